@@ -1,0 +1,16 @@
+//! Shortest paths for games.
+
+pub mod bake;
+pub mod grid;
+pub mod navmesh;
+
+mod batch;
+mod error;
+mod filter;
+mod geometry;
+mod search;
+mod status;
+
+pub use error::{Error, ErrorKind, Result};
+pub use filter::{Filter, Kind};
+pub use status::Status;

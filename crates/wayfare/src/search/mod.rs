@@ -1,0 +1,165 @@
+//! The one best-first loop.
+//!
+//! A [`Space`] says what follows a node, and a [`Goal`] what is sought. The loop is
+//! label-correcting: a node that is later reached more cheaply is expanded again, and the search
+//! ends only when nothing left could beat the best arrival. So the answer is exact for any
+//! admissible estimate, even with a [`Queue`] that keeps only a rough order.
+
+mod buckets;
+mod heap;
+mod label;
+mod nodes;
+
+pub(crate) use buckets::Buckets;
+pub(crate) use heap::Heap;
+pub(crate) use label::{Cost, Label, Via};
+pub(crate) use nodes::Nodes;
+
+/// What follows a node.
+pub(crate) trait Space {
+    type Label: Label;
+
+    /// Calls `reach` with each successor of `node` and the label that it would get.
+    fn expand(&mut self, node: u32, label: Self::Label, reach: &mut impl Reach<Self::Label>);
+}
+
+/// Takes the successors of a node. It is a trait because closures cannot be forced inline.
+pub(crate) trait Reach<L> {
+    fn reach(&mut self, node: u32, label: L);
+}
+
+/// What is sought.
+pub(crate) trait Goal<C: Cost> {
+    /// A lower bound on the cost from `node` to the goal.
+    fn estimate(&self, node: u32) -> C;
+
+    /// The cost of finishing from `node` with no further expansion, if that is possible.
+    fn finish(&mut self, node: u32) -> Option<C>;
+}
+
+/// The goal of a search that visits everything within its limit.
+pub(crate) struct Everywhere;
+
+impl<C: Cost> Goal<C> for Everywhere {
+    #[inline(always)]
+    fn estimate(&self, _: u32) -> C {
+        C::ZERO
+    }
+
+    #[inline(always)]
+    fn finish(&mut self, _: u32) -> Option<C> {
+        None
+    }
+}
+
+/// A node waiting in a queue, and where [`Nodes`] keeps its label.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Entry {
+    node: u32,
+    slot: u32,
+}
+
+/// The nodes that wait to be expanded.
+pub(crate) trait Queue<C: Cost>: Default {
+    fn clear(&mut self);
+
+    /// `rest` is the estimated part of `key`: a queue may use it to break ties.
+    fn push(&mut self, key: C, rest: C, entry: Entry);
+
+    /// Takes an entry with a low key. Gives `None` only if no key is below `bound`.
+    fn pop_below(&mut self, bound: C) -> Option<Entry>;
+}
+
+/// A search in progress, and its reusable memory. See [`Nodes`] for `PAGE`.
+#[derive(Clone, Debug)]
+pub(crate) struct Search<L: Label, Q, const PAGE: usize> {
+    pub(crate) nodes: Nodes<L, PAGE>,
+    pub(crate) queue: Q,
+    /// Only paths cheaper than this are of interest.
+    bound: L::Cost,
+    arrival: Option<u32>,
+}
+
+impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Default for Search<L, Q, PAGE> {
+    fn default() -> Self {
+        Self { nodes: Nodes::default(), queue: Q::default(), bound: Cost::INFINITE, arrival: None }
+    }
+}
+
+impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
+    /// Forgets the last search and starts one for paths that cost less than `limit`.
+    pub(crate) fn reset(&mut self, limit: L::Cost) {
+        self.nodes.clear();
+        self.queue.clear();
+        self.bound = limit;
+        self.arrival = None;
+    }
+
+    /// Adds a node to start from.
+    pub(crate) fn seed(&mut self, node: u32, label: L, goal: &impl Goal<L::Cost>) {
+        Frontier { nodes: &mut self.nodes, queue: &mut self.queue, goal }.reach(node, label);
+    }
+
+    /// Expands nodes, taking one from `budget` for each. Tells whether the search has ended.
+    #[inline(always)]
+    pub(crate) fn run(
+        &mut self,
+        space: &mut impl Space<Label = L>,
+        goal: &mut impl Goal<L::Cost>,
+        budget: &mut u64,
+    ) -> bool {
+        while *budget > 0 {
+            let Some(Entry { node, slot }) = self.queue.pop_below(self.bound) else {
+                return true;
+            };
+            let label = self.nodes.label_mut(slot);
+            if label.is_expanded() {
+                continue;
+            }
+            let cost = label.cost();
+            if self.bound < Cost::INFINITE && cost + goal.estimate(node) >= self.bound {
+                continue;
+            }
+            let label = std::mem::replace(label, label.expanded());
+            *budget -= 1;
+            if let Some(rest) = goal.finish(node)
+                && cost + rest < self.bound
+            {
+                self.bound = cost + rest;
+                self.arrival = Some(node);
+                if rest <= goal.estimate(node) {
+                    continue;
+                }
+            }
+            let mut frontier = Frontier { nodes: &mut self.nodes, queue: &mut self.queue, goal };
+            space.expand(node, label, &mut frontier);
+        }
+        false
+    }
+
+    /// The node from which the cheapest path so far finishes, and that path's whole cost.
+    pub(crate) fn arrival(&self) -> Option<(u32, L::Cost)> {
+        self.arrival.map(|node| (node, self.bound))
+    }
+}
+
+struct Frontier<'a, L, Q, G, const PAGE: usize> {
+    nodes: &'a mut Nodes<L, PAGE>,
+    queue: &'a mut Q,
+    goal: &'a G,
+}
+
+impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
+    for Frontier<'_, L, Q, G, PAGE>
+{
+    #[inline(always)]
+    fn reach(&mut self, node: u32, label: L) {
+        let slot = self.nodes.slot(node);
+        let known = self.nodes.label_mut(slot);
+        if label.cost() < known.cost() {
+            *known = label;
+            let rest = self.goal.estimate(node);
+            self.queue.push(label.cost() + rest, rest, Entry { node, slot });
+        }
+    }
+}

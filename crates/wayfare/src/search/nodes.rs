@@ -1,0 +1,123 @@
+//! Labels by node, in memory that grows with what a search touches and not with the map.
+
+use super::{Cost, Label, Via};
+
+const VACANT: Seat = Seat { page: u32::MAX, first_slot: 0 };
+const FIRST_SEATS: usize = 1024;
+/// So empty a table almost always answers on its first probe, which keeps that branch predictable.
+const SEATS_PER_PAGE: usize = 8;
+
+/// Labels in pages of `PAGE` consecutive nodes, found through a hash table. A search that touches
+/// scattered nodes wants a `PAGE` of 1; one that floods neighbouring numbers wants more.
+#[derive(Clone, Debug)]
+pub(crate) struct Nodes<L, const PAGE: usize> {
+    /// Open addressing; the length is a power of two.
+    seats: Vec<Seat>,
+    /// The seat of each page, in the order of `labels`.
+    taken: Vec<u32>,
+    labels: Vec<L>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Seat {
+    page: u32,
+    first_slot: u32,
+}
+
+impl<L, const PAGE: usize> Default for Nodes<L, PAGE> {
+    fn default() -> Self {
+        Self { seats: Vec::new(), taken: Vec::new(), labels: Vec::new() }
+    }
+}
+
+impl<L: Label, const PAGE: usize> Nodes<L, PAGE> {
+    pub(super) fn clear(&mut self) {
+        for seat in self.taken.drain(..) {
+            self.seats[seat as usize] = VACANT;
+        }
+        self.labels.clear();
+        if self.seats.is_empty() {
+            self.grow();
+        }
+    }
+
+    /// The seat that holds `page`, or else the vacant one where it belongs.
+    #[inline(always)]
+    fn seat_of(&self, page: u32) -> usize {
+        let mut index = (u64::from(page).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 32) as usize;
+        loop {
+            index &= self.seats.len() - 1;
+            let holder = self.seats[index].page;
+            if holder == page || holder == VACANT.page {
+                return index;
+            }
+            index += 1;
+        }
+    }
+
+    /// Where the label of `node` is, making room for it if need be. Slots never move.
+    #[inline(always)]
+    pub(super) fn slot(&mut self, node: u32) -> u32 {
+        let (page, offset) = (node / PAGE as u32, node % PAGE as u32);
+        let index = self.seat_of(page);
+        let seat = self.seats[index];
+        if seat.page == page {
+            return seat.first_slot + offset;
+        }
+        let first_slot = self.labels.len() as u32;
+        self.seats[index] = Seat { page, first_slot };
+        self.taken.push(index as u32);
+        self.labels.extend_from_slice(&[L::UNREACHED; PAGE]);
+        if self.taken.len() * SEATS_PER_PAGE > self.seats.len() {
+            self.grow();
+        }
+        first_slot + offset
+    }
+
+    #[cold]
+    fn grow(&mut self) {
+        let size = (self.seats.len() * 4).max(FIRST_SEATS);
+        let old = std::mem::replace(&mut self.seats, vec![VACANT; size]);
+        for position in 0..self.taken.len() {
+            let seat = old[self.taken[position] as usize];
+            let index = self.seat_of(seat.page);
+            self.seats[index] = seat;
+            self.taken[position] = index as u32;
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn label_mut(&mut self, slot: u32) -> &mut L {
+        &mut self.labels[slot as usize]
+    }
+
+    /// The label of `node`, if the search has reached it.
+    #[inline]
+    pub(crate) fn get(&self, node: u32) -> Option<L> {
+        if self.taken.is_empty() {
+            return None;
+        }
+        let seat = self.seats[self.seat_of(node / PAGE as u32)];
+        (seat.page != VACANT.page)
+            .then(|| self.labels[seat.first_slot as usize + node as usize % PAGE])
+            .filter(|label| label.is_reached())
+    }
+
+    /// Every reached node, in an order that depends only on the search.
+    pub(crate) fn iter(&self) -> impl Iterator<Item = (u32, L)> + '_ {
+        let firsts = self.taken.iter().map(|&seat| self.seats[seat as usize].page * PAGE as u32);
+        firsts
+            .zip(self.labels.chunks_exact(PAGE))
+            .flat_map(|(first, labels)| (first..).zip(labels.iter().copied()))
+            .filter(|(_, label)| label.is_reached())
+    }
+}
+
+impl<C: Cost, const PAGE: usize> Nodes<Via<C>, PAGE> {
+    /// `node`, its parent, and so on back to where the search started.
+    pub(crate) fn ancestry(&self, node: u32) -> impl Iterator<Item = u32> + '_ {
+        std::iter::successors(Some(node), |&node| {
+            self.get(node).map(|label| label.parent).filter(|&parent| parent != node)
+        })
+    }
+}
