@@ -1,1 +1,11 @@
 //! Reads maps from files.
+//!
+//! Errors name the file, the line where there is one, and the cause.
+
+pub mod levels;
+pub mod meshes;
+pub mod text;
+
+mod error;
+
+pub use error::{Error, Result};

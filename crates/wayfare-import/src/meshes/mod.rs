@@ -1,0 +1,1 @@
+//! Navmeshes and 2D levels.
