@@ -11,6 +11,8 @@ const END: u32 = u32::MAX;
 pub(crate) struct Buckets {
     /// A bucket is `2^shift` wide.
     shift: u32,
+    /// `WINDOW`, or 0 when everything goes through the heap.
+    window: u64,
     /// The key at which the window starts, in buckets.
     first: u64,
     /// The newest link of each bucket.
@@ -31,9 +33,16 @@ struct Link {
 
 impl Buckets {
     /// Makes the buckets of an empty queue at most `width` wide, starting at the key `lowest`.
+    /// A width of 0 keeps exact order, whatever the keys do.
     pub(crate) fn fit(&mut self, width: u64, lowest: u64) {
         self.shift = width.max(1).ilog2();
+        self.window = if width == 0 { 0 } else { WINDOW as u64 };
         self.first = lowest >> self.shift;
+    }
+
+    /// Lets an empty queue start again from a key of 0.
+    pub(crate) fn rewind(&mut self) {
+        self.first = 0;
     }
 
     #[inline(always)]
@@ -84,7 +93,7 @@ impl Queue<u64> for Buckets {
     #[inline(always)]
     fn push(&mut self, key: u64, rest: u64, entry: Entry) {
         let bucket = (key >> self.shift).saturating_sub(self.first);
-        if bucket < WINDOW as u64 {
+        if bucket < self.window {
             self.link(bucket as usize, entry);
         } else {
             self.later.push(key, rest, entry);
@@ -94,6 +103,9 @@ impl Queue<u64> for Buckets {
     #[inline(always)]
     fn pop_below(&mut self, bound: u64) -> Option<Entry> {
         if self.filled_words == 0 {
+            if self.window == 0 {
+                return self.later.pop_below(bound);
+            }
             self.advance()?;
         }
         let word = self.filled_words.trailing_zeros() as usize;

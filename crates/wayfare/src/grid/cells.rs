@@ -1,0 +1,91 @@
+//! The kind of each cell, read one at a time or eight at once.
+
+use super::{
+    WALL,
+    lattice::{Lattice, Point},
+};
+use crate::Kind;
+
+const EACH_BYTE: u64 = u64::MAX / 255;
+
+/// Kinds by [`Lattice::index`], with walls all round.
+#[derive(Clone, Debug)]
+pub(super) struct Cells {
+    pub lattice: Lattice,
+    pub kinds: Vec<Kind>,
+}
+
+impl Cells {
+    /// From kinds in the grid's own rows.
+    pub fn new(lattice: Lattice, given: &[Kind]) -> Self {
+        let mut kinds = vec![WALL; lattice.padded_len()];
+        let (columns, rows) = (lattice.columns as usize, lattice.rows as usize);
+        for (row, r) in lattice.row_range().enumerate() {
+            let cells = &mut kinds[lattice.index(lattice.row_start(r))..][..columns];
+            if lattice.transposed {
+                cells
+                    .iter_mut()
+                    .zip(given[row..].iter().step_by(rows))
+                    .for_each(|(cell, kind)| *cell = *kind);
+            } else {
+                cells.copy_from_slice(&given[row * columns..][..columns]);
+            }
+        }
+        Self { lattice, kinds }
+    }
+
+    #[inline(always)]
+    pub fn kind(&self, point: Point) -> Kind {
+        self.kinds[self.lattice.index(point)]
+    }
+
+    #[inline(always)]
+    pub fn is_open(&self, point: Point) -> bool {
+        self.kind(point) != WALL
+    }
+
+    /// The kinds of eight cells along a row, a byte each.
+    #[inline(always)]
+    fn eight(&self, index: usize) -> u64 {
+        u64::from_le_bytes(self.kinds[index..index + 8].try_into().expect("eight bytes"))
+    }
+
+    /// The kinds of a cell's neighbours, a byte for each direction.
+    #[inline(always)]
+    pub fn neighbours(&self, point: Point) -> u64 {
+        let row = |r: i32| self.eight(self.lattice.index(point + Point::new(-1, r)));
+        let (above, level, below) = (row(-1), row(0), row(1));
+        above & 0xFF_FFFF | (level & 0xFF) << 24 | (level & 0xFF_0000) << 16 | below << 40
+    }
+
+    /// The directions in which a cell's neighbour is open.
+    #[inline(always)]
+    pub fn open_neighbours(&self, point: Point) -> u8 {
+        bytes_other_than(self.neighbours(point), WALL)
+    }
+
+    /// A bit for each of sixteen cells along a row, which may leave the grid, set if it is open.
+    pub fn open_sixteen(&self, first: Point) -> u16 {
+        let last = first + Point::new(15, 0);
+        if self.lattice.contains(first) && self.lattice.contains(last) {
+            let index = self.lattice.index(first);
+            return u16::from_le_bytes([self.open_eight(index), self.open_eight(index + 8)]);
+        }
+        let is_open = |point: Point| self.lattice.contains(point) && self.is_open(point);
+        (0..16).fold(0, |bits, q| bits | u16::from(is_open(first + Point::new(q, 0))) << q)
+    }
+
+    /// A bit for each of eight cells along a row, set if it is open.
+    #[inline(always)]
+    pub fn open_eight(&self, index: usize) -> u8 {
+        bytes_other_than(self.eight(index), WALL)
+    }
+}
+
+/// A bit for each byte that differs from `kind`.
+#[inline(always)]
+pub(super) fn bytes_other_than(bytes: u64, kind: Kind) -> u8 {
+    let (difference, low_bits) = (bytes ^ (u64::from(kind) * EACH_BYTE), 0x7F * EACH_BYTE);
+    let top_bits = (((difference & low_bits) + low_bits) | difference) & !low_bits;
+    (top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+}

@@ -1,0 +1,263 @@
+//! The grid itself: making it, reading it and changing it.
+
+use super::{
+    Cell, GridPath, GridQuery, GridSearch, Moves,
+    cells::Cells,
+    islands::Islands,
+    lanes::Lanes,
+    lattice::{Lattice, Point},
+    rules::{Rules, members},
+};
+use crate::{Error, ErrorKind, Kind, Result, batch::answer_all, filter::checked_cost};
+
+/// The kind of a new grid's cells.
+pub const FLOOR: Kind = 0;
+/// The kind that nothing can enter.
+pub const WALL: Kind = Kind::MAX;
+/// The most cells along either side of a grid.
+pub const MAX_SIDE: u32 = 16_384;
+
+/// A map of square or hexagonal cells, each a [`WALL`] or a kind of terrain.
+#[derive(Clone)]
+pub struct Grid {
+    size: [u32; 2],
+    moves: Moves,
+    origin: [f32; 2],
+    spacing: [f32; 2],
+    costs: [f32; 256],
+    counts: [u32; 256],
+    /// A bit for each kind but walls whose count is above zero.
+    in_use: [u64; 4],
+    /// A hash of how the grid was made and edited, by which a suspended search knows it.
+    pub(super) revision: u64,
+    pub(super) rules: &'static Rules,
+    pub(super) cells: Cells,
+    pub(super) lanes: Lanes,
+    pub(super) islands: Islands,
+}
+
+impl Grid {
+    /// A grid of [`FLOOR`].
+    pub fn new(width: u32, height: u32, moves: Moves) -> Result<Self> {
+        Self::from_kinds(width, height, moves, &vec![FLOOR; checked_area(width, height)?])
+    }
+
+    /// A grid of the given kinds, row by row from the top.
+    pub fn from_kinds(width: u32, height: u32, moves: Moves, kinds: &[Kind]) -> Result<Self> {
+        let area = checked_area(width, height)?;
+        if kinds.len() != area {
+            let given = kinds.len();
+            return Err(Error::invalid(format!(
+                "a {width}x{height} grid has {area} cells, but {given} were given"
+            )));
+        }
+        let cells = Cells::new(Lattice::new(width as i32, height as i32, moves), kinds);
+        let rules = Rules::of(moves);
+        let (lanes, islands) = (Lanes::new(&cells, rules), Islands::new(&cells));
+        let mut grid = Self {
+            size: [width, height],
+            moves,
+            origin: [0.0; 2],
+            spacing: [1.0; 2],
+            costs: [1.0; 256],
+            counts: [0; 256],
+            in_use: [0; 4],
+            revision: 0,
+            rules,
+            cells,
+            lanes,
+            islands,
+        };
+        grid.revise(u64::from(width) << 8 | u64::from(moves.number()));
+        for run in kinds.chunk_by(|a, b| a == b) {
+            grid.recount(run[0], run.len() as i32);
+            grid.revise((run.len() as u64) << 8 | u64::from(run[0]));
+        }
+        Ok(grid)
+    }
+
+    /// The number of columns.
+    pub fn width(&self) -> u32 {
+        self.size[0]
+    }
+
+    /// The number of rows.
+    pub fn height(&self) -> u32 {
+        self.size[1]
+    }
+
+    /// The shape of the cells and the moves between them.
+    pub fn moves(&self) -> Moves {
+        self.moves
+    }
+
+    /// The kind of a cell, or `None` off the grid.
+    #[inline]
+    pub fn kind(&self, cell: Cell) -> Option<Kind> {
+        self.cells.lattice.point(cell).map(|point| self.cells.kind(point))
+    }
+
+    /// Changes a cell. The next query sees it.
+    pub fn set_kind(&mut self, cell: Cell, kind: Kind) -> Result<()> {
+        let point = self.locate("cell", cell)?;
+        let old = std::mem::replace(&mut self.cells.kinds[self.cells.lattice.index(point)], kind);
+        if old == kind {
+            return Ok(());
+        }
+        self.recount(old, -1);
+        self.recount(kind, 1);
+        self.revise(u64::from(point.node()) << 8 | u64::from(kind));
+        if old == WALL || kind == WALL {
+            self.lanes.flip(&self.cells, point);
+            self.islands.flip(&self.cells, point);
+        }
+        Ok(())
+    }
+
+    /// What a kind of terrain costs per cell of length, unless a query's filter says otherwise.
+    pub fn cost(&self, kind: Kind) -> f32 {
+        self.costs[usize::from(kind)]
+    }
+
+    /// Prices a kind of terrain, from 0.001 to 1,000,000. Every kind starts at 1.
+    pub fn set_cost(&mut self, kind: Kind, cost: f32) -> Result<()> {
+        if kind == WALL {
+            return Err(Error::invalid(format!("kind {WALL} is the wall, which has no cost")));
+        }
+        if self.cost(kind) != checked_cost(kind, cost)? {
+            self.costs[usize::from(kind)] = cost;
+            self.revise(1 << 63 | u64::from(cost.to_bits()) << 8 | u64::from(kind));
+        }
+        Ok(())
+    }
+
+    /// How many cells are of a kind.
+    pub fn count(&self, kind: Kind) -> usize {
+        self.counts[usize::from(kind)] as usize
+    }
+
+    /// Places the grid in the world: [`Moves::center`] is multiplied by `spacing`, then moved by
+    /// `origin`. A negative spacing flips its axis, as for a world whose y points up.
+    pub fn place(
+        &mut self,
+        origin: impl Into<[f32; 2]>,
+        spacing: impl Into<[f32; 2]>,
+    ) -> Result<()> {
+        let (origin, spacing) = (origin.into(), spacing.into());
+        if !origin.iter().all(|value| value.is_finite()) {
+            return Err(Error::invalid(format!("the origin {origin:?} is not finite")));
+        }
+        if !spacing.iter().all(|value| value.is_normal()) {
+            return Err(Error::invalid(format!(
+                "the spacing {spacing:?} must be finite and not zero"
+            )));
+        }
+        (self.origin, self.spacing) = (origin, spacing);
+        Ok(())
+    }
+
+    /// The origin and spacing given to [`place`](Self::place); at first `[0, 0]` and `[1, 1]`.
+    pub fn placement(&self) -> ([f32; 2], [f32; 2]) {
+        (self.origin, self.spacing)
+    }
+
+    /// The world position of a cell's centre.
+    pub fn center(&self, cell: Cell) -> [f32; 2] {
+        let center = self.moves.center(cell);
+        [0, 1].map(|axis| self.origin[axis] + center[axis] * self.spacing[axis])
+    }
+
+    /// The cell at a world position, or `None` off the grid.
+    pub fn cell_at(&self, position: impl Into<[f32; 2]>) -> Option<Cell> {
+        let position = position.into();
+        let local = [0, 1].map(|axis| (position[axis] - self.origin[axis]) / self.spacing[axis]);
+        let cell = self.moves.cell_at(local);
+        self.kind(cell).filter(|_| local.iter().all(|value| value.is_finite())).map(|_| cell)
+    }
+
+    /// Whether walls leave a way between two cells for a unit of one cell. It takes no search.
+    pub fn is_reachable(&self, from: Cell, to: Cell) -> bool {
+        let open = |cell| self.cells.lattice.point(cell).filter(|&point| self.cells.is_open(point));
+        open(from).zip(open(to)).is_some_and(|(from, to)| self.islands.of(from).holds(to))
+    }
+
+    /// How many parts walls cut the grid into.
+    pub fn island_count(&self) -> usize {
+        self.islands.count()
+    }
+
+    /// The memory that the grid holds.
+    pub fn memory_bytes(&self) -> usize {
+        size_of::<Self>()
+            + self.cells.kinds.capacity()
+            + self.lanes.memory_bytes()
+            + self.islands.memory_bytes()
+    }
+
+    /// The cheapest path, or a partial one to the reachable cell nearest the goal. Fails if either
+    /// end is off the grid, or the start is in a wall. [`GridSearch`] offers more.
+    pub fn find_path(&self, from: Cell, to: Cell) -> Result<GridPath> {
+        let mut search = GridSearch::new();
+        search.find_path(self, from, to, &GridQuery::default())?;
+        Ok(search.into_path())
+    }
+
+    /// Finds many paths on all cores, and gives them in the order asked.
+    pub fn find_paths(&self, ends: &[(Cell, Cell)], query: &GridQuery) -> Vec<Result<GridPath>> {
+        answer_all(ends, |search: &mut GridSearch, &(from, to)| {
+            search.find_path(self, from, to, query).cloned()
+        })
+    }
+
+    /// The lattice point of a cell that must be on the grid; `role` names it in the error.
+    #[inline]
+    pub(super) fn locate(&self, role: &str, cell: Cell) -> Result<Point> {
+        self.cells.lattice.point(cell).ok_or_else(|| {
+            let ([x, y], [width, height]) = (cell, self.size);
+            Error::new(
+                ErrorKind::OffMap,
+                format!("the {role} ({x}, {y}) is off the {width}x{height} grid"),
+            )
+        })
+    }
+
+    pub(super) fn kinds_in_use(&self) -> impl Iterator<Item = Kind> {
+        (0..4).flat_map(|word| members(self.in_use[word]).map(move |bit| (64 * word + bit) as Kind))
+    }
+
+    fn recount(&mut self, kind: Kind, change: i32) {
+        let count = &mut self.counts[usize::from(kind)];
+        *count = count.wrapping_add_signed(change);
+        let (word, bit) = (&mut self.in_use[usize::from(kind / 64)], kind % 64);
+        *word = *word & !(1 << bit) | u64::from(*count > 0 && kind != WALL) << bit;
+    }
+
+    fn revise(&mut self, change: u64) {
+        self.revision =
+            (self.revision.rotate_left(29) ^ change).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    }
+}
+
+impl std::fmt::Debug for Grid {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        formatter
+            .debug_struct("Grid")
+            .field("size", &self.size)
+            .field("moves", &self.moves)
+            .finish_non_exhaustive()
+    }
+}
+
+fn checked_area(width: u32, height: u32) -> Result<usize> {
+    let problem = |kind| {
+        Error::new(
+            kind,
+            format!("the grid is {width}x{height}; each side must be from 1 to {MAX_SIDE}"),
+        )
+    };
+    match (width.min(height), width.max(height)) {
+        (0, _) => Err(problem(ErrorKind::Invalid)),
+        (_, ..=MAX_SIDE) => Ok(width as usize * height as usize),
+        _ => Err(problem(ErrorKind::TooLarge)),
+    }
+}

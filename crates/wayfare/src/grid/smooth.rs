@@ -1,0 +1,122 @@
+//! String pulling: replaces runs of a path's cells with straight lines that cost no more.
+
+use super::{
+    Grid, GridPath, GridQuery,
+    lattice::Point,
+    rules::{ANYWHERE, direction_of, has},
+    sight::Sight,
+};
+use crate::{Error, Result};
+
+/// A line that ties with the cells that it replaces must win, despite rounding.
+const TIE: f64 = 1.0 + 1e-12;
+
+impl Grid {
+    /// Straightens a path that was found with `query`, keeping only the cells at which it bends.
+    /// Each new line has [`line_of_sight`](Self::line_of_sight) for `radius`, and costs no more
+    /// than the steps that it replaces. Fails if the path is not a walk from cell to cell, as when
+    /// the grid has since been walled across it.
+    pub fn smooth(&self, path: &GridPath, radius: f32, query: &GridQuery) -> Result<GridPath> {
+        let thread = Thread::along(self, path, Sight::new(self, radius, query)?)?;
+        let bends = thread.tightened(&thread.pulled());
+        let lines = || bends.windows(2).map(|pair| (pair[0], pair[1]));
+        let cost: f64 = lines()
+            .filter_map(|(from, to)| thread.line_cost(from, to))
+            .fold(0.0, |sum, cost| sum + cost);
+        Ok(GridPath {
+            status: path.status,
+            cost: if (path.cost..path.cost * (1.0 + 1e-6)).contains(&cost) {
+                path.cost
+            } else {
+                cost
+            },
+            length: lines().fold(0.0, |sum, (from, to)| {
+                sum + thread.sight.length(thread.points[to] - thread.points[from])
+            }),
+            cells: bends.iter().map(|&bend| path.cells[bend]).collect(),
+        })
+    }
+}
+
+/// A path's cells. Its bends are indices into them.
+struct Thread<'a> {
+    sight: Sight<'a>,
+    points: Vec<Point>,
+    /// The cost of walking to each point.
+    costs: Vec<f64>,
+}
+
+impl<'a> Thread<'a> {
+    fn along(grid: &Grid, path: &GridPath, sight: Sight<'a>) -> Result<Self> {
+        let points = path.cells.iter().map(|&cell| sight.unit.stand(grid, "path's cell", cell));
+        let points = points.collect::<Result<Vec<Point>>>()?;
+        let mut costs = vec![0.0; points.len()];
+        for index in 1..points.len() {
+            let (from, to) = (points[index - 1], points[index]);
+            let open = sight.unit.open_around(&grid.cells, from, grid.cells.neighbours(from));
+            if !has(
+                grid.rules.successors[ANYWHERE][usize::from(open)],
+                direction_of(to.q - from.q, to.r - from.r),
+            ) {
+                return Err(Error::invalid(format!(
+                    "cell {index} of the path is not a legal move from the one before"
+                )));
+            }
+            costs[index] = costs[index - 1]
+                + 0.5 * (sight.price(from) + sight.price(to)) * sight.length(to - from);
+        }
+        Ok(Self { sight, points, costs })
+    }
+
+    /// The cost of going straight between two points, if that is allowed and no dearer than
+    /// walking. Whatever the radius, the path's own straight runs are allowed.
+    fn line_cost(&self, from: usize, to: usize) -> Option<f64> {
+        let walk = self.costs[to] - self.costs[from];
+        let step = self.points[from + 1] - self.points[from];
+        if self.points[to] == self.points[from] + step * (to - from) as i32
+            && self.points[from..=to].windows(2).all(|pair| pair[1] - pair[0] == step)
+        {
+            return Some(walk);
+        }
+        let line = self.sight.cost(self.points[from], self.points[to])?;
+        (self.costs[from] + line <= self.costs[to] * TIE).then_some(line)
+    }
+
+    /// From each bend, goes as far along the path as a line will.
+    fn pulled(&self) -> Vec<usize> {
+        let last = self.points.len().saturating_sub(1);
+        let next = |&from: &usize| {
+            let reaches = |count: usize| self.line_cost(from, from + count).is_some();
+            (from < last).then(|| from + furthest(last - from, reaches).max(1))
+        };
+        std::iter::successors((!self.points.is_empty()).then_some(0), next).collect()
+    }
+
+    /// Pulling overshoots each corner and can stop short of a later view, so this drops each bend
+    /// that is needless, and slides the others back while that is cheaper.
+    fn tightened(&self, bends: &[usize]) -> Vec<usize> {
+        let mut tight: Vec<usize> = bends.first().copied().into_iter().collect();
+        for pair in bends.windows(2).skip(1) {
+            let (from, bend, to) = (tight[tight.len() - 1], pair[0], pair[1]);
+            let via = |bend: usize| Some(self.line_cost(from, bend)? + self.line_cost(bend, to)?);
+            let now = via(bend).unwrap_or(f64::INFINITY);
+            if self.line_cost(from, to).is_none_or(|direct| direct > now * TIE) {
+                let is_better = |back: usize| via(bend - back).is_some_and(|cost| cost <= now);
+                tight.push(bend - furthest(bend - from - 1, is_better));
+            }
+        }
+        tight.extend(bends.iter().skip(1).next_back());
+        tight
+    }
+}
+
+/// A count up to `most` that `holds`, where the next does not; or 0. It gallops, then bisects, so
+/// that long lines are not walked once for each of their cells.
+fn furthest(most: usize, holds: impl Fn(usize) -> bool) -> usize {
+    let (mut good, mut bad) = (0, most + 1);
+    while good + 1 < bad {
+        let count = if bad > most { (2 * good + 1).min(most) } else { good.midpoint(bad) };
+        if holds(count) { good = count } else { bad = count }
+    }
+    good
+}

@@ -1,0 +1,140 @@
+//! What one query's unit can stand on, and what each step costs it.
+
+use super::{
+    Cell, Grid, WALL,
+    cells::{Cells, bytes_other_than},
+    lattice::Point,
+    rules::STEPS,
+};
+use crate::{Error, ErrorKind, Filter, Kind, Result};
+
+/// The widest unit, in cells.
+pub const MAX_WIDTH: u32 = 64;
+
+/// The costs of a straight and a long move, in whole numbers so that equal paths tie exactly.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct StepCosts {
+    pub straight: u64,
+    pub long: u64,
+}
+
+impl StepCosts {
+    #[inline(always)]
+    pub fn of(self, is_long: bool) -> u64 {
+        if is_long { self.long } else { self.straight }
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Unit {
+    /// By kind, what half a move costs; zero where the unit cannot go.
+    halves: Vec<StepCosts>,
+    /// A whole move on the cheapest ground.
+    pub cheapest: StepCosts,
+    /// How many whole numbers make a cost of 1.
+    pub scale: f64,
+    /// All the ground that the unit can enter costs the same.
+    pub is_uniform: bool,
+    /// Only walls stop the unit, so the grid's own islands and lanes hold for it.
+    pub is_plain: bool,
+    /// The cells that it covers, as offsets from the one that it is said to be on.
+    footprint: Vec<Point>,
+    /// The cells round the footprint, with the moves that would bring it onto each.
+    rim: Vec<(Point, u8)>,
+    shape: (u32, bool),
+}
+
+impl Unit {
+    pub fn set(&mut self, grid: &Grid, filter: &Filter, width: u32) -> Result<()> {
+        if !(1..=MAX_WIDTH).contains(&width) {
+            let message = format!("the unit's width is {width}; it must be from 1 to {MAX_WIDTH}");
+            return Err(Error::invalid(message));
+        }
+        self.set_shape(width, grid.cells.lattice.is_hex);
+        let prices = || grid.kinds_in_use().map(|kind| (kind, filter.price(kind, grid.cost(kind))));
+        let dearest = prices().filter_map(|(_, price)| price).fold(1.0, f32::max);
+        // The finest power of two at which a path through every cell still fits a label.
+        let cell_bits = (grid.width() * grid.height()).ilog2() as i32;
+        self.scale = libm::ldexp(1.0, 55 - cell_bits - libm::ilogbf(dearest));
+        self.halves.resize(256, StepCosts::default());
+        for (kind, price) in prices() {
+            let half = price.map_or(0.0, |price| (0.5 * f64::from(price) * self.scale).max(2.0));
+            let [straight, long] =
+                [half, half * std::f64::consts::SQRT_2].map(|cost| (cost + 0.5) as u64);
+            self.halves[usize::from(kind)] = StepCosts { straight, long };
+        }
+        let allowed = || {
+            grid.kinds_in_use()
+                .map(|kind| self.halves[usize::from(kind)])
+                .filter(|half| half.straight > 0)
+        };
+        let lowest = allowed().min().unwrap_or_default();
+        self.is_uniform = allowed().all(|half| half == lowest);
+        self.is_plain = width == 1 && allowed().count() == grid.kinds_in_use().count();
+        self.cheapest = StepCosts { straight: 2 * lowest.straight, long: 2 * lowest.long };
+        Ok(())
+    }
+
+    fn set_shape(&mut self, width: u32, is_hex: bool) {
+        if std::mem::replace(&mut self.shape, (width, is_hex)) == (width, is_hex) {
+            return;
+        }
+        let (low, high) = (-((width as i32 - 1) / 2), width as i32 / 2);
+        let spans = |value: i32| (low..=high).contains(&value);
+        let covers = |Point { q, r }| spans(q) && spans(r) && (!is_hex || spans(q + r));
+        self.footprint.clear();
+        self.rim.clear();
+        for (q, r) in (low - 1..=high + 1).flat_map(|r| (low - 1..=high + 1).map(move |q| (q, r))) {
+            let offset = Point::new(q, r);
+            let moves = (0..8).filter(|&direction| covers(offset - STEPS[direction]));
+            if covers(offset) {
+                self.footprint.push(offset);
+            } else {
+                self.rim.push((offset, moves.fold(0, |set, direction| set | 1 << direction)));
+            }
+        }
+        self.rim.retain(|&(_, moves)| moves != 0);
+    }
+
+    #[inline(always)]
+    pub fn half(&self, kind: Kind) -> StepCosts {
+        self.halves[usize::from(kind)]
+    }
+
+    #[inline(always)]
+    fn can_enter(&self, kind: Kind) -> bool {
+        self.half(kind).straight > 0
+    }
+
+    /// Whether the unit can stand at a point, which may be anywhere.
+    pub fn fits(&self, cells: &Cells, point: Point) -> bool {
+        let mut covered = self.footprint.iter().map(|&offset| point + offset);
+        covered.all(|point| cells.lattice.contains(point) && self.can_enter(cells.kind(point)))
+    }
+
+    /// The neighbours at which the unit can stand, of a point at which it can.
+    #[inline(always)]
+    pub fn open_around(&self, cells: &Cells, point: Point, neighbours: u64) -> u8 {
+        if self.is_plain {
+            return bytes_other_than(neighbours, WALL);
+        }
+        self.rim.iter().fold(u8::MAX, |open, &(offset, moves)| {
+            open & if self.can_enter(cells.kind(point + offset)) { u8::MAX } else { !moves }
+        })
+    }
+
+    /// The lattice point of a cell on which the unit must be able to stand; `role` names it.
+    pub fn stand(&self, grid: &Grid, role: &str, cell: Cell) -> Result<Point> {
+        let point = grid.locate(role, cell)?;
+        let problem = match grid.cells.kind(point) {
+            _ if self.fits(&grid.cells, point) => return Ok(point),
+            WALL => "is in a wall",
+            kind if !self.can_enter(kind) => "is on terrain that the filter forbids",
+            _ => "has no room for a unit of this width",
+        };
+        Err(Error::new(
+            ErrorKind::Blocked,
+            format!("the {role} ({}, {}) {problem}", cell[0], cell[1]),
+        ))
+    }
+}

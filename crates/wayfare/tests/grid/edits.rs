@@ -1,0 +1,91 @@
+//! Paths and reachability stay right while cells change.
+
+use crate::oracle::{ALL_MOVES, Model, for_scenes};
+use wayfare::{
+    Status,
+    grid::{FLOOR, Grid, GridQuery, GridSearch, Moves, WALL},
+};
+
+fn check_islands(rng: &mut fastrand::Rng, model: &Model, grid: &Grid) {
+    let Some(from) = model.standing_cell(rng) else { return };
+    let costs = model.dijkstra(&[from]);
+    for (cell, cost) in model.cells().zip(&costs) {
+        assert_eq!(grid.is_reachable(from, cell), cost.is_finite(), "{from:?} to {cell:?}");
+    }
+    assert_eq!(grid.island_count(), model.grid().island_count());
+    for _ in 0..4 {
+        let to = model.any_cell(rng);
+        let path = GridSearch::new().find_path(grid, from, to, &model.query()).unwrap().clone();
+        model.check_answer(&path, from, to, &costs);
+    }
+}
+
+#[test]
+fn random_edits() {
+    for terrains in [1, 3] {
+        for_scenes(70, terrains, |rng, mut model| {
+            let mut grid = model.grid();
+            for _ in 0..8 {
+                // Strokes cut and join far more often than single cells do.
+                for _ in 0..rng.u8(1..12) {
+                    let kind = if rng.bool() { WALL } else { rng.u8(..terrains) };
+                    let ([x, y], [dx, dy]) =
+                        (model.any_cell(rng), [rng.i32(-1..=1), rng.i32(-1..=1)]);
+                    for cell in (0..rng.i32(1..60)).map(|step| [x + dx * step, y + dy * step]) {
+                        model.set(cell, kind);
+                        assert_eq!(grid.set_kind(cell, kind).is_ok(), model.index(cell).is_some());
+                    }
+                }
+                check_islands(rng, &model, &grid);
+            }
+        });
+    }
+}
+
+#[test]
+fn islands_are_counted() {
+    for_scenes(35, 1, |_, model| {
+        let mut seen: Vec<bool> = model.kinds.iter().map(|&kind| kind == WALL).collect();
+        let mut islands = 0;
+        while let Some(cell) =
+            model.cells().zip(&seen).find_map(|(cell, seen)| (!seen).then_some(cell))
+        {
+            islands += 1;
+            seen.iter_mut()
+                .zip(model.dijkstra(&[cell]))
+                .for_each(|(seen, cost)| *seen |= cost.is_finite());
+        }
+        assert_eq!(model.grid().island_count(), islands);
+    });
+}
+
+#[test]
+fn a_checkerboard_is_all_islands_until_it_is_cleared() {
+    for moves in ALL_MOVES {
+        let mut model = Model::open([35, 35], moves);
+        let (mut grid, mut rng) = (model.grid(), fastrand::Rng::with_seed(1));
+        for kind in [WALL, FLOOR] {
+            for cell in model.cells().filter(|[x, y]| (x + y) % 2 == 1) {
+                model.set(cell, kind);
+                grid.set_kind(cell, kind).unwrap();
+            }
+            check_islands(&mut rng, &model, &grid);
+        }
+        assert_eq!(grid.island_count(), 1);
+    }
+}
+
+#[test]
+fn a_suspended_search_sees_an_edit() {
+    let mut grid = Grid::new(40, 3, Moves::Four).unwrap();
+    grid.set_kind([39, 2], 1).unwrap();
+    grid.set_cost(1, 2.0).unwrap();
+    let mut search = GridSearch::new();
+    search.begin(&grid, [0, 0], [39, 0], &GridQuery::default()).unwrap();
+    assert_eq!(search.resume(&grid, 10).unwrap().status, Status::OutOfBudget);
+    grid.set_kind([3, 0], WALL).unwrap();
+    assert_eq!(search.resume(&grid, u64::MAX).unwrap().cost, 41.0);
+    grid.set_kind([0, 0], WALL).unwrap();
+    assert!(search.resume(&grid, u64::MAX).is_err());
+    assert!(search.resume(&Grid::new(2, 2, Moves::Eight).unwrap(), u64::MAX).is_err());
+}

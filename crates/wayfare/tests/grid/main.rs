@@ -1,0 +1,9 @@
+//! Grids, tested through the public API against plain Dijkstra.
+
+mod cases;
+mod edits;
+mod errors;
+mod fields;
+mod oracle;
+mod paths;
+mod smoothing;

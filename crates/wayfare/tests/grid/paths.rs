@@ -1,0 +1,194 @@
+//! Every way of asking for a path gives what Dijkstra does.
+
+use crate::oracle::{Model, assert_close, for_scenes};
+use std::sync::Arc;
+use wayfare::{
+    Filter, Status,
+    grid::{Algorithm, Grid, GridQuery, GridSearch, Moves, WALL},
+};
+
+fn check_queries(rng: &mut fastrand::Rng, model: &Model, algorithm: Algorithm) {
+    let Some(from) = model.standing_cell(rng) else { return };
+    let (grid, costs, mut search) = (model.grid(), model.dijkstra(&[from]), GridSearch::new());
+    let query = GridQuery { algorithm, ..model.query() };
+    for _ in 0..12 {
+        let to = model.any_cell(rng);
+        model.check_answer(search.find_path(&grid, from, to, &query).unwrap(), from, to, &costs);
+    }
+}
+
+#[test]
+fn uniform_ground() {
+    for_scenes(350, 1, |rng, model| check_queries(rng, &model, Algorithm::Fastest));
+}
+
+#[test]
+fn terrain_costs_above_and_below_one() {
+    for_scenes(350, 5, |rng, model| check_queries(rng, &model, Algorithm::Fastest));
+}
+
+#[test]
+fn forbidden_terrain_and_wide_units() {
+    for_scenes(280, 4, |rng, mut model| {
+        model.width = rng.u32(1..=3);
+        if model.width == 1 || rng.bool() {
+            model.forbid(rng.u8(1..4));
+        }
+        check_queries(rng, &model, Algorithm::Fastest);
+    });
+}
+
+#[test]
+fn textbook_algorithms() {
+    let quarter_of_rows =
+        Algorithm::Heuristic(Arc::new(|a, b| 0.25 * f64::from(a[1].abs_diff(b[1]))));
+    for algorithm in
+        [Algorithm::AStar, Algorithm::Dijkstra, quarter_of_rows, Algorithm::Bounded(1.0)]
+    {
+        for_scenes(42, 3, |rng, model| check_queries(rng, &model, algorithm.clone()));
+    }
+}
+
+#[test]
+fn a_bounded_search_keeps_its_bound() {
+    for terrains in [1, 4] {
+        for_scenes(105, terrains, |rng, model| {
+            let (Some(from), Some(to)) = (model.standing_cell(rng), model.standing_cell(rng))
+            else {
+                return;
+            };
+            let cheapest = model.dijkstra(&[from])[model.index(to).unwrap()];
+            let query = GridQuery { algorithm: Algorithm::Bounded(1.25), ..model.query() };
+            let path =
+                GridSearch::new().find_path(&model.grid(), from, to, &query).unwrap().clone();
+            model.check_walk(&path, from);
+            assert_eq!(path.status == Status::Complete, cheapest.is_finite());
+            assert!(path.cost <= 1.25 * cheapest + 1e-9);
+        });
+    }
+}
+
+#[test]
+fn guided_searches_explore_less() {
+    let mut grid = Grid::new(60, 60, Moves::Eight).unwrap();
+    (10..50).for_each(|y| grid.set_kind([30, y], WALL).unwrap());
+    let explored = |algorithm| {
+        let mut search = GridSearch::new();
+        search
+            .find_path(&grid, [2, 30], [57, 30], &GridQuery { algorithm, ..GridQuery::default() })
+            .unwrap();
+        search.explored(&grid).count()
+    };
+    let counts = [Algorithm::Fastest, Algorithm::AStar, Algorithm::Dijkstra].map(explored);
+    assert!(
+        0 < counts[0] && counts[0] < 10 && 100 < counts[1] && counts[1] < counts[2],
+        "{counts:?}"
+    );
+}
+
+#[test]
+fn a_senseless_heuristic_still_gives_a_legal_path() {
+    let model = Model::open([20, 20], Moves::Eight);
+    for estimate in [f64::NAN, f64::INFINITY, -5.0, 1e300] {
+        let query = GridQuery {
+            algorithm: Algorithm::Heuristic(Arc::new(move |_, _| estimate)),
+            ..model.query()
+        };
+        let path =
+            GridSearch::new().find_path(&model.grid(), [0, 0], [19, 7], &query).unwrap().clone();
+        model.check_walk(&path, [0, 0]);
+        assert_eq!(path.cells.last(), Some(&[19, 7]));
+    }
+}
+
+#[test]
+fn the_nearest_of_several_goals() {
+    for terrains in [1, 4] {
+        for_scenes(140, terrains, |rng, mut model| {
+            model.width = [1, 1, 2][rng.usize(..3)];
+            let Some(from) = model.standing_cell(rng) else { return };
+            let goals: Vec<_> = (0..rng.u8(1..30)).map(|_| model.any_cell(rng)).collect();
+            let costs = model.dijkstra(&[from]);
+            let cheapest = goals
+                .iter()
+                .map(|&goal| costs[model.index(goal).unwrap()])
+                .fold(f64::INFINITY, f64::min);
+            let path = GridSearch::new()
+                .find_nearest(&model.grid(), from, &goals, &model.query())
+                .unwrap()
+                .clone();
+            model.check_walk(&path, from);
+            assert_eq!(path.status == Status::Complete, cheapest.is_finite());
+            if cheapest.is_finite() {
+                assert_close(path.cost, cheapest);
+                assert!(goals.contains(path.cells.last().unwrap()));
+            }
+        });
+    }
+}
+
+#[test]
+fn a_resumed_search_gives_the_same_path() {
+    for terrains in [1, 3] {
+        for_scenes(105, terrains, |rng, mut model| {
+            model.width = rng.u32(1..=2);
+            let Some(from) = model.standing_cell(rng) else { return };
+            let (grid, to, mut search) = (model.grid(), model.any_cell(rng), GridSearch::new());
+            let whole = search.find_path(&grid, from, to, &model.query()).unwrap().clone();
+            let expanded = search.explored(&grid).count();
+            search.begin(&grid, from, to, &model.query()).unwrap();
+            let mut frames = 1;
+            while search.resume(&grid, 3).unwrap().status == Status::OutOfBudget {
+                frames += 1;
+            }
+            assert_eq!(search.resume(&grid, 0).unwrap(), &whole);
+            assert!(3 * frames >= expanded);
+        });
+    }
+}
+
+#[test]
+fn a_batch_answers_in_order() {
+    for_scenes(14, 3, |rng, model| {
+        let (grid, mut search) = (model.grid(), GridSearch::new());
+        let ends: Vec<_> = (0..100).map(|_| (model.any_cell(rng), model.any_cell(rng))).collect();
+        let singly = ends
+            .iter()
+            .map(|&(from, to)| search.find_path(&grid, from, to, &model.query()).cloned());
+        assert_eq!(grid.find_paths(&ends, &model.query()), singly.collect::<Vec<_>>());
+    });
+}
+
+#[test]
+fn two_unit_types_share_a_grid() {
+    let (mud, mut grid) = (7, Grid::new(5, 2, Moves::Four).unwrap());
+    grid.set_kind([2, 0], mud).unwrap();
+    grid.set_cost(mud, 2.5).unwrap();
+    let cost = |filter: &Filter| {
+        let query = GridQuery { filter, ..GridQuery::default() };
+        GridSearch::new().find_path(&grid, [0, 0], [4, 0], &query).unwrap().cost
+    };
+    assert_eq!(cost(&Filter::new()), 5.5);
+    assert_eq!(cost(&Filter::new().with_cost(mud, 0.5).unwrap()), 3.5);
+    assert_eq!(cost(&Filter::new().forbid(mud)), 6.0);
+}
+
+#[test]
+fn the_extremes_of_cost_mix() {
+    for_scenes(28, 3, |rng, mut model| {
+        for (kind, cost) in [(1, 0.001_f32), (2, 1e6)] {
+            model.prices[usize::from(kind)] = Some(cost.into());
+            model.filter = model.filter.with_cost(kind, cost).unwrap();
+        }
+        let (Some(from), Some(to)) = (model.standing_cell(rng), model.standing_cell(rng)) else {
+            return;
+        };
+        let cheapest = model.dijkstra(&[from])[model.index(to).unwrap()];
+        let cost =
+            GridSearch::new().find_path(&model.grid(), from, to, &model.query()).unwrap().cost;
+        assert!(
+            cheapest.is_infinite() || (cost - cheapest).abs() <= 1e-4 * cheapest.max(1.0),
+            "{cost} {cheapest}"
+        );
+    });
+}
