@@ -4,6 +4,7 @@ mod cases;
 mod edits;
 mod errors;
 mod fields;
+mod memory;
 mod oracle;
 mod paths;
 mod smoothing;
