@@ -2,8 +2,10 @@
 //!
 //! Errors name the file, the line where there is one, and the cause.
 
+pub mod grids;
 pub mod levels;
 pub mod meshes;
+pub mod queries;
 pub mod text;
 
 mod error;

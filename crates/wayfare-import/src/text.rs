@@ -40,3 +40,36 @@ pub fn quote(piece: &str) -> String {
         None => format!("{piece:?}"),
     }
 }
+
+/// A finite number.
+pub(crate) fn number(field: &str) -> Option<f64> {
+    field.parse().ok().filter(|value: &f64| value.is_finite())
+}
+
+/// Splits a row of values at commas, semicolons and white space, without quotes and brackets.
+///
+/// Nothing between two commas is an empty field, so that no column shifts; at the end of the row
+/// it is dropped, as spreadsheets pad rows.
+pub(crate) fn split_fields<'a>(row: &'a str, fields: &mut Vec<&'a str>) {
+    let is_padding = |c: char| c.is_whitespace() || "\"()[]{}".contains(c);
+    fields.clear();
+    for column in row.split([',', ';']) {
+        if matches!(column.as_bytes(), [b'0'..=b'9']) {
+            fields.push(column);
+            continue;
+        }
+        let before = fields.len();
+        fields.extend(column.split(is_padding).filter(|field| !field.is_empty()));
+        if fields.len() == before {
+            fields.push("");
+        }
+    }
+    while fields.pop_if(|field| field.is_empty()).is_some() {}
+}
+
+/// Whether a row above a table of numbers is a title or column names, not data with a mistake.
+pub(crate) fn is_heading(fields: &[&str]) -> bool {
+    let is_numeric = |field: &str| field.parse::<f64>().is_ok();
+    let numbers = fields.iter().filter(|field| is_numeric(field)).count();
+    fields.first().is_some_and(|first| !is_numeric(first)) && 2 * numbers <= fields.len()
+}

@@ -1,0 +1,60 @@
+//! One module a command. None knows which kind of map it has.
+
+mod bench;
+mod in_order;
+mod path;
+mod report;
+
+use std::path::Path;
+
+use anyhow::Result;
+use wayfare_import::queries::{self, Row};
+
+use crate::args::{Cli, Command, DrawArgs, MapArgs};
+use crate::maps::{self, Map};
+use crate::picture::Request;
+use crate::{console, files};
+pub use report::Report;
+
+/// Does what the command line asks.
+pub fn run(cli: &Cli) -> Result<()> {
+    if let Some(threads) = cli.threads {
+        // Far more threads than cores would only exhaust memory.
+        let most = 8 * std::thread::available_parallelism().map_or(1, usize::from).max(8);
+        rayon::ThreadPoolBuilder::new().num_threads(threads.get().min(most)).build_global()?;
+    }
+    match &cli.command {
+        Command::Path(args) => path::run(args, cli.json),
+        Command::Bench(args) => bench::run(args)?.print(cli.json),
+        Command::Info(args) => info(args)?.print(cli.json),
+        Command::Draw(args) => draw(args),
+    }
+}
+
+fn info(args: &MapArgs) -> Result<Report> {
+    let mut report = Report::default();
+    maps::open(args)?.map.describe(&mut report);
+    Ok(report)
+}
+
+fn draw(args: &DrawArgs) -> Result<()> {
+    files::ensure_distinct(&args.map.file, &args.output)?;
+    let map = maps::open(&args.map)?.map;
+    save_picture(&*map, &Request::new(&args.map.file, &args.look), &args.output)
+}
+
+fn save_picture(map: &dyn Map, request: &Request, file: &Path) -> Result<()> {
+    let _spinner = console::spinner("Drawing");
+    files::write(file, &map.draw(request)?.encode(&files::extension(file))?)
+}
+
+fn read_queries(file: &Path, map: &dyn Map) -> Result<Vec<Row>> {
+    let queries = queries::read(file, map.dimensions())?;
+    for line in queries.headings.iter().take(5) {
+        console::note(format_args!("{}: line {line} is taken for a heading", file.display()));
+    }
+    if queries.rows.is_empty() {
+        console::warn(format_args!("{} holds no queries", file.display()));
+    }
+    Ok(queries.rows)
+}

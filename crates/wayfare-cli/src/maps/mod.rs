@@ -1,0 +1,63 @@
+//! The kinds of map, each a module behind [`Map`], and which file holds which.
+
+mod grid;
+
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result, bail};
+use wayfare_import::grids;
+use wayfare_import::queries::Ends;
+
+use crate::args::{MapArgs, SearchArgs};
+use crate::commands::Report;
+use crate::picture::{Picture, Request};
+use crate::route::Route;
+use crate::{console, files};
+
+/// What the commands need of a map.
+pub trait Map: Sync {
+    /// How many coordinates a point has.
+    fn dimensions(&self) -> usize;
+    /// Sets how paths are searched for.
+    fn configure(&mut self, search: &SearchArgs) -> Result<()>;
+    /// The scratch for one thread's searches.
+    fn finder(&self) -> Box<dyn Finder + '_>;
+    /// Adds the facts that `info` prints.
+    fn describe(&self, report: &mut Report);
+    /// Draws the map and the request's paths.
+    fn draw(&self, request: &Request) -> Result<Picture>;
+}
+
+/// Answers queries on one map, one after another.
+pub trait Finder {
+    /// The path from a start to a goal.
+    fn find(&mut self, ends: Ends) -> Result<Route<'_>>;
+}
+
+/// A map that is ready for queries.
+pub struct Opened {
+    pub map: Box<dyn Map>,
+    /// What building it took, without reading its file.
+    pub build_time: Duration,
+}
+
+/// Reads a map of any kind and shapes it as the options say.
+pub fn open(args: &MapArgs) -> Result<Opened> {
+    let file = &args.file;
+    let _spinner = console::spinner("Loading");
+    let terrain = match &*files::extension(file) {
+        "png" => grids::read_mask(file)?,
+        "map" | "txt" | "csv" | "tsv" | "" => grids::read_text(file)?,
+        "scen" => bail!("{} holds queries: give a map, then --queries FILE", file.display()),
+        other => {
+            bail!("{}: .{other} is no map format; `wayfare --help` lists them", file.display())
+        }
+    };
+    build(args, || grid::GridMap::new(terrain, args))
+}
+
+fn build<M: Map + 'static>(args: &MapArgs, build: impl FnOnce() -> Result<M>) -> Result<Opened> {
+    let start = Instant::now();
+    let map = build().with_context(|| args.file.display().to_string())?;
+    Ok(Opened { build_time: start.elapsed(), map: Box::new(map) })
+}

@@ -1,0 +1,18 @@
+//! Grids from Moving AI maps, text and CSV files, and PNG masks.
+//!
+//! ```
+//! let mut map = wayfare_import::grids::parse_text("..~.\n.#~.\n")?;
+//! map.set_cost("~", Some(3.0));
+//! let path = map.to_grid()?.find_path([0, 0], [3, 0])?;
+//! assert_eq!(path.cost, 5.0);
+//! # Ok::<(), wayfare_import::Error>(())
+//! ```
+
+mod mask;
+mod moving_ai;
+mod rows;
+mod terrain;
+
+pub use mask::{parse_mask, read_mask};
+pub use rows::{parse_text, read_text};
+pub use terrain::{Terrain, TerrainMap};

@@ -1,0 +1,127 @@
+//! Files of path queries: Moving AI scenarios, and rows of numbers.
+
+use std::path::Path;
+
+use crate::text::{self, is_heading, number, quote};
+use crate::{Error, Result};
+
+/// A start and a goal. Coordinates past the map's dimensions are 0.
+pub type Ends = [[f64; 3]; 2];
+
+/// One row of a queries file.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    /// The row's line, counted from 1.
+    pub line: usize,
+    /// What the row asks, or why it is no query. One bad row does not spoil the others.
+    pub ends: std::result::Result<Ends, String>,
+}
+
+/// The content of a queries file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Queries {
+    /// The queries, in order.
+    pub rows: Vec<Row>,
+    /// Lines above the first query that were taken for a title or for column names.
+    pub headings: Vec<usize>,
+}
+
+/// Reads a queries file whose points have 2 or 3 `dimensions`.
+pub fn read(file: &Path, dimensions: usize) -> Result<Queries> {
+    text::parse_file(file, |text| parse(text, dimensions))
+}
+
+/// Parses the text of a queries file whose points have 2 or 3 `dimensions`.
+pub fn parse(text: &str, dimensions: usize) -> Result<Queries> {
+    if !(2..=3).contains(&dimensions) {
+        return Err(Error::new(format!("points have 2 or 3 dimensions, not {dimensions}")));
+    }
+    let mut queries = Queries::default();
+    let mut scenario = false;
+    let mut fields = Vec::new();
+    for (line, row) in text::lines(text) {
+        let row = without_comment(row);
+        text::split_fields(row, &mut fields);
+        if fields.is_empty() {
+            continue;
+        }
+        if fields[0].eq_ignore_ascii_case("version") {
+            scenario = true;
+        } else if queries.rows.is_empty() && is_heading(&fields) {
+            queries.headings.push(line);
+        } else if scenario || is_scenario_row(&fields) {
+            queries.rows.push(Row { line, ends: scenario_ends(&fields, dimensions) });
+        } else {
+            queries.rows.push(Row { line, ends: plain_ends(row, &fields, dimensions) });
+        }
+    }
+    match queries.headings.first() {
+        Some(&line) if queries.rows.is_empty() => {
+            Err(Error::at_line(line, format!("this is no query; {}", expected(dimensions))))
+        }
+        _ => Ok(queries),
+    }
+}
+
+fn without_comment(row: &str) -> &str {
+    row.split_once('#').map_or(row, |(data, _)| data)
+}
+
+fn expected(dimensions: usize) -> String {
+    let point = if dimensions == 2 { "X Y" } else { "X Y Z" };
+    format!("a row needs {} numbers: the start's {point}, then the goal's", 2 * dimensions)
+}
+
+/// Rows cut from a scenario often come without its `version` line.
+fn is_scenario_row(fields: &[&str]) -> bool {
+    fields.len() == 9 && number(fields[1]).is_none() && fields[1].contains('.')
+}
+
+/// The columns are bucket, map, width, height, start, goal and the optimal length.
+fn scenario_ends(fields: &[&str], dimensions: usize) -> std::result::Result<Ends, String> {
+    if dimensions != 2 {
+        return Err("a scenario's points are 2D, but this map's are X Y Z".into());
+    }
+    if fields.len() < 8 {
+        return Err(format!("a scenario's row has 9 columns, but this has {}", fields.len()));
+    }
+    let name_has_spaces = fields.len() > 9 && number(fields[2]).is_none();
+    let start = if name_has_spaces { fields.len() - 5 } else { 4 };
+    ends(&fields[start..], 2)
+}
+
+fn plain_ends(row: &str, fields: &[&str], dimensions: usize) -> std::result::Result<Ends, String> {
+    if !has_decimal_commas(row, 2 * dimensions) {
+        return ends(fields, dimensions);
+    }
+    if !row.contains([';', '\t']) {
+        return Err("its commas may be decimal marks or separators; write decimals as 1.5".into());
+    }
+    let row = row.replace(',', ".");
+    let mut fields = Vec::new();
+    text::split_fields(&row, &mut fields);
+    ends(&fields, dimensions)
+}
+
+/// Whether the row already has `count` numbers when its commas are read as decimal marks.
+fn has_decimal_commas(row: &str, count: usize) -> bool {
+    if !row.contains(',') {
+        return false;
+    }
+    let fields = row.split([';', '\t', ' ']).filter(|field| !field.is_empty()).take(count);
+    let is_decimal = |field: &&str| {
+        let field = field.trim_matches('"');
+        !field.ends_with(',') && !field.contains('.') && number(&field.replace(',', ".")).is_some()
+    };
+    fields.clone().any(|field| field.contains(',')) && fields.filter(is_decimal).count() == count
+}
+
+fn ends(fields: &[&str], dimensions: usize) -> std::result::Result<Ends, String> {
+    let mut ends = Ends::default();
+    for index in 0..2 * dimensions {
+        let field = fields.get(index).ok_or_else(|| expected(dimensions))?;
+        ends[index / dimensions][index % dimensions] = number(field)
+            .ok_or_else(|| format!("{} is not a number; {}", quote(field), expected(dimensions)))?;
+    }
+    Ok(ends)
+}

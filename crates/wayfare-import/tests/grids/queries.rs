@@ -1,0 +1,43 @@
+use wayfare_import::queries::parse;
+
+#[test]
+fn every_spelling_of_a_query_gives_the_same_points() {
+    let spellings = [
+        "1.5 2 -3 4",
+        "# from, to\r\n\r\n1.5,2,-3,4,anything at all # more\r\n",
+        "1.5,2 -3,4 7.25",
+        "(1.5, 2) (-3, 4)",
+        "Queries for level 2\nfrom_x;from_y;to_x;to_y\n;;;\n1,5;2;-3;4",
+        "\"1.5\"\t\"2\"\t\"-3\"\t\"4e0\"",
+        "version 1\n0\tmaps/a.map\t9\t9\t1.5\t2\t-3\t4\t7",
+        "Version 1.0\n0 my first.map 9 9 1.5 2 -3 4 7",
+        "0 a.map 9 9 1.5 2 -3 4 7",
+    ];
+    for text in spellings {
+        let rows = parse(text, 2).unwrap().rows;
+        assert_eq!(rows.len(), 1, "{text:?}");
+        assert_eq!(rows[0].ends, Ok([[1.5, 2.0, 0.0], [-3.0, 4.0, 0.0]]), "{text:?}");
+    }
+}
+
+#[test]
+fn points_in_space_take_six_numbers() {
+    let rows = parse("1 2 3 4 5 6 7\n1 2 3 4 5", 3).unwrap().rows;
+    assert_eq!(rows[0].ends, Ok([[1.0, 2.0, 3.0], [4.0, 5.0, 6.0]]));
+    assert!(rows[1].ends.as_ref().unwrap_err().contains("6 numbers"));
+}
+
+#[test]
+fn a_bad_row_keeps_its_place_and_says_why() {
+    let text = "x 0 1 1\n0 0 1 1\n\nnonsense\n0,,1,1,1\n0 0 nan 1\n1,5 2,5 3,5 4,5\n0 0 1 1";
+    let rows = parse(text, 2).unwrap().rows;
+    let outcomes: Vec<_> = rows.iter().map(|row| (row.line, row.ends.is_ok())).collect();
+    let expected = [1, 2, 4, 5, 6, 7, 8].map(|line| (line, line == 2 || line == 8));
+    assert_eq!(outcomes, expected);
+    assert!(rows[5].ends.as_ref().unwrap_err().contains("decimal"));
+}
+
+#[test]
+fn a_file_of_words_is_an_error() {
+    assert_eq!(parse("\ndear reader\n", 2).unwrap_err().line(), Some(2));
+}
