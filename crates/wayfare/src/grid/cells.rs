@@ -53,8 +53,17 @@ impl Cells {
     /// The kinds of a cell's neighbours, a byte for each direction.
     #[inline(always)]
     pub fn neighbours(&self, point: Point) -> u64 {
-        let row = |r: i32| self.eight(self.lattice.index(point + Point::new(-1, r)));
-        let (above, level, below) = (row(-1), row(0), row(1));
+        self.neighbours_at(self.lattice.index(point))
+    }
+
+    #[inline(always)]
+    pub fn neighbours_at(&self, index: usize) -> u64 {
+        let stride = self.lattice.index(Point::new(0, 1));
+        let rows = &self.kinds[index - stride - 1..][..2 * stride + 4];
+        let row = |first: usize| {
+            u64::from(u32::from_le_bytes(rows[first..first + 4].try_into().expect("four bytes")))
+        };
+        let (above, level, below) = (row(0), row(stride), row(2 * stride));
         above & 0xFF_FFFF | (level & 0xFF) << 24 | (level & 0xFF_0000) << 16 | below << 40
     }
 

@@ -5,21 +5,47 @@
 
 use super::{
     cells::Cells,
-    frame::Frame,
+    frame::{Frame, SLACK},
     lattice::Point,
     rules::{Direction, Rules, STEPS, has, members},
 };
 
+/// How many steps of a sweep are tested in one call, and in one turn of its loop. The loop
+/// overruns the sweep's end to save on branches.
+pub(super) const BATCH: u32 = 32;
+const GROUP: u32 = 4;
+const _: () = assert!(GROUP < SLACK as u32);
+
 #[derive(Clone, Debug)]
 pub(super) struct Lanes {
     rules: &'static Rules,
-    pub frames: [Frame; 8],
+    frames: [Frame; 8],
+    pub sweeps: [Sweep; 8],
     /// Sweep lanes: the open cells from which the move is illegal.
     ends: Vec<u64>,
     /// Scan lanes: jump points, and the walls at both ends of a run of open cells.
     stops: Vec<u64>,
     /// Scan lanes: the cells whose first stop, counting themselves, is a jump point.
     hits: Vec<u64>,
+}
+
+/// What following a sweep needs, gathered in one place.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Sweep {
+    /// What a move adds to a node.
+    pub step: u32,
+    pub is_long: bool,
+    pub branches: [Branch; 2],
+}
+
+/// A scan that branches off a sweep.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Branch {
+    pub scan: u16,
+    pub step: u32,
+    pub frame: Frame,
+    /// How many bits of the scan's lane the sweep moves in a step.
+    pub stride: u32,
 }
 
 /// Up to 64 cells of one lane.
@@ -38,7 +64,17 @@ impl Lanes {
         }
         let [scans, sweeps] = used.map(|bits| bits as usize / 64 + 2);
         let (ends, stops, hits) = (vec![0; sweeps], vec![0; scans], vec![0; scans]);
-        let mut lanes = Self { rules, frames, ends, stops, hits };
+        let sweeps = std::array::from_fn(|sweep| Sweep {
+            step: STEPS[sweep].node(),
+            is_long: has(rules.long, sweep),
+            branches: rules.branches[sweep].map(|scan| Branch {
+                scan: scan as u16,
+                step: STEPS[scan].node(),
+                frame: frames[scan],
+                stride: frames[scan].offset(STEPS[sweep]),
+            }),
+        });
+        let mut lanes = Self { rules, frames, sweeps, ends, stops, hits };
         lanes.mark_all(cells);
         for word in (0..scans - 1).rev() {
             lanes.spread_hits(word);
@@ -105,13 +141,14 @@ impl Lanes {
     fn marks(&self, direction: Direction, open: &[u64; 9]) -> Marks {
         let (own, ahead, behind) = (open[8], open[direction], open[7 - direction]);
         if has(self.rules.sweeps, direction) {
-            let [left, right] = self.rules.branches[direction].map(|scan| open[scan]);
-            let fits = if has(self.rules.long, direction) { left & right } else { u64::MAX };
+            let [left, right] = self.rules.branches[direction];
+            let fits =
+                if has(self.rules.long, direction) { open[left] & open[right] } else { u64::MAX };
             return Marks { stops: own & !(ahead & fits), jump_points: 0 };
         }
-        let [left, right] =
-            self.rules.turns[direction].map(|turn| open[turn.side] & !open[turn.wall]);
-        let jump_points = own & (left | right);
+        let [left, right] = &self.rules.turns[direction];
+        let jump_points =
+            own & (open[left.side] & !open[left.wall] | open[right.side] & !open[right.wall]);
         Marks { stops: jump_points | !own & (ahead | behind), jump_points }
     }
 
@@ -150,13 +187,25 @@ impl Lanes {
     /// How many moves a sweep can make from an open cell.
     #[inline(always)]
     pub fn sweep_length(&self, direction: Direction, point: Point) -> u32 {
-        distance_to_one(|word| self.ends[word], self.frames[direction].bit(point))
+        distance_to_one(|word| self.ends[word], self.frames[direction % 8].bit(point))
     }
 
-    /// 1 if a scan that enters this bit's cell meets a jump point before a wall, else 0.
+    /// Two bits for each of a sweep's first `cells`, up to a [`BATCH`]: whether each of its scans
+    /// finds a jump point. `bits` are those of the cells that the first two scans enter.
     #[inline(always)]
-    pub fn hit(&self, bit: u32) -> u64 {
-        self.hits[bit as usize / 64] >> (bit % 64) & 1
+    pub fn hits_along(&self, sweep: &Sweep, mut bits: [u32; 2], cells: u32) -> u64 {
+        let strides = [sweep.branches[0].stride, sweep.branches[1].stride];
+        let (cells, mut tested, mut hits) = (cells.min(BATCH), 0, 0_u64);
+        while tested < cells {
+            for index in 0..2 * GROUP as usize {
+                let bit = &mut bits[index % 2];
+                // Each result comes in at the top, so the first ends up lowest.
+                hits = hits >> 1 | self.hits[*bit as usize / 64] >> (*bit % 64) << 63;
+                *bit = bit.wrapping_add(strides[index % 2]);
+            }
+            tested += GROUP;
+        }
+        hits << (2 * (tested - cells)) >> (64 - 2 * cells)
     }
 
     /// How many cells after this bit's the scan stops.

@@ -10,7 +10,7 @@ use super::{Moves, lattice::Point};
 /// An index into [`STEPS`]. A set of directions is a `u8`, a bit for each.
 pub(super) type Direction = usize;
 
-/// The direction by which a start is reached, and the row of [`Rules::successors`] that skips nothing.
+/// The direction by which a start is reached.
 pub(super) const ANYWHERE: Direction = 8;
 
 /// The eight neighbours, in reading order.
@@ -41,21 +41,26 @@ pub(super) struct Rules {
     pub long: u8,
     /// How many of the two cells beside a long move must be open.
     open_sides: u8,
-    /// The moves worth making, by the direction of arrival and the set of open neighbours, when
-    /// those all cost the same.
-    pub successors: [[u8; 256]; 9],
+    /// The legal moves, by the set of open neighbours.
+    pub legal: [u8; 256],
+    /// The moves that cannot be skipped, by the direction of arrival and the set of neighbours that
+    /// are open and cost what the cell does. Rows from [`ANYWHERE`] on skip nothing.
+    pub needed: [[u8; 256]; 16],
+    /// The scans that only carry on, by the set of open neighbours, when those all cost the same.
+    pub runs: [u8; 256],
+    /// The sweeps that walls force, by the scan of arrival and the set of open neighbours.
+    pub forced_sweeps: [[u8; 256]; 8],
     /// For each sweep, the two scans that branch off it.
     pub branches: [[Direction; 2]; 8],
     /// For each scan, the two ways in which a wall can force a turn.
     pub turns: [[Turn; 2]; 8],
 }
 
-/// A scan must turn into `sweep` where the neighbour at `side` is open and the one at `wall` is not.
+/// A scan must turn where the neighbour at `side` is open and the one at `wall` is not.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Turn {
     pub side: Direction,
     pub wall: Direction,
-    pub sweep: Direction,
 }
 
 /// The members of a set of directions, or of any other small set of bits.
@@ -99,9 +104,18 @@ impl Rules {
     }
 
     const fn new(moves: u8, sweeps: u8, long: u8, open_sides: u8) -> Self {
-        let (successors, branches) = ([[0; 256]; 9], [[0; 2]; 8]);
-        let turns = [[Turn { side: 0, wall: 0, sweep: 0 }; 2]; 8];
-        let mut rules = Self { moves, sweeps, long, open_sides, successors, branches, turns };
+        let mut rules = Self {
+            moves,
+            sweeps,
+            long,
+            open_sides,
+            legal: [0; 256],
+            runs: [0; 256],
+            needed: [[u8::MAX; 256]; 16],
+            forced_sweeps: [[0; 256]; 8],
+            branches: [[0; 2]; 8],
+            turns: [[Turn { side: 0, wall: 0 }; 2]; 8],
+        };
         let mut index = 0;
         while index < 16 {
             let (direction, hand) = (index / 2, index % 2);
@@ -112,20 +126,38 @@ impl Rules {
                 STEPS[side].r - STEPS[direction].r,
             );
             rules.branches[direction][hand] = next;
-            rules.turns[direction][hand] = Turn { side, wall, sweep: next };
+            rules.turns[direction][hand] = Turn { side, wall };
             index += 1;
         }
         let mut case = 0;
-        while case < 9 * 256 * 8 {
-            let (arrival, open, next) = (case / (256 * 8), case / 8 % 256, case % 8);
-            if rules.allows(open as u8, Point::ZERO, STEPS[next])
-                && (arrival == ANYWHERE || !rules.has_bypass(open as u8, arrival, next))
-            {
-                rules.successors[arrival][open] |= 1 << next;
-            }
+        while case < 8 * 256 * 8 {
+            rules.tabulate(case / (256 * 8), (case / 8 % 256) as u8, case % 8);
             case += 1;
         }
         rules
+    }
+
+    const fn tabulate(&mut self, arrival: Direction, open: u8, next: Direction) {
+        let is_legal = self.allows(open, Point::ZERO, STEPS[next]);
+        self.legal[open as usize] |= (is_legal as u8) << next;
+        if next == 7 - arrival
+            || (is_legal && has(open, 7 - arrival) && self.has_bypass(open, arrival, next))
+        {
+            self.needed[arrival][open as usize] &= !(1 << next);
+        }
+        let moves = self.legal[open as usize] & self.needed[arrival][open as usize];
+        if next == 7
+            && moves == 1 << arrival
+            && has(open & !self.sweeps.reverse_bits(), 7 - arrival)
+        {
+            self.runs[open as usize] |= moves;
+        }
+        if next < 2
+            && has(open, self.turns[arrival][next].side)
+            && !has(open, self.turns[arrival][next].wall)
+        {
+            self.forced_sweeps[arrival][open as usize] |= 1 << self.branches[arrival][next];
+        }
     }
 
     /// The next move after `direction`, clockwise for `hand` 0 and anticlockwise for 1.
@@ -154,7 +186,7 @@ impl Rules {
     /// or as cheaply by a way that sweeps first.
     const fn has_bypass(&self, open: u8, arrival: Direction, next: Direction) -> bool {
         let (from, to) = (STEPS[7 - arrival], STEPS[next]);
-        if next == 7 - arrival || self.allows(open, from, to) {
+        if self.allows(open, from, to) {
             return true;
         }
         // Among two-move paths, only the same two moves in the other order can tie, and only two

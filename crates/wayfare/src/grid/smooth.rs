@@ -3,7 +3,7 @@
 use super::{
     Grid, GridPath, GridQuery,
     lattice::Point,
-    rules::{ANYWHERE, direction_of, has},
+    rules::{direction_of, has},
     sight::Sight,
 };
 use crate::{Error, Result};
@@ -54,10 +54,8 @@ impl<'a> Thread<'a> {
         for index in 1..points.len() {
             let (from, to) = (points[index - 1], points[index]);
             let open = sight.unit.open_around(&grid.cells, from, grid.cells.neighbours(from));
-            if !has(
-                grid.rules.successors[ANYWHERE][usize::from(open)],
-                direction_of(to.q - from.q, to.r - from.r),
-            ) {
+            if !has(grid.rules.legal[usize::from(open)], direction_of(to.q - from.q, to.r - from.r))
+            {
                 return Err(Error::invalid(format!(
                     "cell {index} of the path is not a legal move from the one before"
                 )));

@@ -11,6 +11,18 @@ use crate::search::{Buckets, Label, Nodes, Reach, Search, Space};
 /// How many cells of a row share a page of labels.
 const PAGE: usize = 32;
 
+/// What each of [`STEPS`] adds to a node.
+const NODE_STEPS: [u32; 8] = {
+    let (mut steps, mut direction) = ([0; 8], 0);
+    while direction < 8 {
+        steps[direction] = STEPS[direction].node();
+        direction += 1;
+    }
+    steps
+};
+
+const LONGEST_RUN: u32 = 16;
+
 pub(super) type StepSearch = Search<Trail, Buckets, PAGE>;
 
 /// A cost, whether the cell is expanded, and the direction it was reached by, all in one word.
@@ -78,14 +90,38 @@ impl Space for Steps<'_> {
         let point = Point::of_node(node);
         let (kind, neighbours) = (self.cells.kind(point), self.cells.neighbours(point));
         let open = self.unit.open_around(self.cells, point, neighbours);
-        let is_even_ground = bytes_other_than(neighbours, kind) & open == 0;
-        let arrival = if is_even_ground & self.prunes { label.arrival() } else { ANYWHERE };
+        let alike = open & !bytes_other_than(neighbours, kind);
+        let arrival = if self.prunes { label.arrival() } else { ANYWHERE };
+        let moves =
+            self.rules.legal[usize::from(open)] & self.rules.needed[arrival][usize::from(alike)];
         let own = self.unit.half(kind);
-        for direction in members(self.rules.successors[arrival][usize::from(open)]) {
+        let runs = if self.prunes && !self.unit.is_wide() {
+            self.rules.runs[usize::from(open)]
+        } else {
+            0
+        };
+        let runs = if alike == open { runs & moves } else { 0 };
+        for direction in members(moves & !runs) {
             let is_long = has(self.rules.long, direction);
             let other = self.unit.half((neighbours >> (8 * direction)) as u8);
             let cost = label.cost() + own.of(is_long) + other.of(is_long);
-            reach.reach(node.wrapping_add(STEPS[direction].node()), Trail::new(cost, direction));
+            reach.reach(node.wrapping_add(NODE_STEPS[direction]), Trail::new(cost, direction));
+        }
+        'runs: for direction in members(runs) {
+            let (mut node, mut cost, mut index) =
+                (node, label.cost(), self.cells.lattice.index(point));
+            let stride = self.cells.lattice.index(STEPS[direction]);
+            for left in (0..LONGEST_RUN).rev() {
+                (node, cost) = (node.wrapping_add(NODE_STEPS[direction]), cost + 2 * own.straight);
+                index = index.wrapping_add(stride);
+                if left == 0 || self.cells.neighbours_at(index) != neighbours {
+                    break;
+                }
+                if !reach.pass(node, Trail::new(cost, direction)) {
+                    continue 'runs;
+                }
+            }
+            reach.reach(node, Trail::new(cost, direction));
         }
     }
 }

@@ -94,7 +94,14 @@ impl<const SIMPLE: bool> Targets<'_, SIMPLE> {
     #[inline(always)]
     pub fn finishing(&self, node: u32) -> Option<Point> {
         let from = Point::of_node(node);
-        let all = if SIMPLE { std::slice::from_ref(&self.first) } else { self.all };
+        if SIMPLE {
+            let is_near = match self.lanes {
+                Some((lanes, rules)) => self.first.is_one_jump_from(from, lanes, rules),
+                None => node == self.first.point.node(),
+            };
+            return is_near.then_some(self.first.point);
+        }
+        let all = self.all;
         let Some((lanes, rules)) = self.lanes else {
             return all
                 .binary_search_by_key(&node, |target| target.point.node())
@@ -129,7 +136,7 @@ impl<const SIMPLE: bool> Goal<u64> for Targets<'_, SIMPLE> {
     }
 
     #[inline(always)]
-    fn finish(&mut self, node: u32) -> Option<u64> {
+    fn finish(&self, node: u32) -> Option<u64> {
         self.finishing(node).map(|to| self.metric.of(to - Point::of_node(node)))
     }
 }

@@ -96,6 +96,10 @@ impl Unit {
         self.rim.retain(|&(_, moves)| moves != 0);
     }
 
+    pub fn is_wide(&self) -> bool {
+        self.shape.0 > 1
+    }
+
     #[inline(always)]
     pub fn half(&self, kind: Kind) -> StepCosts {
         self.halves[usize::from(kind)]

@@ -2,33 +2,51 @@
 
 use super::{Entry, Heap, Queue};
 
-const WINDOW: usize = 64 * 64;
-const END: u32 = u32::MAX;
+const WORDS: usize = 16;
+const RING: usize = 64 * WORDS;
+/// Link 0 is never used, so 0 ends a list.
+const END: u32 = 0;
+const LINKS_AT_ONCE: u32 = 32;
 
-/// A window of buckets of equal width, each last in, first out. Keys past the window wait in a
-/// heap. It suits keys that never fall, with buckets narrower than the cheapest step.
-#[derive(Clone, Debug, Default)]
+/// A ring of buckets of equal width, each last in, first out. Keys past the ring wait in a heap.
+/// It suits keys that never fall, with buckets narrower than the cheapest step.
+#[derive(Clone, Debug)]
 pub(crate) struct Buckets {
     /// A bucket is `2^shift` wide.
     shift: u32,
-    /// `WINDOW`, or 0 when everything goes through the heap.
-    window: u64,
-    /// The key at which the window starts, in buckets.
+    /// The lowest key that the ring holds, in buckets: a multiple of 64.
     first: u64,
-    /// The newest link of each bucket.
-    heads: Vec<u32>,
-    /// A bit for each bucket that holds something, and a bit for each such word.
-    filled: Vec<u64>,
-    filled_words: u64,
+    /// `RING`, or 0 when everything goes through the heap.
+    span: u64,
+    /// The newest link of each bucket, and a bit for each bucket that has one.
+    heads: [u32; RING],
+    filled: [u64; WORDS],
     links: Vec<Link>,
+    /// A list of the links that are not in use.
     free: u32,
     later: Heap,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 struct Link {
     entry: Entry,
     next: u32,
+}
+
+impl Default for Buckets {
+    fn default() -> Self {
+        let (links, later) = Default::default();
+        Self {
+            shift: 0,
+            first: 0,
+            span: 0,
+            heads: [END; RING],
+            filled: [0; WORDS],
+            links,
+            free: END,
+            later,
+        }
+    }
 }
 
 impl Buckets {
@@ -36,8 +54,8 @@ impl Buckets {
     /// A width of 0 keeps exact order, whatever the keys do.
     pub(crate) fn fit(&mut self, width: u64, lowest: u64) {
         self.shift = width.max(1).ilog2();
-        self.window = if width == 0 { 0 } else { WINDOW as u64 };
-        self.first = lowest >> self.shift;
+        self.span = if width == 0 { 0 } else { RING as u64 };
+        self.first = lowest >> self.shift & !63;
     }
 
     /// Lets an empty queue start again from a key of 0.
@@ -46,44 +64,68 @@ impl Buckets {
     }
 
     #[inline(always)]
-    fn link(&mut self, bucket: usize, entry: Entry) {
-        let link = Link { entry, next: self.heads[bucket] };
-        if let Some(spare) = self.links.get_mut(self.free as usize) {
-            self.heads[bucket] = self.free;
-            self.free = std::mem::replace(spare, link).next;
-        } else {
-            self.heads[bucket] = self.links.len() as u32;
-            self.links.push(link);
+    fn link(&mut self, bucket: u64, entry: Entry) {
+        if self.free == END {
+            self.add_links();
         }
+        let (bucket, index) = (bucket as usize % RING, self.free);
+        let link = Link { entry, next: std::mem::replace(&mut self.heads[bucket], index) };
+        self.free = std::mem::replace(&mut self.links[index as usize], link).next;
         self.filled[bucket / 64] |= 1 << (bucket % 64);
-        self.filled_words |= 1 << (bucket / 64);
     }
 
-    /// Moves the empty window on to the lowest key that waits.
     #[cold]
-    fn advance(&mut self) -> Option<()> {
-        self.first = self.later.lowest_rank()? >> self.shift;
-        while let Some(key) = self.later.lowest_rank() {
-            let bucket = (key >> self.shift) - self.first;
-            if bucket >= WINDOW as u64 {
-                break;
-            }
-            let entry = self.later.pop_below(u64::MAX)?;
-            self.link(bucket as usize, entry);
+    fn add_links(&mut self) {
+        let first = self.links.len() as u32;
+        let before = |index: u32| if index == first { END } else { index - 1 };
+        let links = (first..first + LINKS_AT_ONCE)
+            .map(|index| Link { entry: Entry::default(), next: before(index) });
+        self.links.extend(links);
+        self.free = first + LINKS_AT_ONCE - 1;
+    }
+
+    #[inline(always)]
+    fn first_word(&mut self) -> &mut u64 {
+        &mut self.filled[self.first as usize / 64 % WORDS]
+    }
+
+    /// Turns the ring until its first word holds something, if anything is left.
+    #[inline(never)]
+    fn turn(&mut self) -> Option<()> {
+        if self.filled == [0; WORDS] {
+            self.first = self.later.lowest_rank()? >> self.shift & !63;
         }
-        Some(())
+        loop {
+            while let Some(bucket) = self.later.lowest_rank().map(|key| key >> self.shift)
+                && bucket - self.first < self.span
+            {
+                let entry = self.later.pop_below(u64::MAX)?;
+                self.link(bucket, entry);
+            }
+            if *self.first_word() != 0 {
+                return Some(());
+            }
+            self.first += 64;
+        }
+    }
+
+    #[inline(never)]
+    fn push_later(&mut self, key: u64, rest: u64, entry: Entry) {
+        self.later.push(key, rest, entry);
+    }
+
+    #[inline(never)]
+    fn pop_later(&mut self, bound: u64) -> Option<Entry> {
+        self.later.pop_below(bound)
     }
 }
 
 impl Queue<u64> for Buckets {
     fn clear(&mut self) {
-        self.heads.resize(WINDOW, END);
-        self.filled.resize(WINDOW / 64, 0);
-        while self.filled_words != 0 {
-            let word = self.filled_words.trailing_zeros() as usize;
-            self.heads[word * 64..][..64].fill(END);
-            self.filled[word] = 0;
-            self.filled_words &= self.filled_words - 1;
+        for (word, heads) in self.filled.iter_mut().zip(self.heads.chunks_exact_mut(64)) {
+            if std::mem::take(word) != 0 {
+                heads.fill(END);
+            }
         }
         self.links.clear();
         self.free = END;
@@ -92,35 +134,33 @@ impl Queue<u64> for Buckets {
 
     #[inline(always)]
     fn push(&mut self, key: u64, rest: u64, entry: Entry) {
-        let bucket = (key >> self.shift).saturating_sub(self.first);
-        if bucket < self.window {
-            self.link(bucket as usize, entry);
+        let bucket = key >> self.shift;
+        debug_assert!(self.span == 0 || bucket >= self.first, "keys may not fall");
+        if bucket.wrapping_sub(self.first) < self.span {
+            self.link(bucket, entry);
         } else {
-            self.later.push(key, rest, entry);
+            self.push_later(key, rest, entry);
         }
     }
 
     #[inline(always)]
     fn pop_below(&mut self, bound: u64) -> Option<Entry> {
-        if self.filled_words == 0 {
-            if self.window == 0 {
-                return self.later.pop_below(bound);
+        if *self.first_word() == 0 {
+            if self.span == 0 {
+                return self.pop_later(bound);
             }
-            self.advance()?;
+            self.turn()?;
         }
-        let word = self.filled_words.trailing_zeros() as usize;
-        let bit = self.filled[word].trailing_zeros() as usize;
-        let bucket = word * 64 + bit;
-        if (self.first + bucket as u64) << self.shift >= bound {
+        let filled = *self.first_word();
+        let bucket = self.first + u64::from(filled.trailing_zeros());
+        if bucket << self.shift >= bound {
             return None;
         }
-        let index = self.heads[bucket];
-        let link = &mut self.links[index as usize];
+        let head = &mut self.heads[bucket as usize % RING];
+        let link = &mut self.links[*head as usize];
         let (entry, next) = (link.entry, std::mem::replace(&mut link.next, self.free));
-        self.free = index;
-        self.heads[bucket] = next;
-        self.filled[word] &= !(u64::from(next == END) << bit);
-        self.filled_words &= !(u64::from(self.filled[word] == 0) << word);
+        self.free = std::mem::replace(head, next);
+        *self.first_word() = filled & filled.wrapping_sub(u64::from(next == END));
         Some(entry)
     }
 }

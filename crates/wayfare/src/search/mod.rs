@@ -26,6 +26,10 @@ pub(crate) trait Space {
 /// Takes the successors of a node. It is a trait because closures cannot be forced inline.
 pub(crate) trait Reach<L> {
     fn reach(&mut self, node: u32, label: L);
+
+    /// Offers to expand a node at once, out of turn, which spares it the queue. If this gives
+    /// true, the caller must go on to the node's successors; if false, the node is dealt with.
+    fn pass(&mut self, node: u32, label: L) -> bool;
 }
 
 /// What is sought.
@@ -34,7 +38,7 @@ pub(crate) trait Goal<C: Cost> {
     fn estimate(&self, node: u32) -> C;
 
     /// The cost of finishing from `node` with no further expansion, if that is possible.
-    fn finish(&mut self, node: u32) -> Option<C>;
+    fn finish(&self, node: u32) -> Option<C>;
 }
 
 /// The goal of a search that visits everything within its limit.
@@ -47,7 +51,7 @@ impl<C: Cost> Goal<C> for Everywhere {
     }
 
     #[inline(always)]
-    fn finish(&mut self, _: u32) -> Option<C> {
+    fn finish(&self, _: u32) -> Option<C> {
         None
     }
 }
@@ -97,7 +101,12 @@ impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
 
     /// Adds a node to start from.
     pub(crate) fn seed(&mut self, node: u32, label: L, goal: &impl Goal<L::Cost>) {
-        Frontier { nodes: &mut self.nodes, queue: &mut self.queue, goal }.reach(node, label);
+        self.frontier(goal).reach(node, label);
+    }
+
+    #[inline(always)]
+    fn frontier<'a, G>(&'a mut self, goal: &'a G) -> Frontier<'a, L, Q, G, PAGE> {
+        Frontier { nodes: &mut self.nodes, queue: &mut self.queue, goal, bound: self.bound }
     }
 
     /// Expands nodes, taking one from `budget` for each. Tells whether the search has ended.
@@ -131,8 +140,7 @@ impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
                     continue;
                 }
             }
-            let mut frontier = Frontier { nodes: &mut self.nodes, queue: &mut self.queue, goal };
-            space.expand(node, label, &mut frontier);
+            space.expand(node, label, &mut self.frontier(goal));
         }
         false
     }
@@ -143,10 +151,11 @@ impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
     }
 }
 
-struct Frontier<'a, L, Q, G, const PAGE: usize> {
+struct Frontier<'a, L: Label, Q, G, const PAGE: usize> {
     nodes: &'a mut Nodes<L, PAGE>,
     queue: &'a mut Q,
     goal: &'a G,
+    bound: L::Cost,
 }
 
 impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
@@ -161,5 +170,20 @@ impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
             let rest = self.goal.estimate(node);
             self.queue.push(label.cost() + rest, rest, Entry { node, slot });
         }
+    }
+
+    #[inline(always)]
+    fn pass(&mut self, node: u32, label: L) -> bool {
+        if label.cost() >= self.bound || self.goal.finish(node).is_some() {
+            self.reach(node, label);
+            return false;
+        }
+        let slot = self.nodes.slot(node);
+        let known = self.nodes.label_mut(slot);
+        let is_better = label.cost() < known.cost();
+        if is_better {
+            *known = label.expanded();
+        }
+        is_better
     }
 }

@@ -31,10 +31,12 @@ fn a_huge_grid_takes_four_bytes_a_cell_and_little_scratch() {
     let mut grid = built.unwrap();
     assert!(held <= 4 * 8192 * 8192 && held.abs_diff(grid.memory_bytes()) < 10_000);
     (0..8191).for_each(|y| grid.set_kind([4000, y], WALL).unwrap());
-    let by_jumps = measure(|| assert_eq!(grid.find_path([0, 0], [8191, 0]).unwrap().cells.len(), 16_385));
+    let by_jumps =
+        measure(|| assert_eq!(grid.find_path([0, 0], [8191, 0]).unwrap().cells.len(), 16_385));
     assert!(by_jumps.bytes_max < 500_000, "{by_jumps:?}");
     grid.set_kind([0, 0], 1).unwrap();
     grid.set_cost(1, 2.0).unwrap();
-    let by_steps = measure(|| assert!(GridSearch::new().find_path(&grid, [50, 50], [70, 90], &query).is_ok()));
+    let by_steps =
+        measure(|| assert!(GridSearch::new().find_path(&grid, [50, 50], [70, 90], &query).is_ok()));
     assert!(by_steps.bytes_max < 100_000, "{by_steps:?}");
 }
