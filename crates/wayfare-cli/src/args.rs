@@ -9,7 +9,8 @@ use crate::files;
 
 const OVERVIEW: &str = "\
 Maps:
-  Grids  .map (Moving AI), .txt and .csv (symbols or numbers), .png (dark is wall)
+  Grids      .map (Moving AI), .txt and .csv (symbols or numbers), .png (dark is wall)
+  Tile maps  .tmx, .tmj and .json (Tiled), .ldtk (LDtk)
 
 Examples:
   wayfare path examples/keep.txt --from 3,20 --to 39,8 --cost '~=9' --cost f=3 --picture path.png
@@ -144,6 +145,32 @@ pub struct MapArgs {
     /// sets --width [default: 0]
     #[arg(long, allow_negative_numbers = true, help_heading = "Agent")]
     pub radius: Option<f32>,
+    #[command(flatten)]
+    pub tiles: TileArgs,
+}
+
+#[derive(Args, Default, PartialEq)]
+#[command(next_help_heading = "Tiled and LDtk")]
+pub struct TileArgs {
+    /// What the walls are, as in layer:Rocks, property:solid, shapes or none. Repeats
+    /// [default: what the map plainly marks]
+    #[arg(long, value_name = "WHAT")]
+    pub walls: Vec<String>,
+    /// What the floor is; all else is wall. Repeats
+    #[arg(long, value_name = "WHAT")]
+    pub floor: Vec<String>,
+    /// Read only this layer or group. Repeats
+    #[arg(long, value_name = "NAME")]
+    pub layer: Vec<String>,
+    /// The tile property that holds a cost [default: cost, move_cost and the like]
+    #[arg(long, value_name = "NAME")]
+    pub cost_property: Option<String>,
+    /// The level of an LDtk project [default: the first]
+    #[arg(long, value_name = "NAME")]
+    pub ldtk_level: Option<String>,
+    /// Join the levels of an LDtk world; cells then count from the world's origin
+    #[arg(long)]
+    pub world: bool,
 }
 
 /// How paths are searched for.

@@ -7,6 +7,7 @@ pub mod levels;
 pub mod meshes;
 pub mod queries;
 pub mod text;
+pub mod tiles;
 
 mod error;
 

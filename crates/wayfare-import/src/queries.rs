@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::text::{self, is_heading, number, quote};
+use crate::text::{self, is_heading, number, quote, without_comment};
 use crate::{Error, Result};
 
 /// A start and a goal. Coordinates past the map's dimensions are 0.
@@ -61,10 +61,6 @@ pub fn parse(text: &str, dimensions: usize) -> Result<Queries> {
         }
         _ => Ok(queries),
     }
-}
-
-fn without_comment(row: &str) -> &str {
-    row.split_once('#').map_or(row, |(data, _)| data)
 }
 
 fn expected(dimensions: usize) -> String {

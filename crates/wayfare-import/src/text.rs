@@ -73,3 +73,12 @@ pub(crate) fn is_heading(fields: &[&str]) -> bool {
     let numbers = fields.iter().filter(|field| is_numeric(field)).count();
     fields.first().is_some_and(|first| !is_numeric(first)) && 2 * numbers <= fields.len()
 }
+
+/// A row up to its `#`, unless that starts what a spreadsheet writes for a failed formula.
+pub(crate) fn without_comment(row: &str) -> &str {
+    const FAILURES: [&str; 7] = ["N/A", "DIV/0!", "REF!", "VALUE!", "NAME?", "NUM!", "NULL!"];
+    match row.split_once('#') {
+        Some((data, rest)) if !FAILURES.iter().any(|failure| rest.starts_with(failure)) => data,
+        _ => row,
+    }
+}

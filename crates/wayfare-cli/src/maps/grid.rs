@@ -1,17 +1,15 @@
 //! Square and hex grids.
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use serde_json::json;
-use wayfare::Filter;
 use wayfare::grid::{
     Algorithm, Cell, Grid, GridPath, GridQuery, GridSearch, HexLayout, MAX_WIDTH, Moves,
 };
 use wayfare_import::grids::{Terrain, TerrainMap};
 use wayfare_import::queries::Ends;
-use wayfare_import::text::quote;
 
 use super::{Finder, Map};
-use crate::args::{AlgorithmName, MapArgs, MovesName, SearchArgs};
+use crate::args::{AlgorithmName, MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console;
 use crate::picture::{self, Picture, Request};
@@ -26,17 +24,9 @@ pub struct GridMap {
 }
 
 impl GridMap {
-    pub fn new(mut terrain: TerrainMap, args: &MapArgs) -> Result<Self> {
-        terrain.moves = args.moves.map_or(terrain.moves, moves);
-        apply_prices(&mut terrain, args)?;
-        explain(&terrain, args);
-        let grid = terrain.to_grid()?;
-        Ok(Self {
-            grid,
-            terrain,
-            search: SearchArgs::default(),
-            radius: args.radius.unwrap_or(0.0),
-        })
+    pub fn new(terrain: TerrainMap, args: &MapArgs) -> Result<Self> {
+        let (grid, radius) = (terrain.to_grid()?, args.radius.unwrap_or(0.0));
+        Ok(Self { grid, terrain, search: SearchArgs::default(), radius })
     }
 
     /// The unit's width in cells: as given, or what its radius needs.
@@ -53,61 +43,14 @@ impl GridMap {
         };
         let width = self.width(&self.search);
         let query = GridQuery { width, algorithm, ..GridQuery::default() };
-        GridFinder { map: self, query, search: GridSearch::new(), smoothed: None }
-    }
-}
-
-fn moves(name: MovesName) -> Moves {
-    match name {
-        MovesName::Four => Moves::Four,
-        MovesName::Eight => Moves::Eight,
-        MovesName::EightCutCorners => Moves::EightCuttingCorners,
-        MovesName::Hex => Moves::Hex(HexLayout::OddRows),
-        MovesName::HexEvenRows => Moves::Hex(HexLayout::EvenRows),
-        MovesName::HexOddColumns => Moves::Hex(HexLayout::OddColumns),
-        MovesName::HexEvenColumns => Moves::Hex(HexLayout::EvenColumns),
-    }
-}
-
-fn apply_prices(terrain: &mut TerrainMap, args: &MapArgs) -> Result<()> {
-    let costs = args.cost.iter().map(|(name, cost)| ("--cost", name, Some(*cost)));
-    for (option, name, cost) in costs.chain(args.forbid.iter().map(|name| ("--forbid", name, None)))
-    {
-        // The library knows the range of a cost, but not the name that the user typed.
-        let in_range = cost.is_none_or(|cost| Filter::new().with_cost(0, cost).is_ok());
-        let given = cost.unwrap_or_default();
-        ensure!(in_range, "--cost {name}={given}: a cost must be from 0.001 to 1000000");
-        if !terrain.set_cost(name, cost) {
-            let (name, known) = (quote(name), names(terrain.terrains.iter()));
-            console::warn(format_args!("{option}: the map has no terrain {name}, only {known}"));
+        GridFinder {
+            map: self,
+            query,
+            search: GridSearch::new(),
+            smoothed: None,
+            renumbered: Vec::new(),
         }
     }
-    Ok(())
-}
-
-/// Says what was assumed, so that a wall is never taken for floor in silence.
-fn explain(map: &TerrainMap, args: &MapArgs) {
-    let file = args.file.display();
-    map.notes.iter().for_each(|note| console::note(format_args!("{file}: {note}")));
-    let assumed = map.terrains.iter().filter(|terrain| terrain.assumed);
-    let (floors, walls): (Vec<_>, Vec<_>) = assumed.partition(|terrain| terrain.cost.is_some());
-    if !floors.is_empty() {
-        let floors = names(floors.into_iter());
-        console::note(format_args!("{file}: {floors} taken as floor; see --cost and --forbid"));
-    }
-    if !walls.is_empty() {
-        let walls = names(walls.into_iter());
-        console::note(format_args!("{file}: {walls} taken as wall; --cost makes it passable"));
-    }
-    if map.terrains.iter().all(|terrain| terrain.cost.is_none()) {
-        console::warn(format_args!("{file}: every cell is a wall"));
-    }
-}
-
-fn names<'a>(terrains: impl ExactSizeIterator<Item = &'a Terrain>) -> String {
-    const MOST: usize = 12;
-    let more = if terrains.len() > MOST { ", …" } else { "" };
-    terrains.take(MOST).map(|terrain| quote(&terrain.name)).collect::<Vec<_>>().join(", ") + more
 }
 
 impl Map for GridMap {
@@ -146,6 +89,9 @@ impl Map for GridMap {
             .add("islands", self.grid.island_count())
             .add("memory_bytes", self.grid.memory_bytes())
             .add("terrain", rows.collect::<Vec<_>>());
+        if !self.terrain.numbering.is_plain() {
+            report.add("first_cell", self.terrain.numbering.to_editor([0, 0]).to_vec());
+        }
     }
 
     fn draw(&self, request: &Request) -> Result<Picture> {
@@ -175,20 +121,48 @@ struct GridFinder<'a> {
     query: GridQuery<'a>,
     search: GridSearch,
     smoothed: Option<GridPath>,
+    /// The path as the editor numbers its cells.
+    renumbered: Vec<Cell>,
 }
 
 impl Finder for GridFinder<'_> {
-    fn find(&mut self, [from, to]: Ends) -> Result<Route<'_>> {
-        let GridMap { grid, search, radius, .. } = self.map;
-        let (from, to) = (cell(from, "start")?, cell(to, "goal")?);
+    fn find(&mut self, ends: Ends) -> Result<Route<'_>> {
+        let GridMap { grid, terrain, search, radius } = self.map;
+        let [from, to] = grid_cells(terrain, ends)?;
         let mut path = self.search.find_path(grid, from, to, &self.query)?;
         if search.smooth {
             let margin = (radius - (self.query.width - 1) as f32 / 2.0).max(0.0);
             path = self.smoothed.insert(grid.smooth(path, margin, &self.query)?);
         }
-        let points = Points::Cells(&path.cells);
+        let points = Points::Cells(editor_cells(terrain, &path.cells, &mut self.renumbered));
         Ok(Route { status: path.status, cost: path.cost, length: path.length, points })
     }
+}
+
+/// The grid's cells for a start and a goal. The grid checks them too, but it would name them by
+/// its own numbers and not the editor's.
+fn grid_cells(map: &TerrainMap, [from, to]: Ends) -> Result<[Cell; 2]> {
+    let locate = |point, role: &str| {
+        let [x, y] = cell(point, role)?;
+        let cell = map.numbering.to_grid([x, y]);
+        if !map.numbering.is_plain() {
+            let terrain = map.terrain_at(cell).filter(|terrain| terrain.name != Terrain::OUTSIDE);
+            let terrain =
+                terrain.with_context(|| format!("the {role} ({x}, {y}) is off the map"))?;
+            ensure!(role == "goal" || terrain.cost.is_some(), "the start ({x}, {y}) is in a wall");
+        }
+        Ok(cell)
+    };
+    Ok([locate(from, "start")?, locate(to, "goal")?])
+}
+
+fn editor_cells<'a>(map: &TerrainMap, cells: &'a [Cell], scratch: &'a mut Vec<Cell>) -> &'a [Cell] {
+    if map.numbering.is_plain() {
+        return cells;
+    }
+    scratch.clear();
+    scratch.extend(cells.iter().map(|&cell| map.numbering.to_editor(cell)));
+    scratch
 }
 
 fn cell([x, y, _]: [f64; 3], role: &str) -> Result<Cell> {

@@ -1,18 +1,22 @@
 //! The kinds of map, each a module behind [`Map`], and which file holds which.
 
+mod cells;
+mod format;
 mod grid;
 
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result};
 use wayfare_import::grids;
 use wayfare_import::queries::Ends;
+use wayfare_import::tiles::TileMap;
 
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
+use crate::console;
 use crate::picture::{Picture, Request};
 use crate::route::Route;
-use crate::{console, files};
+use format::Format;
 
 /// What the commands need of a map.
 pub trait Map: Sync {
@@ -45,13 +49,12 @@ pub struct Opened {
 pub fn open(args: &MapArgs) -> Result<Opened> {
     let file = &args.file;
     let _spinner = console::spinner("Loading");
-    let terrain = match &*files::extension(file) {
-        "png" => grids::read_mask(file)?,
-        "map" | "txt" | "csv" | "tsv" | "" => grids::read_text(file)?,
-        "scen" => bail!("{} holds queries: give a map, then --queries FILE", file.display()),
-        other => {
-            bail!("{}: .{other} is no map format; `wayfare --help` lists them", file.display())
-        }
+    let options = cells::read_options(&args.tiles);
+    let terrain = match Format::of(file)? {
+        Format::Mask => cells::from_grid(grids::read_mask(file)?, args)?,
+        Format::TextGrid => cells::from_grid(grids::read_text(file)?, args)?,
+        Format::Tiled => cells::from_tiles(&TileMap::read_tiled(file, &options)?, args)?,
+        Format::Ldtk => cells::from_tiles(&TileMap::read_ldtk(file, &options)?, args)?,
     };
     build(args, || grid::GridMap::new(terrain, args))
 }

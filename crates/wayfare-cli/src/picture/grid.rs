@@ -35,7 +35,8 @@ pub fn draw_grid(
     } else {
         canvas.image(&frame).into_iter().collect()
     };
-    let place = |[x, y, _]: [f32; 3]| frame.pixel(map.moves.center([x as i32, y as i32]));
+    shapes.push(canvas.fences(window, &frame));
+    let place = |point| frame.pixel(canvas.project(map.moves.center(canvas.grid_cell(point))));
     let thinnest = (frame.size()[0].max(frame.size()[1]) / 450.0).clamp(2.0, 5.0);
     shapes.extend(trips::draw(&request.trips, (frame.scale / 5.0).clamp(thinnest, 8.0), place));
     legend::finish(shapes, frame.far_corner(), canvas.keys(request), request)
@@ -67,30 +68,86 @@ struct Canvas<'a> {
 impl<'a> Canvas<'a> {
     fn new(map: &'a TerrainMap, explored: impl Iterator<Item = Cell>) -> Self {
         let colours = terrain_colours(&map.terrains);
-        let colours = colours.map(|colour| [colour, palette::mix(colour, EXPLORED, 55)]).collect();
+        let colours = colours.map(|colour| [colour, palette::mix(colour, EXPLORED, 36)]).collect();
         let mut canvas = Self { map, colours, explored: vec![0; map.cells.len().div_ceil(64)] };
         for cell in explored {
-            if let Some(index) = canvas.index(cell) {
+            if let Some(index) = map.index(cell) {
                 canvas.explored[index / 64] |= 1 << (index % 64);
             }
         }
         canvas
     }
 
-    fn index(&self, [x, y]: Cell) -> Option<usize> {
-        let is_inside = (x as u32) < self.map.width && (y as u32) < self.map.height;
-        is_inside.then(|| y as usize * self.map.width as usize + x as usize)
+    /// Where a point of the grid's plane is drawn: diamonds are twice as wide as high.
+    fn project(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        if self.map.isometric { [x - y, (x + y) / 2.0] } else { [x, y] }
+    }
+
+    fn cell_at(&self, [x, y]: [f32; 2]) -> Cell {
+        self.map.moves.cell_at(if self.map.isometric { [y + x / 2.0, y - x / 2.0] } else { [x, y] })
+    }
+
+    fn corners(&self, cell: Cell) -> impl Iterator<Item = [f32; 2]> {
+        corners(self.map.moves, cell).map(|corner| self.project(corner))
+    }
+
+    fn grid_cell(&self, [x, y, _]: [f32; 3]) -> Cell {
+        self.map.numbering.to_grid([x as i32, y as i32])
+    }
+
+    /// Whether the cells are upright squares that fill a rectangle.
+    fn is_chessboard(&self) -> bool {
+        let has_outside = self.map.terrains.iter().any(|terrain| terrain.name == Terrain::OUTSIDE);
+        !(has_outside || self.map.isometric || matches!(self.map.moves, Moves::Hex(_)))
+    }
+
+    fn cells_in(&self, [first, last]: Window) -> impl Iterator<Item = Cell> {
+        let cells =
+            (first[1]..=last[1]).flat_map(move |y| (first[0]..=last[0]).map(move |x| [x, y]));
+        cells.filter(|&cell| self.colour(cell) != PAPER)
+    }
+
+    /// Each fence lies across the step that it stops.
+    fn fences(&self, [first, last]: Window, frame: &Frame) -> Shape {
+        let is_shown = |cell: &Cell| (0..2).all(|i| (first[i]..=last[i]).contains(&cell[i]));
+        let reach = if matches!(self.map.moves, Moves::Hex(_)) { 0.29 } else { 0.5 };
+        let line = |fence: &[Cell; 2]| {
+            let [[x0, y0], [x1, y1]] = fence.map(|cell| self.map.moves.center(cell));
+            let end =
+                |by: f32| [(x0 + x1) / 2.0 + by * (y1 - y0), (y0 + y1) / 2.0 - by * (x1 - x0)];
+            [-reach, reach].map(|by| frame.pixel(self.project(end(by)))).to_vec()
+        };
+        let lines = self.map.fences.iter().filter(|fence| fence.iter().all(is_shown)).map(line);
+        Shape::solid(lines.collect(), WALLS[0], (frame.scale / 5.0).clamp(1.0, 6.0))
     }
 
     fn colour(&self, cell: Cell) -> Colour {
-        let Some(index) = self.index(cell) else { return PAPER };
-        let is_explored = (self.explored[index / 64] >> (index % 64)) & 1;
-        self.colours[usize::from(self.map.cells[index])][is_explored as usize]
+        let Some(index) = self.map.index(cell) else { return PAPER };
+        self.colours[usize::from(self.map.cells[index])][usize::from(self.is_explored(index))]
+    }
+
+    fn is_explored(&self, index: usize) -> bool {
+        (self.explored[index / 64] >> (index % 64)) & 1 == 1
+    }
+
+    /// The mean colour of some cells. One explored cell among many would not show in a mean.
+    fn blend(&self, cells: impl Iterator<Item = Cell>) -> Colour {
+        let (mut sum, mut count, mut explored) = ([0_u32; 4], 0, 0);
+        cells.for_each(|cell| {
+            let colour = self.colour(cell);
+            sum = std::array::from_fn(|i| sum[i] + u32::from(colour[i]));
+            count += 1;
+            explored +=
+                u32::from(self.map.index(cell).is_some_and(|index| self.is_explored(index)));
+        });
+        let mean = sum.map(|total| (total / count) as u8);
+        if explored > 0 && 2 * explored < count { EXPLORED } else { mean }
     }
 
     fn window(&self, request: &Request) -> Window {
         let last = [self.map.width as i32 - 1, self.map.height as i32 - 1];
-        let points = request.trips.iter().flat_map(|trip| trip.extent()).map(|[x, y, _]| [x, y]);
+        let points = request.trips.iter().flat_map(|trip| trip.extent());
+        let points = points.map(|point| self.grid_cell(point).map(|value| value as f32));
         let Some(near) = Bounds::around(points).filter(|_| request.zoom) else {
             return [[0, 0], last];
         };
@@ -101,23 +158,28 @@ impl<'a> Canvas<'a> {
 
     /// Two cells in from each corner cover both the shifted and the unshifted lines of hexes.
     fn bounds(&self, [first, last]: Window) -> Bounds {
+        let shown = self.cells_in([first, last]).take_while(|_| self.map.isometric);
+        if let Some(bounds) = Bounds::around(shown.flat_map(|cell| self.corners(cell))) {
+            return bounds;
+        }
         let lines = |axis: usize| {
             let (low, high) = (first[axis], last[axis]);
             [low, (low + 1).min(high), high]
         };
         let cells = lines(0).into_iter().flat_map(|x| lines(1).map(|y| [x, y]));
-        Bounds::around(cells.flat_map(|cell| corners(self.map.moves, cell))).expect("nine cells")
+        Bounds::around(cells.flat_map(|cell| self.corners(cell))).expect("nine cells")
     }
 
-    fn polygons(&self, [first, last]: Window, frame: &Frame) -> Vec<Shape> {
+    fn polygons(&self, window: Window, frame: &Frame) -> Vec<Shape> {
         let mut by_colour: BTreeMap<Colour, Vec<Vec<Pixel>>> = BTreeMap::new();
-        for cell in (first[1]..=last[1]).flat_map(|y| (first[0]..=last[0]).map(move |x| [x, y])) {
-            let polygon = corners(self.map.moves, cell).map(|corner| frame.pixel(corner));
+        for cell in self.cells_in(window) {
+            let polygon = self.corners(cell).map(|corner| frame.pixel(corner));
             by_colour.entry(self.colour(cell)).or_default().push(polygon.collect());
         }
-        let lines = match self.map.moves {
-            Moves::Hex(_) => by_colour.values().flatten().cloned().map(closed).collect(),
-            _ => square_lines(frame),
+        let lines = if self.is_chessboard() {
+            square_lines(frame)
+        } else {
+            by_colour.values().flatten().cloned().map(closed).collect()
         };
         let fills =
             by_colour.into_iter().map(|(colour, polygons)| Shape::Fill { polygons, colour });
@@ -135,15 +197,11 @@ impl<'a> Canvas<'a> {
             |axis: usize, index: usize| frame.bounds.min[axis] + (index as f32 + 0.5) * step;
         pixels.data_mut().par_chunks_mut(4 * width as usize).enumerate().for_each(|(y, row)| {
             for (x, pixel) in row.chunks_exact_mut(4).enumerate() {
-                let mut sum = [0_u32; 4];
-                for down in y * samples..(y + 1) * samples {
-                    for across in x * samples..(x + 1) * samples {
-                        let cell = self.map.moves.cell_at([position(0, across), position(1, down)]);
-                        let colour = self.colour(cell);
-                        sum = std::array::from_fn(|i| sum[i] + u32::from(colour[i]));
-                    }
-                }
-                pixel.copy_from_slice(&sum.map(|total| (total / (samples * samples) as u32) as u8));
+                let under = |pixel: usize| pixel * samples..(pixel + 1) * samples;
+                let cell = |across, down| self.cell_at([position(0, across), position(1, down)]);
+                let cells =
+                    under(y).flat_map(|down| under(x).map(move |across| cell(across, down)));
+                pixel.copy_from_slice(&self.blend(cells));
             }
         });
         Some(Shape::Image { at: frame.corner, pixels })
@@ -158,10 +216,11 @@ impl<'a> Canvas<'a> {
             Key::new(colours[0], if label == price { label } else { format!("{label} {price}") })
         };
         let mut keys: Vec<_> = self.map.terrains.iter().zip(&self.colours).map(key).collect();
+        keys.retain(|key| key.colour != PAPER);
         if request.explored {
             let count = self.explored.iter().map(|word| word.count_ones() as usize).sum();
             let label = format!("{} explored", counted(count, "cell"));
-            keys.insert(0, Key::new(palette::mix(FLOOR, EXPLORED, 55), label));
+            keys.insert(0, Key::new(palette::mix(FLOOR, EXPLORED, 36), label));
         }
         keys
     }
@@ -203,6 +262,7 @@ fn terrain_colours(terrains: &[Terrain]) -> impl Iterator<Item = Colour> {
         let is_water = matches!(&*terrain.name, "~" | "W") || name.contains("water");
         let is_plain = matches!(&*name, "." | "0" | "floor" | "light" | "#ffffff" | "transparent");
         match (terrain.cost, palette::parse(&name)) {
+            (None, _) if terrain.name == Terrain::OUTSIDE => PAPER,
             (None, _) if is_water => palette::DEEP_WATER,
             (None, _) if terrain.name == "T" => palette::TREES,
             (None, Some(own)) => palette::mix(own, WALLS[0], 70),

@@ -4,6 +4,7 @@ mod grids;
 mod pictures;
 mod queries;
 mod shared_grids;
+mod tile_maps;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

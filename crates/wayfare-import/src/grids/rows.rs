@@ -49,8 +49,9 @@ fn parse_numbers(rows: &[Row]) -> Result<TerrainMap> {
     let mut widths = Vec::new();
     let mut reader = NumberReader::default();
     let mut fields = Vec::new();
-    for &(line, row) in rows.iter().filter(|(_, row)| !row.trim_start().starts_with('#')) {
-        split_fields(row, &mut fields);
+    for &(line, row) in rows {
+        let is_comment = text::without_comment(row).trim().is_empty();
+        split_fields(if is_comment { "" } else { row }, &mut fields);
         if widths.is_empty() && is_heading(&fields) {
             map.notes.push(format!("line {line} is taken for a heading and skipped"));
         } else if !fields.is_empty() {

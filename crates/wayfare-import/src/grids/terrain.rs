@@ -1,8 +1,9 @@
 //! A grid as its file describes it: cells of named terrain.
 
 use wayfare::Kind;
-use wayfare::grid::{Grid, MAX_SIDE, Moves, WALL};
+use wayfare::grid::{Cell, Grid, MAX_SIDE, Moves, WALL};
 
+use super::Numbering;
 use crate::text::{number, quote};
 use crate::{Error, Result};
 
@@ -18,6 +19,9 @@ pub struct Terrain {
 }
 
 impl Terrain {
+    /// The name of the wall that fills the grid where a map is not a rectangle.
+    pub const OUTSIDE: &str = "outside";
+
     pub(crate) fn floor(name: impl Into<String>) -> Self {
         Self { name: name.into(), cost: Some(1.0), assumed: false }
     }
@@ -51,6 +55,14 @@ pub struct TerrainMap {
     pub cells: Vec<Kind>,
     /// The terrain that occurs. A passable terrain's index is its kind in the grid.
     pub terrains: Vec<Terrain>,
+    /// Thin walls, each between two neighbouring cells, the lower first. Sorted.
+    pub fences: Vec<[Cell; 2]>,
+    /// How the editor numbers the cells.
+    pub numbering: Numbering,
+    /// Whether the editor shows the cells as diamonds.
+    pub isometric: bool,
+    /// What the user asked for in vain.
+    pub warnings: Vec<String>,
     /// What the reader decided or skipped, for the user to check.
     pub notes: Vec<String>,
 }
@@ -66,12 +78,56 @@ impl TerrainMap {
         found
     }
 
-    /// Builds the grid.
+    /// Where a cell is in `cells`, if it is on the map.
+    pub fn index(&self, [x, y]: Cell) -> Option<usize> {
+        let is_inside = (x as u32) < self.width && (y as u32) < self.height;
+        is_inside.then(|| y as usize * self.width as usize + x as usize)
+    }
+
+    /// A cell's terrain, if it is on the map.
+    pub fn terrain_at(&self, cell: Cell) -> Option<&Terrain> {
+        self.terrains.get(usize::from(*self.cells.get(self.index(cell)?)?))
+    }
+
+    /// A cell's cost, unless it is a wall or off the map.
+    pub fn cost_at(&self, cell: Cell) -> Option<f32> {
+        self.terrain_at(cell)?.cost
+    }
+
+    /// The cells that one step from an open cell can reach.
+    pub(crate) fn steps_from(
+        &self,
+        from: Cell,
+        is_open: impl Fn(Cell) -> bool,
+        is_fenced: impl Fn([Cell; 2]) -> bool,
+    ) -> impl Iterator<Item = Cell> {
+        let is_free = move |a: Cell, b: Cell| is_open(b) && !is_fenced([a.min(b), a.max(b)]);
+        let around = (-1..=1).flat_map(move |y| (-1..=1).map(move |x| [from[0] + x, from[1] + y]));
+        around.filter(move |&to| {
+            let by = |corner: Cell| is_free(from, corner) && is_free(corner, to);
+            let corners = [[from[0], to[1]], [to[0], from[1]]];
+            match self.moves {
+                _ if to == from => false,
+                Moves::Hex(_) => {
+                    let [[x0, y0], [x1, y1]] = [from, to].map(|cell| self.moves.center(cell));
+                    (x1 - x0).abs() + (y1 - y0).abs() < 1.5 && is_free(from, to)
+                }
+                _ if corners.contains(&to) => is_free(from, to),
+                Moves::Four => false,
+                Moves::Eight => corners.into_iter().all(by),
+                Moves::EightCuttingCorners => corners.into_iter().any(by),
+            }
+        })
+    }
+
+    /// Builds the grid. A grid has no thin walls, so each fence takes one of its two cells.
     pub fn to_grid(&self) -> Result<Grid> {
         let mut kinds = [WALL; 256];
         let passable = (0..WALL).zip(&self.terrains).filter(|(_, terrain)| terrain.cost.is_some());
         passable.for_each(|(kind, _)| kinds[usize::from(kind)] = kind);
-        let cells: Vec<Kind> = self.cells.iter().map(|&cell| kinds[usize::from(cell)]).collect();
+        let mut cells: Vec<Kind> =
+            self.cells.iter().map(|&cell| kinds[usize::from(cell)]).collect();
+        self.fences.iter().for_each(|&fence| self.thicken(fence, &mut cells));
         let mut grid = Grid::from_kinds(self.width, self.height, self.moves, &cells)?;
         for (kind, terrain) in (0..WALL).zip(&self.terrains) {
             if let Some(cost) = terrain.cost {
@@ -81,6 +137,28 @@ impl TerrainMap {
             }
         }
         Ok(grid)
+    }
+
+    /// Walls the side of a fence that has more room behind it, so that passages stay open.
+    fn thicken(&self, [a, b]: [Cell; 2], cells: &mut [Kind]) {
+        let open = |cell: Cell| self.index(cell).filter(|&index| cells[index] != WALL);
+        let behind_b = [2 * b[0] - a[0], 2 * b[1] - a[1]];
+        let has_room =
+            open(behind_b).is_some() && self.fences.binary_search(&[b, behind_b]).is_err();
+        if let (Some(a), Some(b)) = (open(a), open(b)) {
+            cells[if has_room { b } else { a }] = WALL;
+        }
+    }
+
+    /// Keeps only the terrain that some cell has.
+    pub(crate) fn drop_unused_terrain(&mut self) {
+        let mut is_used = [false; 256];
+        self.cells.iter().for_each(|&cell| is_used[usize::from(cell)] = true);
+        let renumbered: [Kind; 256] =
+            std::array::from_fn(|old| is_used[..old].iter().filter(|used| **used).count() as Kind);
+        self.cells.iter_mut().for_each(|cell| *cell = renumbered[usize::from(*cell)]);
+        let mut is_used = is_used.into_iter();
+        self.terrains.retain(|_| is_used.next() == Some(true));
     }
 
     /// A map with no cells yet, if its size is within the limits.

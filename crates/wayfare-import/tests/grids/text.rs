@@ -76,6 +76,7 @@ fn errors_name_the_line_and_the_cause() {
         ("...\n..\n...", "line 2: this row has 2 cells, but line 1 has 3"),
         ("My map\n...\n...", "line 1: this row has 6 cells, but line 2 has 3; if it is a title"),
         ("0,0,0\n\n0,x,0\n0,0,0", "line 3: value 2, \"x\", is not a number"),
+        ("#N/A,0,0\n0,0,0", "line 1: value 1, \"#N/A\", is not a number"),
         ("x,0,0\n0,0,0", "line 1: value 1, \"x\", is not a number"),
         ("0,0,0\n0,,0\n0,0,0", "line 2: value 2 is empty"),
         ("0,0,0\n0,nan,0", "line 2: value 2, \"nan\", is not a number"),

@@ -1,0 +1,68 @@
+use serde_json::json;
+
+use crate::{Folder, Outcome, shared};
+
+const INFINITE: &str = r#"<map orientation="orthogonal" infinite="1" tilewidth="8" tileheight="8">
+  <layer name="Ground"><data encoding="csv"><chunk x="-3" y="-2" width="3" height="2">1,1,1,1,1,1</chunk></data></layer>
+  <layer name="Walls"><data encoding="csv"><chunk x="-3" y="-2" width="3" height="2">0,2,0,0,0,0</chunk></data></layer>
+</map>"#;
+
+#[test]
+fn cells_are_numbered_as_in_the_editor() {
+    let folder = Folder::with(&[("a.tmx", INFINITE)]);
+    let path = folder.json("path a.tmx --from -3,-2 --to -1,-2");
+    assert_eq!(path["points"], json!([[-3, -2], [-3, -1], [-2, -1], [-1, -1], [-1, -2]]));
+    folder.assert_fails("path a.tmx --from -2,-2 --to -1,-2", 1, "the start (-2, -2) is in a wall");
+    folder.assert_fails("path a.tmx --from -3,-2 --to 0,0", 1, "the goal (0, 0) is off the map");
+}
+
+#[test]
+fn the_command_says_what_it_took_for_walls_or_asks() {
+    let folder =
+        Folder::with(&[("a.tmx", INFINITE), ("b.tmx", &INFINITE.replace("Walls", "Rocks"))]);
+    assert_eq!(folder.run("info a.tmx").err, "note: a.tmx: the walls are layer:Walls (1 tile)\n");
+    folder.assert_fails("info b.tmx", 1, "--walls layer:Rocks");
+    assert_eq!(folder.json("info b.tmx --walls layer:Rocks")["passable_cells"], 5);
+}
+
+/// Maps that mark their walls plainly, with their open cells as counted by another program.
+const PLAIN: [(&str, u64); 8] = [
+    ("manaworld/maps/001-1.tmx", 4736),
+    ("manaworld/maps/009-2.tmx", 1373),
+    ("tuxemon/maps/taba_town.tmx", 2557),
+    ("tuxemon/maps/buddha_mountain.tmx", 9211),
+    ("phaser-navmesh/demo/tilemaps/map.json", 780),
+    ("phaser-navmesh/demo/tilemaps/map.tmx", 780),
+    ("tuxemon-town.json", 909),
+    ("Typical_2D_platformer_example.ldtk", 477),
+];
+
+#[test]
+#[ignore = "needs the public test data"]
+fn every_shared_map_loads_as_it_is_or_with_the_first_option_offered() {
+    let folder = Folder::with(&[]);
+    let list = std::fs::read_to_string(shared("WALLS.tsv")).unwrap();
+    let mut counted = 0;
+    for (name, walls) in list.lines().skip(1).filter_map(|row| row.split_once('\t')) {
+        let info = |options: &[&str]| {
+            Outcome::of(folder.command("info --json").arg(shared(name)).args(options))
+        };
+        let mut outcome = info(&[]);
+        if outcome.status != 0 {
+            assert!(
+                walls.starts_with("no") || walls.starts_with("objects only"),
+                "{}",
+                outcome.err
+            );
+            let offer = outcome.err.lines().find_map(|line| line.strip_prefix("  --walls "));
+            let selector = offer.unwrap().split("  ").next().unwrap();
+            outcome = info(&["--walls", selector.trim_matches('"')]);
+        }
+        let open = outcome.json_lines()[0]["passable_cells"].take();
+        if let Some((_, expected)) = PLAIN.iter().find(|(end, _)| name.ends_with(end)) {
+            assert_eq!(open, *expected, "{name}");
+            counted += 1;
+        }
+    }
+    assert_eq!(counted, PLAIN.len());
+}

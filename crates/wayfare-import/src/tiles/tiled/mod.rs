@@ -1,0 +1,196 @@
+//! Tiled's maps: <https://doc.mapeditor.org/en/stable/reference/tmx-map-format/>.
+
+mod data;
+mod document;
+mod library;
+mod shapes;
+mod xml;
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use wayfare::grid::Cell;
+
+use super::lattice::{Lattice, Orientation, TileBudget, Tiling, Window};
+use super::marks::{Mark, Way};
+use super::outline::{Point, add, subtract};
+use super::sheet::{Content, Form, Patch};
+use super::{ReadOptions, TileMap};
+use crate::grids::Stagger;
+use crate::text::quote;
+use crate::{Error, Result};
+use document::{Data, Layer, Map, Object, class_of};
+use library::{ID_BITS, Library, Tilesets};
+
+pub(super) fn parse(text: &str, folder: &Path, options: &ReadOptions) -> Result<TileMap> {
+    let map: Map = document::parse(text)?;
+    let mut layers = Vec::new();
+    flatten(&map.layers, &Placed::default(), &mut layers);
+    options.check_layers(
+        &layers.iter().filter_map(|layer| layer.names().last()).collect::<Vec<_>>(),
+    )?;
+    let mut builder = Builder::new(&map, folder, &layers)?;
+    for placed in layers.iter().filter(|placed| options.includes(placed.names())) {
+        let name = quote(placed.names().last().unwrap_or(""));
+        builder.add(placed).map_err(|error| match error.file() {
+            Some(_) => error,
+            None => Error::new(format!("layer {name}: {error}")),
+        })?;
+    }
+    let Builder { tiling, content, .. } = builder;
+    let (first, size) = match painted_area(&content).filter(|_| map.infinite) {
+        Some([first, last]) => (first, [0, 1].map(|axis| last[axis].abs_diff(first[axis]) + 1)),
+        None => ([0, 0], [map.width, map.height]),
+    };
+    let extent = vec![Window::new(first, size, &mut TileBudget::default())?];
+    let (lattice, cost_property) = (Lattice::new(tiling, &extent)?, options.cost_property.clone());
+    Ok(TileMap { lattice, extent, content, cost_property, notes: Vec::new() })
+}
+
+/// The first and the last cell of the box round all tiles. Chunks are padded, so their own box would
+/// depend on how the map was saved.
+fn painted_area(content: &Content) -> Option<[Cell; 2]> {
+    let mut area = None;
+    content.for_each_tile(|[x, y], _| {
+        let [first, last] = area.unwrap_or([[x, y]; 2]);
+        area = Some([[first[0].min(x), first[1].min(y)], [last[0].max(x), last[1].max(y)]]);
+    });
+    area
+}
+
+fn tiling(map: &Map) -> Result<Tiling> {
+    let columns = map.staggeraxis.as_deref() == Some("x");
+    let stagger = Stagger { columns, even: map.staggerindex.as_deref() == Some("even") };
+    let orientation = match &*map.orientation {
+        // An oblique map is only drawn skewed.
+        "orthogonal" | "oblique" => Orientation::Orthogonal,
+        "isometric" => Orientation::Isometric,
+        "staggered" => Orientation::Staggered(stagger),
+        "hexagonal" => Orientation::Hexagonal(stagger, map.hexsidelength.into()),
+        other => return Err(Error::new(format!("the orientation {} is unknown", quote(other)))),
+    };
+    if map.tilewidth == 0 || map.tileheight == 0 {
+        return Err(Error::new("tilewidth and tileheight must be at least 1"));
+    }
+    Ok(Tiling { orientation, tile: [map.tilewidth.into(), map.tileheight.into()] })
+}
+
+/// A layer after the groups that it is in.
+#[derive(Clone, Default)]
+struct Placed<'a> {
+    lineage: Vec<&'a Layer>,
+    offset: Point,
+}
+
+impl<'a> Placed<'a> {
+    fn names(&self) -> impl Iterator<Item = &'a str> {
+        self.lineage.iter().map(|layer| &*layer.name)
+    }
+
+    fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.lineage.iter().flat_map(|layer| {
+            let class = class_of([&layer.class]).map(|class| Mark::new(Way::Class, class));
+            [Mark::new(Way::Layer, &layer.name)]
+                .into_iter()
+                .chain(class)
+                .chain(layer.properties.marks())
+        })
+    }
+}
+
+fn flatten<'a>(layers: &'a [Layer], group: &Placed<'a>, all: &mut Vec<Placed<'a>>) {
+    for layer in layers {
+        let mut placed = group.clone();
+        placed.lineage.push(layer);
+        placed.offset = add(group.offset, [layer.offsetx, layer.offsety]);
+        all.push(placed.clone());
+        flatten(&layer.layers, &placed, all);
+    }
+}
+
+struct Builder<'a> {
+    map: &'a Map,
+    folder: &'a Path,
+    tiling: Tiling,
+    /// The offset of the bottom tile layer, whose cells are the map's.
+    base: Point,
+    library: Library,
+    tilesets: Tilesets,
+    budget: TileBudget,
+    content: Content,
+}
+
+impl<'a> Builder<'a> {
+    fn new(map: &'a Map, folder: &'a Path, layers: &[Placed]) -> Result<Self> {
+        let has_tiles = |layer: &&Layer| layer.data.is_some() || !layer.chunks.is_empty();
+        let bottom = layers.iter().find(|placed| placed.lineage.last().is_some_and(has_tiles));
+        let base = bottom.map_or([0.0; 2], |placed| placed.offset);
+        let mut library = Library::default();
+        let (tiling, tilesets) = (tiling(map)?, library.tilesets(&map.tilesets, folder)?);
+        let (budget, content) = Default::default();
+        Ok(Self { map, folder, tiling, base, library, tilesets, budget, content })
+    }
+
+    fn add(&mut self, placed: &Placed) -> Result<()> {
+        let Some(layer) = placed.lineage.last() else { return Ok(()) };
+        let size = [layer.width.unwrap_or(self.map.width), layer.height.unwrap_or(self.map.height)];
+        let whole =
+            layer.data.iter().filter(|_| !self.map.infinite).map(|data| ([0, 0], size, data));
+        let chunks = layer.chunks.iter().map(|c| ([c.x, c.y], [c.width, c.height], &c.data));
+        let mut pieces = HashMap::from([(0, 0)]);
+        for (first, size, data) in whole.chain(chunks) {
+            let window = Window::new(self.shifted(first, placed), size, &mut self.budget)?;
+            self.add_tiles(placed, window, data, &mut pieces)?;
+        }
+        layer.objects.iter().try_for_each(|object| self.add_object(placed, object))
+    }
+
+    /// Only on an orthogonal map does an offset move tiles to other cells; on the others, authors
+    /// use it to show height.
+    fn shifted(&self, cell: Cell, placed: &Placed) -> Cell {
+        let Orientation::Orthogonal = self.tiling.orientation else { return cell };
+        let offset = subtract(placed.offset, self.base);
+        let cells = |axis: usize| (offset[axis] / self.tiling.tile[axis]).round_ties_even() as i32;
+        [0, 1].map(|axis| cell[axis].saturating_add(cells(axis)))
+    }
+
+    /// `pieces` holds the layer's piece for each tile ID seen so far.
+    fn add_tiles(
+        &mut self,
+        placed: &Placed,
+        window: Window,
+        data: &Data,
+        pieces: &mut HashMap<u32, u32>,
+    ) -> Result<()> {
+        let mut tiles =
+            data::decode(data, placed.lineage[placed.lineage.len() - 1], window.area())?;
+        for run in tiles.chunk_by_mut(|a, b| a == b) {
+            let gid = if run[0] & ID_BITS == 0 { 0 } else { run[0] };
+            run.fill(*pieces.entry(gid).or_insert_with(|| {
+                let tile = self.tilesets.tile(gid);
+                let id = Mark::new(Way::Tile, &(gid & ID_BITS).to_string());
+                let marks = placed.marks().chain(tile.marks()).chain([id]);
+                self.content.add(marks, shapes::of_tile(&tile, gid, &self.tiling))
+            }));
+        }
+        self.content.place(Patch { window, tiles });
+        Ok(())
+    }
+
+    fn add_object(&mut self, placed: &Placed, object: &Object) -> Result<()> {
+        let tile = self.library.tile_of(object, &self.tilesets, self.folder)?;
+        let object = self.library.complete(object, self.folder)?;
+        let outlines = shapes::of_object(&object, tile.as_ref(), &self.tiling);
+        if outlines.is_empty() {
+            return Ok(());
+        }
+        let offset = subtract(placed.offset, self.base);
+        let outlines = outlines.iter().map(|outline| outline.map(|point| add(point, offset)));
+        // What the object says of itself overrides what its tile says.
+        let mut own = tile.unwrap_or_default();
+        own.properties = object.properties.over(&own.properties);
+        own.class = class_of([&object.kind, &object.class]).cloned().or(own.class);
+        self.content.add(placed.marks().chain(own.marks()), Form::Object(outlines.collect()));
+        Ok(())
+    }
+}
