@@ -2,6 +2,7 @@
 
 use super::{
     WALL,
+    bits::Bits,
     lattice::{Lattice, Point},
 };
 use crate::Kind;
@@ -71,6 +72,20 @@ impl Cells {
     #[inline(always)]
     pub fn open_neighbours(&self, point: Point) -> u8 {
         bytes_other_than(self.neighbours(point), WALL)
+    }
+
+    /// A bit for each index, set if its cell is open.
+    pub fn open_bits(&self) -> Bits {
+        let mut open = Bits::new(self.kinds.len() as u32);
+        for (word, kinds) in self.kinds.chunks(64).enumerate() {
+            let bytes = kinds
+                .as_chunks()
+                .0
+                .iter()
+                .map(|&eight| bytes_other_than(u64::from_le_bytes(eight), WALL));
+            open.set_word(word, bytes.rfold(0, |bits, byte| bits << 8 | u64::from(byte)));
+        }
+        open
     }
 
     /// A bit for each of sixteen cells along a row, which may leave the grid, set if it is open.

@@ -138,23 +138,27 @@ impl Chunk {
         (0..5).fold(u64::MAX, |border, index| border & digit(index))
     }
 
-    /// The regions that hold any of these border cells.
-    #[inline]
-    pub fn regions_at(&self, border: Border) -> impl Iterator<Item = usize> {
-        let mut left = border & self.digits.iter().fold(0, |open, digit| open | digit);
-        std::iter::from_fn(move || {
-            let bit = members(left).next()?;
+    /// A bit for each region that holds any of these border cells.
+    #[inline(always)]
+    pub fn regions_at(&self, border: Border) -> u32 {
+        if self.islands[1] == 0 {
+            return u32::from(border & self.digits[0] != 0);
+        }
+        let (mut left, mut regions) =
+            (border & self.digits.iter().fold(0, |open, digit| open | digit), 0);
+        while let Some(bit) = members(left).next() {
             let number =
                 (0..5).fold(0, |number, digit| number | (self.digits[digit] >> bit & 1) << digit);
             left &= !self.border_of(number as usize - 1);
-            Some(number as usize - 1)
-        })
+            regions |= 1 << (number - 1);
+        }
+        regions
     }
 
     /// The home of an open cell.
     pub fn home(&self, cell: usize, is_hex: bool) -> Home {
         let found = Board::of_cell(cell).flood(self.open, is_hex, |found| found.border() != 0);
-        self.regions_at(found.border()).next().map_or(Home::Pocket(found), Home::Region)
+        members(self.regions_at(found.border())).next().map_or(Home::Pocket(found), Home::Region)
     }
 
     /// The cells of the regions that are `wanted`.

@@ -4,9 +4,9 @@ use super::{
     Algorithm, Grid, GridPath, Moves,
     jumps::Jumps,
     lattice::Point,
-    rules::{ANYWHERE, STEPS, has},
+    rules::{STEPS, has},
     steps::{StepSearch, Steps, Trail, trail_from},
-    targets::{FEW_TARGETS, Guide, Metric, Target, Targets},
+    targets::{Custom, FEW_TARGETS, MOST_INFLATION, Metric, Target, Targets},
     unit::Unit,
 };
 use crate::{
@@ -15,9 +15,8 @@ use crate::{
 };
 
 /// How many buckets make the cheapest step. Finer ones keep a truer order, so fewer nodes are
-/// expanded twice; coarser ones keep more of the queue within its window.
-const JUMP_BUCKETS: u64 = 2;
-const STEP_BUCKETS: u64 = 4;
+/// expanded twice; coarser ones keep more of the queue within its ring.
+const BUCKETS_A_STEP: u64 = 2;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Engine {
@@ -64,24 +63,23 @@ impl Engine {
         }
         let goal = goal::<false>(grid, unit, &self.targets, &self.algorithm, self.by_jumps);
         let (node, lowest) = (start.node(), goal.estimate(start.node()));
-        // Buckets need keys that never fall, and do not break ties as the textbooks do.
-        let step =
-            if matches!(self.algorithm, Algorithm::Fastest) { unit.cheapest.straight } else { 0 };
+        // Buckets do not break ties as the textbooks do.
+        let width = if self.is_textbook() { 0 } else { unit.cheapest.straight / BUCKETS_A_STEP };
         if self.by_jumps {
             self.jumps.reset(Cost::INFINITE);
-            self.jumps.queue.fit(step / JUMP_BUCKETS, lowest);
-            self.jumps.seed(node, Via::new(0, node, ANYWHERE as u16), &goal);
+            self.jumps.queue.fit(width, lowest);
+            self.jumps.seed(node, Via::new(0, node, grid.rules.sweeps.into()), &goal);
         } else {
             self.steps.reset(Cost::INFINITE);
-            self.steps.queue.fit(step / STEP_BUCKETS, lowest);
+            self.steps.queue.fit(width, lowest);
             self.steps.seed(node, Trail::START, &goal);
         }
     }
 
     /// Tells whether the search has ended.
     pub fn run(&mut self, grid: &Grid, unit: &Unit, budget: &mut u64) -> bool {
-        let is_simple = self.targets.len() == 1
-            && matches!(self.algorithm, Algorithm::Fastest | Algorithm::AStar);
+        let is_simple =
+            self.targets.len() == 1 && !matches!(self.algorithm, Algorithm::Heuristic(_));
         match (self.by_jumps, is_simple) {
             (true, true) => self.run_jumps::<true>(grid, unit, budget),
             (true, false) => self.run_jumps::<false>(grid, unit, budget),
@@ -131,7 +129,7 @@ impl Engine {
     ) -> bool {
         self.bends.clear();
         let arrival = if self.by_jumps { self.jumps.arrival() } else { self.steps.arrival() };
-        let (node, cost) = arrival.unwrap_or_else(|| self.nearest_reached(grid, fallback));
+        let node = arrival.map_or_else(|| self.nearest_reached(grid, fallback), |(node, _)| node);
         if self.by_jumps {
             self.bends.extend(
                 goal::<false>(grid, unit, &self.targets, &self.algorithm, true).finishing(node),
@@ -140,17 +138,16 @@ impl Engine {
         } else {
             self.bends.extend(trail_from(&self.steps.nodes, Point::of_node(node)));
         }
-        path.cost = cost as f64 / unit.scale;
-        fill_in_cells(grid, &self.bends, path);
+        fill_in_cells(grid, unit, &self.bends, path);
         arrival.is_some()
     }
 
     /// Only a search by steps can run dry: jumps go by the grid's islands.
-    fn nearest_reached(&self, grid: &Grid, center: Point) -> (u32, u64) {
+    fn nearest_reached(&self, grid: &Grid, center: Point) -> u32 {
         let distance = |node| grid.cells.lattice.length_squared(Point::of_node(node) - center);
         let reached =
             self.steps.nodes.iter().map(|(node, label)| (distance(node), label.cost(), node));
-        reached.min().map(|(_, cost, node)| (node, cost)).expect("the start is reached")
+        reached.min().map(|(_, _, node)| node).expect("the start is reached")
     }
 
     pub fn expanded(&self) -> impl Iterator<Item = Point> {
@@ -169,37 +166,45 @@ fn goal<'a, const SIMPLE: bool>(
     by_jumps: bool,
 ) -> Targets<'a, SIMPLE> {
     let lattice = &grid.cells.lattice;
-    let guide = match algorithm {
-        Algorithm::Heuristic(estimate) => Guide::Custom(estimate.as_ref(), lattice, unit.scale),
-        Algorithm::Dijkstra => Guide::Blind,
-        _ if all.len() > FEW_TARGETS => Guide::Blind,
-        Algorithm::Bounded(factor) => Guide::Inflated(f64::from(*factor)),
-        Algorithm::Fastest | Algorithm::AStar => Guide::Exact,
+    let (inflation, custom) = match algorithm {
+        Algorithm::Heuristic(estimate) => {
+            (0.0, Some(Custom { estimate: estimate.as_ref(), lattice, scale: unit.scale }))
+        }
+        Algorithm::Dijkstra => (0.0, None),
+        _ if all.len() > FEW_TARGETS => (0.0, None),
+        Algorithm::Bounded(factor) => (f64::from(*factor).min(MOST_INFLATION), None),
+        Algorithm::Fastest | Algorithm::AStar => (1.0, None),
     };
     let metric = Metric::new(lattice, grid.rules, unit.cheapest);
     Targets {
         all,
         first: all[0],
         metric,
-        guide,
+        guide: metric.times(inflation),
+        inflation,
+        custom,
         lanes: by_jumps.then_some((&grid.lanes, grid.rules)),
     }
 }
 
-/// Lists every cell through `bends`, last to first, each a sweep and a scan from the next.
-fn fill_in_cells(grid: &Grid, bends: &[Point], path: &mut GridPath) {
+/// Lists every cell through `bends`, last to first, each a sweep and a scan from the next. The
+/// cost is summed anew: a bounded search may have found short cuts that it never passed on.
+fn fill_in_cells(grid: &Grid, unit: &Unit, bends: &[Point], path: &mut GridPath) {
     let lattice = &grid.cells.lattice;
-    let mut moves = [0; 2];
+    let (mut moves, mut cost) = ([0; 2], 0);
     path.cells.extend(bends.last().map(|&start| lattice.cell(start)));
     for pair in bends.windows(2).rev() {
         let mut point = pair[1];
         for (direction, count) in grid.rules.split(pair[0] - pair[1]) {
             let step = STEPS[direction];
-            path.cells
-                .extend((1..count as i32 + 1).map(|steps| lattice.cell(point + step * steps)));
-            point = point + step * count as i32;
-            moves[usize::from(has(grid.rules.long, direction))] += count;
+            lattice.extend_along(&mut path.cells, point, step, count as i32);
+            let (is_long, end) = (has(grid.rules.long, direction), point + step * count as i32);
+            let half = |point| unit.half(grid.cells.kind(point)).of(is_long);
+            cost += u64::from(count) * (half(point) + half(end));
+            moves[usize::from(is_long)] += count;
+            point = end;
         }
     }
+    path.cost = cost as f64 / unit.scale;
     path.length = f64::from(moves[0]) + f64::from(moves[1]) * std::f64::consts::SQRT_2;
 }

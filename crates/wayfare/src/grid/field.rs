@@ -62,7 +62,7 @@ impl Field {
         }
         self.unit.set(grid, query.filter, query.width)?;
         self.search.reset(((limit * LIMIT_SLACK * self.unit.scale) as u64).saturating_add(1));
-        // No step stays within a bucket this wide, so each cell is expanded once.
+        // No step stays within a bucket this wide, so the queue's order is as good as exact.
         self.search.queue.fit(self.unit.cheapest.straight, 0);
         for &source in sources {
             self.search.seed(

@@ -97,7 +97,7 @@ impl GridSearch {
         self.restart(grid)
     }
 
-    /// Searches on for at most `steps` expansions. The path does not depend on how the steps are
+    /// Searches on for at most `steps` expansions, each some tens of nanoseconds. The path does not depend on how the steps are
     /// shared out. If the grid has changed since the last call, the search starts again, and so
     /// can fail as [`begin`](Self::begin) does.
     pub fn resume(&mut self, grid: &Grid, steps: u64) -> Result<&GridPath> {

@@ -3,7 +3,7 @@
 use super::lattice::{Lattice, MARGIN, Point};
 
 /// How many lines past the grid's edge can be read.
-pub(super) const SLACK: i32 = 8;
+const SLACK: i32 = 4;
 
 /// Maps points to bits.
 #[derive(Clone, Copy, Debug, Default)]
@@ -28,7 +28,8 @@ impl Frame {
         } else {
             (Point::new(0, step.r), rows)
         };
-        let pitch = longest + 2 * MARGIN;
+        // Whole bytes, so that a sweep's bits can be gathered by masking.
+        let pitch = (longest + 2 * MARGIN + 7) / 8 * 8;
         let across = Point::new(-step.r, step.q);
         let ((first_along, cells), (first_line, lines)) =
             (span(lattice, axis), span(lattice, across));

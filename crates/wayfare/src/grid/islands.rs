@@ -155,8 +155,9 @@ impl Islands {
     /// Finds a changed chunk's regions again, each keeping an island that some part of it had.
     fn find_regions(&mut self, index: usize) {
         let old = self.chunks[index];
-        let inherited =
-            |border| old.regions_at(border).next().map_or(UNNUMBERED, |region| old.islands[region]);
+        let inherited = |border| {
+            members(old.regions_at(border)).next().map_or(UNNUMBERED, |region| old.islands[region])
+        };
         self.chunks[index] = Chunk::new(old.open, self.lattice.is_hex, inherited);
     }
 
@@ -164,11 +165,11 @@ impl Islands {
     fn join_round(&mut self, point: Point) {
         let Some(own) = self.region_of(point) else { return };
         loop {
-            let number = self.number(own);
-            let Some(other) = self.neighbours(own).find(|&other| self.number(other) != number)
-            else {
-                break;
-            };
+            let (number, mut stranger) = (self.number(own), None);
+            self.for_neighbours(own, |islands, other| {
+                stranger = stranger.or((islands.number(other) != number).then_some(other));
+            });
+            let Some(other) = stranger else { break };
             if number == UNNUMBERED {
                 self.set_number(own, self.number(other));
             } else {
@@ -228,14 +229,11 @@ impl Islands {
     /// Passes a region's number to its neighbours that bear `old`, and lists them. Tells whether
     /// any neighbour bears a third number.
     fn spread(&mut self, region: Region, old: u32, claimed: &mut Vec<Region>) -> bool {
-        let (own, first) = (self.number(region), claimed.len());
-        let mut meets_another = false;
-        for other in self.neighbours(region) {
-            let number = self.number(other);
-            meets_another |= number != old && number != own;
-            claimed.extend((number == old).then_some(other));
-        }
-        claimed[first..].iter().for_each(|&other| self.set_number(other, own));
+        let (own, mut meets_another) = (self.number(region), false);
+        self.for_neighbours(region, |islands, other| match islands.number(other) {
+            number if number == old => islands.claim(other, own, claimed),
+            number => meets_another |= number != own,
+        });
         meets_another
     }
 
@@ -244,19 +242,14 @@ impl Islands {
         claimed.push(region);
     }
 
-    fn neighbours(&self, region: Region) -> impl Iterator<Item = Region> {
+    #[inline(always)]
+    fn for_neighbours(&mut self, region: Region, mut visit: impl FnMut(&mut Self, Region)) {
         let border = self.chunks[region.chunk as usize].border_of(region.index.into());
-        across(border, self.lattice.is_hex).into_iter().filter(|touch| touch.1 != 0).flat_map(
-            move |((q, r), border)| {
-                let index = region.chunk.wrapping_add_signed(r * self.stride + q) as usize;
-                let regions = self
-                    .chunks
-                    .get(index)
-                    .into_iter()
-                    .flat_map(move |chunk| chunk.regions_at(border));
-                regions.map(move |found| Region::new(index, found))
-            },
-        )
+        for ((q, r), touched) in across(border, self.lattice.is_hex) {
+            let index = region.chunk.wrapping_add_signed(r * self.stride + q) as usize;
+            let found = self.chunks.get(index).map_or(0, |chunk| chunk.regions_at(touched));
+            members(found).for_each(|other| visit(self, Region::new(index, other)));
+        }
     }
 
     fn region_of(&self, point: Point) -> Option<Region> {

@@ -7,12 +7,13 @@ use super::{
     cells::Cells,
     lanes::{BATCH, Lanes},
     lattice::Point,
-    rules::{ANYWHERE, Direction, Rules, members},
+    rules::{Direction, Rules, members},
     unit::StepCosts,
 };
 use crate::search::{Reach, Space, Via};
 
-/// A label's tag is the scan by which its node was reached.
+/// A label's tag is the set of sweeps to make from its node. It is worked out as the node is
+/// queued, when the processor can overlap that with other work.
 pub(super) struct Jumps<'a> {
     pub cells: &'a Cells,
     pub lanes: &'a Lanes,
@@ -25,22 +26,13 @@ impl Space for Jumps<'_> {
 
     #[inline(always)]
     fn expand(&mut self, node: u32, label: Via<u64>, reach: &mut impl Reach<Via<u64>>) {
-        for sweep in members(self.sweeps_from(Point::of_node(node), label.tag.into())) {
+        for sweep in members(label.tag) {
             self.sweep(node, label.cost, sweep, reach);
         }
     }
 }
 
 impl Jumps<'_> {
-    #[inline(always)]
-    fn sweeps_from(&self, point: Point, arrival: Direction) -> u8 {
-        if arrival >= ANYWHERE {
-            return self.rules.sweeps;
-        }
-        let open = self.cells.open_neighbours(point);
-        self.rules.forced_sweeps[arrival][usize::from(open)]
-    }
-
     /// Reaches every jump point that lies one sweep and then one scan away. The sweep's length
     /// may be zero, which carries on the scan that led here.
     #[inline(always)]
@@ -53,7 +45,7 @@ impl Jumps<'_> {
         let step_cost = self.costs.of(sweep.is_long);
         loop {
             for hit in members(lanes.hits_along(sweep, bits, cells)) {
-                let (steps, hand) = (hit as u32 / 2, hit % 2);
+                let (steps, hand) = (hit as u32 % BATCH, hit / BATCH as usize % 2);
                 let branch = &sweep.branches[hand];
                 let length = lanes
                     .scan_length(bits[hand].wrapping_add(branch.stride.wrapping_mul(steps)))
@@ -62,7 +54,11 @@ impl Jumps<'_> {
                     sweep.step.wrapping_mul(steps).wrapping_add(branch.step.wrapping_mul(length));
                 let cost =
                     cost + step_cost * u64::from(steps) + self.costs.straight * u64::from(length);
-                reach.reach(base.wrapping_add(offset), Via::new(cost, node, branch.scan));
+                let next = base.wrapping_add(offset);
+                let open = self.cells.open_neighbours(Point::of_node(next));
+                let sweeps =
+                    self.rules.forced_sweeps[usize::from(branch.scan) % 8][usize::from(open)];
+                reach.reach(next, Via::new(cost, node, sweeps.into()));
             }
             if cells <= BATCH {
                 return;

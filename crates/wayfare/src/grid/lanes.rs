@@ -4,17 +4,15 @@
 //! rewrites a few bits round its cell, and the runs of `hits` that lead up to them.
 
 use super::{
+    bits::Bits,
     cells::Cells,
-    frame::{Frame, SLACK},
+    frame::Frame,
     lattice::Point,
     rules::{Direction, Rules, STEPS, has, members},
 };
 
-/// How many steps of a sweep are tested in one call, and in one turn of its loop. The loop
-/// overruns the sweep's end to save on branches.
+/// How many steps of a sweep are tested at once.
 pub(super) const BATCH: u32 = 32;
-const GROUP: u32 = 4;
-const _: () = assert!(GROUP < SLACK as u32);
 
 #[derive(Clone, Debug)]
 pub(super) struct Lanes {
@@ -22,11 +20,11 @@ pub(super) struct Lanes {
     frames: [Frame; 8],
     pub sweeps: [Sweep; 8],
     /// Sweep lanes: the open cells from which the move is illegal.
-    ends: Vec<u64>,
+    ends: Bits,
     /// Scan lanes: jump points, and the walls at both ends of a run of open cells.
-    stops: Vec<u64>,
+    stops: Bits,
     /// Scan lanes: the cells whose first stop, counting themselves, is a jump point.
-    hits: Vec<u64>,
+    hits: Bits,
 }
 
 /// What following a sweep needs, gathered in one place.
@@ -62,8 +60,7 @@ impl Lanes {
             let used = &mut used[usize::from(has(rules.sweeps, direction))];
             frames[direction] = Frame::new(&cells.lattice, STEPS[direction], used);
         }
-        let [scans, sweeps] = used.map(|bits| bits as usize / 64 + 2);
-        let (ends, stops, hits) = (vec![0; sweeps], vec![0; scans], vec![0; scans]);
+        let (ends, stops, hits) = (Bits::new(used[1]), Bits::new(used[0]), Bits::new(used[0]));
         let sweeps = std::array::from_fn(|sweep| Sweep {
             step: STEPS[sweep].node(),
             is_long: has(rules.long, sweep),
@@ -76,7 +73,7 @@ impl Lanes {
         });
         let mut lanes = Self { rules, frames, sweeps, ends, stops, hits };
         lanes.mark_all(cells);
-        for word in (0..scans - 1).rev() {
+        for word in (0..lanes.hits.words() - 1).rev() {
             lanes.spread_hits(word);
         }
         lanes
@@ -85,8 +82,7 @@ impl Lanes {
     fn mark_all(&mut self, cells: &Cells) {
         const WINDOW: i32 = 56;
         let lattice = &cells.lattice;
-        let eights = (0..cells.kinds.len() - 7).step_by(8);
-        let open: Vec<u8> = eights.map(|index| cells.open_eight(index)).chain([0; 9]).collect();
+        let open = cells.open_bits();
         // The walls just outside the grid are stops too.
         let rows = lattice.row_range();
         for r in rows.start - 1..=rows.end {
@@ -95,8 +91,7 @@ impl Lanes {
                 let wanted = (1 << WINDOW.min(lattice.columns + 1 - column)) - 1;
                 let around: [u64; 9] = std::array::from_fn(|neighbour| {
                     let bit = lattice.index(first + *STEPS.get(neighbour).unwrap_or(&Point::ZERO));
-                    let bytes = open[bit / 8..][..8].try_into().expect("eight bytes");
-                    u64::from_le_bytes(bytes) >> (bit % 8)
+                    open.window(bit)
                 });
                 for direction in members(self.rules.moves) {
                     let marks = self.marks(direction, &around);
@@ -114,12 +109,7 @@ impl Lanes {
         let corner = point - Point::new(2, 2);
         let row = |r: i32| cells.open_eight(cells.lattice.index(corner + Point::new(0, r)));
         let board = (0..5).fold(0, |board, r| board | u64::from(row(r)) << (8 * r));
-        let [before, after] = [board ^ 1 << 18, board].map(|board| {
-            std::array::from_fn(|neighbour| {
-                let step = STEPS.get(neighbour).unwrap_or(&Point::ZERO);
-                board.rotate_right((step.r * 8 + step.q) as u32)
-            })
-        });
+        let (before, after) = (shifted_boards(board ^ 1 << 18), shifted_boards(board));
         for direction in members(self.rules.moves) {
             let (old, new) = (self.marks(direction, &before), self.marks(direction, &after));
             for cell in members((old.stops ^ new.stops) | (old.jump_points ^ new.jump_points)) {
@@ -156,68 +146,60 @@ impl Lanes {
     #[inline(always)]
     fn write(&mut self, direction: Direction, point: Point, marks: Marks, cell: usize) -> usize {
         let bit = self.frames[direction].bit(point);
-        let (word, shift) = (bit as usize / 64, bit % 64);
-        let put =
-            |word: &mut u64, from: u64| *word = *word & !(1 << shift) | (from >> cell & 1) << shift;
         if has(self.rules.sweeps, direction) {
-            put(&mut self.ends[word], marks.stops);
+            self.ends.set(bit, marks.stops >> cell);
         } else {
-            put(&mut self.stops[word], marks.stops);
-            put(&mut self.hits[word], marks.jump_points);
+            self.stops.set(bit, marks.stops >> cell);
+            self.hits.set(bit, marks.jump_points >> cell);
         }
-        word
+        bit as usize / 64
     }
 
     /// Fills a word of `hits` backwards from its jump points and from the next word.
     #[inline(always)]
     fn spread_hits(&mut self, word: usize) {
-        let mut plain = !self.stops[word];
-        let mut hits = self.hits[word] & !plain | self.hits[word + 1] << 63 & plain;
+        let mut plain = !self.stops.word(word);
+        let mut hits = self.hits.word(word) & !plain | self.hits.word(word + 1) << 63 & plain;
         for shift in [1, 2, 4, 8, 16, 32] {
             hits |= hits >> shift & plain;
             plain &= plain >> shift;
         }
-        self.hits[word] = hits;
+        self.hits.set_word(word, hits);
     }
 
     fn carries_wrongly_into(&self, word: usize) -> bool {
-        ((self.hits[word] ^ self.hits[word + 1] << 63) & !self.stops[word]) >> 63 == 1
+        ((self.hits.word(word) ^ self.hits.word(word + 1) << 63) & !self.stops.word(word)) >> 63
+            == 1
     }
 
     /// How many moves a sweep can make from an open cell.
     #[inline(always)]
     pub fn sweep_length(&self, direction: Direction, point: Point) -> u32 {
-        distance_to_one(|word| self.ends[word], self.frames[direction % 8].bit(point))
+        self.ends.distance_to_one(self.frames[direction % 8].bit(point))
     }
 
-    /// Two bits for each of a sweep's first `cells`, up to a [`BATCH`]: whether each of its scans
-    /// finds a jump point. `bits` are those of the cells that the first two scans enter.
+    /// A half for each of a sweep's scans, with a bit for each of its first `cells` up to a
+    /// [`BATCH`]: whether the scan finds a jump point. `bits` are those that the first scans enter.
     #[inline(always)]
-    pub fn hits_along(&self, sweep: &Sweep, mut bits: [u32; 2], cells: u32) -> u64 {
+    pub fn hits_along(&self, sweep: &Sweep, bits: [u32; 2], cells: u32) -> u64 {
         let strides = [sweep.branches[0].stride, sweep.branches[1].stride];
-        let (cells, mut tested, mut hits) = (cells.min(BATCH), 0, 0_u64);
-        while tested < cells {
-            for index in 0..2 * GROUP as usize {
-                let bit = &mut bits[index % 2];
-                // Each result comes in at the top, so the first ends up lowest.
-                hits = hits >> 1 | self.hits[*bit as usize / 64] >> (*bit % 64) << 63;
-                *bit = bit.wrapping_add(strides[index % 2]);
-            }
-            tested += GROUP;
+        if sweep.is_long {
+            self.hits.gather_slanted(bits, strides, cells.min(BATCH))
+        } else {
+            self.hits.gather(bits, strides, cells.min(BATCH))
         }
-        hits << (2 * (tested - cells)) >> (64 - 2 * cells)
     }
 
     /// How many cells after this bit's the scan stops.
     #[inline(always)]
     pub fn scan_length(&self, bit: u32) -> u32 {
-        distance_to_one(|word| self.stops[word], bit)
+        self.stops.distance_to_one(bit)
     }
 
     /// From how far back a scan reaches an open cell without meeting a wall.
     pub fn approach_length(&self, direction: Direction, point: Point) -> u32 {
         let bit = self.frames[direction].straight_bit(point);
-        let walls = |word: u32| self.stops[word as usize] & !self.hits[word as usize];
+        let walls = |word: u32| self.stops.word(word as usize) & !self.hits.word(word as usize);
         let mut word = bit / 64;
         let mut behind = walls(word) & !(u64::MAX << (bit % 64));
         while behind == 0 {
@@ -228,24 +210,16 @@ impl Lanes {
     }
 
     pub fn memory_bytes(&self) -> usize {
-        8 * (self.ends.capacity() + self.stops.capacity() + self.hits.capacity())
+        8 * (self.ends.words() + self.stops.words() + self.hits.words())
     }
 }
 
+/// An 8x8 board as seen from each cell's neighbours, and last from the cell itself.
 #[inline(always)]
-fn distance_to_one(words: impl Fn(usize) -> u64, bit: u32) -> u32 {
-    let mut word = bit as usize / 64;
-    // Two words at once, so that a short run never takes the loop, wherever it starts.
-    let ahead =
-        ((u128::from(words(word + 1)) << 64 | u128::from(words(word))) >> (bit % 64)) as u64;
-    if ahead != 0 {
-        return ahead.trailing_zeros();
+fn shifted_boards(board: u64) -> [u64; 9] {
+    let mut boards = [board; 9];
+    for (shifted, step) in boards.iter_mut().zip(STEPS) {
+        *shifted = board.rotate_right((step.r * 8 + step.q) as u32);
     }
-    loop {
-        word += 1;
-        let ahead = words(word);
-        if ahead != 0 {
-            return word as u32 * 64 + ahead.trailing_zeros() - bit;
-        }
-    }
+    boards
 }

@@ -125,6 +125,20 @@ impl Lattice {
         if self.transposed { [row, column] } else { [column, row] }
     }
 
+    /// Adds the `count` cells that follow `from` in a straight line.
+    #[inline(always)]
+    pub fn extend_along(&self, cells: &mut Vec<Cell>, from: Point, step: Point, count: i32) {
+        if self.is_hex {
+            cells.extend((1..count + 1).map(|steps| self.cell(from + step * steps)));
+        } else {
+            let mut cell = self.cell(from);
+            cells.extend((0..count).map(|_| {
+                cell = [cell[0] + step.q, cell[1] + step.r];
+                cell
+            }));
+        }
+    }
+
     /// Where a point lies in memory, or how far an offset moves; the latter adds by wrapping.
     #[inline(always)]
     pub fn index(&self, point: Point) -> usize {

@@ -10,6 +10,7 @@
 //! # Ok::<(), wayfare::Error>(())
 //! ```
 
+mod bits;
 mod cells;
 mod chunk;
 mod engine;

@@ -4,7 +4,7 @@ use super::{
     Cell, Grid, GridQuery,
     lattice::Point,
     moves::HEX_PITCH,
-    rules::{STEPS, members},
+    rules::{Direction, STEPS, has, members},
     unit::Unit,
 };
 use crate::{Error, Result};
@@ -65,22 +65,24 @@ impl<'a> Sight<'a> {
     /// The cost of the line from a point at which the unit fits, if nothing blocks it.
     pub fn cost(&self, from: Point, to: Point) -> Option<f64> {
         let (cells, line) = (&self.grid.cells, self.position(to - from));
-        let (mut point, mut entered, mut mean_price) = (from, 0.0, 0.0);
+        let shapes = if cells.lattice.is_hex { self.grid.rules.moves } else { u8::MAX };
+        let mut exits = self.exits(line);
+        let (mut point, mut entered, mut mean_half) = (from, 0.0, 0.0);
         loop {
             let open = self.unit.open_around(cells, point, cells.neighbours(point));
-            let shapes = if cells.lattice.is_hex { self.grid.rules.moves } else { u8::MAX };
             if members(shapes & !open).any(|wall| self.brushes(line, point + STEPS[wall] - from)) {
                 return None;
             }
-            let price = self.price(point);
+            let half = self.unit.half(cells.kind(point)).straight as i64 as f64;
             if point == to {
-                return Some((mean_price + price * (1.0 - entered)) * self.length(to - from));
+                let mean_price = 2.0 * (mean_half + half * (1.0 - entered)) / self.unit.scale;
+                return Some(mean_price * self.length(to - from));
             }
-            let (left, direction) = self.exit(line, point - from);
-            if open >> direction & 1 == 0 {
+            let (left, direction) = exits.cross();
+            if !has(open, direction) {
                 return None;
             }
-            mean_price += price * (left - entered);
+            mean_half += half * (left - entered);
             (point, entered) = (point + STEPS[direction], left);
         }
     }
@@ -93,15 +95,20 @@ impl<'a> Sight<'a> {
         f64::from(self.grid.cells.lattice.length_squared(offset)).sqrt()
     }
 
-    /// At what share of its length a line from the origin leaves a cell, and through which edge.
-    fn exit(&self, line: [f64; 2], cell: Point) -> (f64, usize) {
-        let center = self.position(cell);
-        members(self.grid.rules.edges()).fold((f64::INFINITY, 0), |first, direction| {
-            let normal = self.position(STEPS[direction]);
-            let speed = dot(line, normal);
-            let share = (dot(center, normal) + 0.5) / speed;
-            if speed > GRAZE && share < first.0 { (share, direction) } else { first }
-        })
+    fn exits(&self, line: [f64; 2]) -> Exits {
+        let normal = |direction: usize| self.position(STEPS[direction]);
+        let ahead =
+            members(self.grid.rules.edges()).filter(|&edge| dot(line, normal(edge)) > GRAZE);
+        let mut exits =
+            Exits { directions: [0; 3], shares: [f64::INFINITY; 3], delays: [[0.0; 3]; 8] };
+        for (index, edge) in ahead.enumerate() {
+            let slowness = 1.0 / dot(line, normal(edge));
+            (exits.directions[index], exits.shares[index]) = (edge, 0.5 * slowness);
+            for step in members(self.grid.rules.edges()) {
+                exits.delays[step][index] = dot(normal(step), normal(edge)) * slowness;
+            }
+        }
+        exits
     }
 
     /// Whether the body touches a cell while its centre, which stays outside the cell, follows a
@@ -110,17 +117,40 @@ impl<'a> Sight<'a> {
         let corners: &[[f64; 2]] =
             if self.grid.cells.lattice.is_hex { &HEX_CORNERS } else { &SQUARE_CORNERS };
         let (center, length_squared) = (self.position(cell), dot(line, line));
-        corners.iter().any(|offset| {
-            let corner = [center[0] + offset[0], center[1] + offset[1]];
-            let aside = line[0] * corner[1] - line[1] * corner[0];
-            (0.0..length_squared).contains(&dot(line, corner))
-                && aside * aside < self.radius * self.radius * length_squared
-        })
+        let (aside, reach) = (line[0] * center[1] - line[1] * center[0], self.radius + 0.71);
+        aside * aside < reach * reach * length_squared
+            && corners.iter().any(|offset| {
+                let corner = [center[0] + offset[0], center[1] + offset[1]];
+                let aside = line[0] * corner[1] - line[1] * corner[0];
+                (0.0..length_squared).contains(&dot(line, corner))
+                    && aside * aside < self.radius * self.radius * length_squared
+            })
     }
 
     fn position(&self, offset: Point) -> [f64; 2] {
         let (q, r) = (f64::from(offset.q), f64::from(offset.r));
         if self.grid.cells.lattice.is_hex { [q + 0.5 * r, HEX_PITCH * r] } else { [q, r] }
+    }
+}
+
+/// The up to three edges by which a line can leave the cell that it is in.
+struct Exits {
+    directions: [Direction; 3],
+    /// At what share of its length the line meets each.
+    shares: [f64; 3],
+    /// How each share grows with a step in each direction.
+    delays: [[f64; 3]; 8],
+}
+
+impl Exits {
+    /// Leaves the cell, and tells at what share of the line and in which direction.
+    #[inline(always)]
+    fn cross(&mut self) -> (f64, Direction) {
+        let first = usize::from(self.shares[1] < self.shares[0]);
+        let first = if self.shares[2] < self.shares[first] { 2 } else { first };
+        let (share, direction) = (self.shares[first], self.directions[first] % 8);
+        self.shares = std::array::from_fn(|edge| self.shares[edge] + self.delays[direction][edge]);
+        (share, direction)
     }
 }
 

@@ -21,6 +21,8 @@ const NODE_STEPS: [u32; 8] = {
     steps
 };
 
+/// How far a scan over unchanging ground runs ahead of the queue. Further saves more queueing, but
+/// more cells get a cost that is later beaten.
 const LONGEST_RUN: u32 = 16;
 
 pub(super) type StepSearch = Search<Trail, Buckets, PAGE>;
@@ -95,33 +97,39 @@ impl Space for Steps<'_> {
         let moves =
             self.rules.legal[usize::from(open)] & self.rules.needed[arrival][usize::from(alike)];
         let own = self.unit.half(kind);
-        let runs = if self.prunes && !self.unit.is_wide() {
-            self.rules.runs[usize::from(open)]
-        } else {
-            0
-        };
-        let runs = if alike == open { runs & moves } else { 0 };
+        let can_run = self.prunes && !self.unit.is_wide() && alike == open;
+        let runs = if can_run { moves & self.rules.runs[usize::from(open)] } else { 0 };
         for direction in members(moves & !runs) {
             let is_long = has(self.rules.long, direction);
             let other = self.unit.half((neighbours >> (8 * direction)) as u8);
             let cost = label.cost() + own.of(is_long) + other.of(is_long);
             reach.reach(node.wrapping_add(NODE_STEPS[direction]), Trail::new(cost, direction));
         }
-        'runs: for direction in members(runs) {
-            let (mut node, mut cost, mut index) =
-                (node, label.cost(), self.cells.lattice.index(point));
-            let stride = self.cells.lattice.index(STEPS[direction]);
-            for left in (0..LONGEST_RUN).rev() {
-                (node, cost) = (node.wrapping_add(NODE_STEPS[direction]), cost + 2 * own.straight);
-                index = index.wrapping_add(stride);
-                if left == 0 || self.cells.neighbours_at(index) != neighbours {
-                    break;
-                }
-                if !reach.pass(node, Trail::new(cost, direction)) {
-                    continue 'runs;
-                }
-            }
-            reach.reach(node, Trail::new(cost, direction));
+        for direction in members(runs) {
+            self.run(point, label.cost(), direction, reach);
         }
+    }
+}
+
+impl Steps<'_> {
+    /// Follows a scan for as long as each cell has the same surroundings as `from`, which leave
+    /// nothing to do but carry on.
+    #[inline(always)]
+    fn run(&self, from: Point, mut cost: u64, direction: Direction, reach: &mut impl Reach<Trail>) {
+        let (mut node, mut index) = (from.node(), self.cells.lattice.index(from));
+        let (surroundings, stride) =
+            (self.cells.neighbours_at(index), self.cells.lattice.index(STEPS[direction]));
+        let step_cost = 2 * self.unit.half(self.cells.kinds[index]).straight;
+        for left in (0..LONGEST_RUN).rev() {
+            (node, index) = (node.wrapping_add(NODE_STEPS[direction]), index.wrapping_add(stride));
+            cost += step_cost;
+            if left == 0 || self.cells.neighbours_at(index) != surroundings {
+                break;
+            }
+            if !reach.pass(node, Trail::new(cost, direction)) {
+                return;
+            }
+        }
+        reach.reach(node, Trail::new(cost, direction));
     }
 }

@@ -12,8 +12,8 @@ use crate::search::Goal;
 /// With more targets than this, estimating the way to each costs more than it saves.
 pub(super) const FEW_TARGETS: usize = 16;
 
-/// No estimate goes above this, so that adding a cost to it cannot overflow.
-const HIGHEST_ESTIMATE: f64 = (1_u64 << 62) as f64;
+/// A larger bound acts as this one, which keeps keys from overflowing.
+pub(super) const MOST_INFLATION: f64 = 8.0;
 
 /// The cost of an offset over open ground.
 #[derive(Clone, Copy, Debug, Default)]
@@ -31,6 +31,11 @@ impl Metric {
             _ => costs.long - costs.straight,
         };
         Self { per_longer: costs.straight, per_shorter, hex_mask: -i32::from(lattice.is_hex) }
+    }
+
+    pub fn times(self, factor: f64) -> Self {
+        let scaled = |cost: u64| if factor == 1.0 { cost } else { (cost as f64 * factor) as u64 };
+        Self { per_longer: scaled(self.per_longer), per_shorter: scaled(self.per_shorter), ..self }
     }
 
     #[inline(always)]
@@ -68,23 +73,23 @@ impl Target {
     }
 }
 
-/// How an estimate is made from the [`Metric`].
-#[derive(Clone, Copy)]
-pub(super) enum Guide<'a> {
-    Exact,
-    Inflated(f64),
-    Blind,
-    /// A caller's estimate, with the scale of costs.
-    Custom(&'a (dyn Fn(Cell, Cell) -> f64 + Send + Sync), &'a Lattice, f64),
+/// A caller's estimate.
+pub(super) struct Custom<'a> {
+    pub estimate: &'a (dyn Fn(Cell, Cell) -> f64 + Send + Sync),
+    pub lattice: &'a Lattice,
+    pub scale: f64,
 }
 
-/// The goal of a search on a grid. The one with `SIMPLE` has one target and an exact guide.
+/// The goal of a search on a grid. The one with `SIMPLE` has one target and no custom estimate.
 pub(super) struct Targets<'a, const SIMPLE: bool> {
     /// Sorted by node.
     pub all: &'a [Target],
     pub first: Target,
     pub metric: Metric,
-    pub guide: Guide<'a>,
+    /// What estimates are made with: the metric times `inflation`, which is 0 for none.
+    pub guide: Metric,
+    pub inflation: f64,
+    pub custom: Option<Custom<'a>>,
     /// Given for a search by jumps, which may finish from afar.
     pub lanes: Option<(&'a Lanes, &'a Rules)>,
 }
@@ -118,21 +123,27 @@ impl<const SIMPLE: bool> Goal<u64> for Targets<'_, SIMPLE> {
     fn estimate(&self, node: u32) -> u64 {
         let from = Point::of_node(node);
         if SIMPLE {
-            return self.metric.of(self.first.point - from);
+            return self.guide.of(self.first.point - from);
         }
-        let points = self.all.iter().map(|target| target.point);
-        let nearest = || points.clone().map(|to| self.metric.of(to - from)).min().unwrap_or(0);
-        // A cast makes 0 of whatever is negative or not a number.
-        let capped = |estimate: f64| estimate.clamp(0.0, HIGHEST_ESTIMATE) as u64;
-        match self.guide {
-            Guide::Blind => 0,
-            Guide::Exact => nearest(),
-            Guide::Inflated(factor) => capped(nearest() as f64 * factor),
-            Guide::Custom(estimate, lattice, scale) => {
-                let each = points.clone().map(|to| estimate(lattice.cell(from), lattice.cell(to)));
-                each.map(|estimate| capped(estimate * scale)).min().unwrap_or(0)
-            }
-        }
+        let each = self.all.iter().map(|target| target.point);
+        let least = match self.custom {
+            // The cast makes 0 of whatever is negative or not a number.
+            Some(Custom { estimate, lattice, scale }) => each
+                .map(|to| {
+                    ((estimate(lattice.cell(from), lattice.cell(to)) * scale) as u64).min(1 << 61)
+                })
+                .min(),
+            None if self.inflation == 0.0 => None,
+            None => each.map(|to| self.guide.of(to - from)).min(),
+        };
+        least.unwrap_or(0)
+    }
+
+    /// An inflated search would spend its time going back over old ground. Inflating the cost so
+    /// far as well puts that off until the bound needs it, which is seldom.
+    #[inline(always)]
+    fn estimate_again(&self, node: u32, cost: u64) -> u64 {
+        self.estimate(node) + (cost as i64 as f64 * (self.inflation - 1.0)).max(0.0) as i64 as u64
     }
 
     #[inline(always)]

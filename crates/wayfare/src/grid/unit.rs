@@ -25,10 +25,10 @@ impl StepCosts {
     }
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub(super) struct Unit {
     /// By kind, what half a move costs; zero where the unit cannot go.
-    halves: Vec<StepCosts>,
+    halves: [StepCosts; 256],
     /// A whole move on the cheapest ground.
     pub cheapest: StepCosts,
     /// How many whole numbers make a cost of 1.
@@ -37,11 +37,45 @@ pub(super) struct Unit {
     pub is_uniform: bool,
     /// Only walls stop the unit, so the grid's own islands and lanes hold for it.
     pub is_plain: bool,
-    /// The cells that it covers, as offsets from the one that it is said to be on.
-    footprint: Vec<Point>,
-    /// The cells round the footprint, with the moves that would bring it onto each.
+    footprint: Footprint,
+    /// The cells round a wide footprint, with the moves that would bring it onto each.
     rim: Vec<(Point, u8)>,
-    shape: (u32, bool),
+}
+
+/// The cells that a unit covers, as offsets from the one that it is said to be on.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+struct Footprint {
+    low: i32,
+    high: i32,
+    is_hex: bool,
+}
+
+impl Footprint {
+    fn covers(self, Point { q, r }: Point) -> bool {
+        let spans = |value: i32| (self.low..=self.high).contains(&value);
+        spans(q) && spans(r) && (!self.is_hex || spans(q + r))
+    }
+
+    /// The square round the footprint, with a margin.
+    fn square(self, margin: i32) -> impl Iterator<Item = Point> {
+        let side = move || self.low - margin..self.high + margin + 1;
+        side().flat_map(move |r| side().map(move |q| Point::new(q, r)))
+    }
+}
+
+impl Default for Unit {
+    fn default() -> Self {
+        let (cheapest, footprint, rim) = Default::default();
+        Self {
+            halves: [cheapest; 256],
+            cheapest,
+            scale: 1.0,
+            is_uniform: true,
+            is_plain: true,
+            footprint,
+            rim,
+        }
+    }
 }
 
 impl Unit {
@@ -50,13 +84,13 @@ impl Unit {
             let message = format!("the unit's width is {width}; it must be from 1 to {MAX_WIDTH}");
             return Err(Error::invalid(message));
         }
-        self.set_shape(width, grid.cells.lattice.is_hex);
+        let (low, high) = (-((width as i32 - 1) / 2), width as i32 / 2);
+        self.set_footprint(Footprint { low, high, is_hex: grid.cells.lattice.is_hex });
         let prices = || grid.kinds_in_use().map(|kind| (kind, filter.price(kind, grid.cost(kind))));
         let dearest = prices().filter_map(|(_, price)| price).fold(1.0, f32::max);
         // The finest power of two at which a path through every cell still fits a label.
         let cell_bits = (grid.width() * grid.height()).ilog2() as i32;
         self.scale = libm::ldexp(1.0, 55 - cell_bits - libm::ilogbf(dearest));
-        self.halves.resize(256, StepCosts::default());
         for (kind, price) in prices() {
             let half = price.map_or(0.0, |price| (0.5 * f64::from(price) * self.scale).max(2.0));
             let [straight, long] =
@@ -75,29 +109,25 @@ impl Unit {
         Ok(())
     }
 
-    fn set_shape(&mut self, width: u32, is_hex: bool) {
-        if std::mem::replace(&mut self.shape, (width, is_hex)) == (width, is_hex) {
+    fn set_footprint(&mut self, footprint: Footprint) {
+        if std::mem::replace(&mut self.footprint, footprint) == footprint || !self.is_wide() {
             return;
         }
-        let (low, high) = (-((width as i32 - 1) / 2), width as i32 / 2);
-        let spans = |value: i32| (low..=high).contains(&value);
-        let covers = |Point { q, r }| spans(q) && spans(r) && (!is_hex || spans(q + r));
-        self.footprint.clear();
+        let moves_onto = |offset: Point| {
+            (0..8).fold(0, |moves, direction| {
+                moves | u8::from(footprint.covers(offset - STEPS[direction])) << direction
+            })
+        };
+        let outside = footprint.square(1).filter(|&offset| !footprint.covers(offset));
         self.rim.clear();
-        for (q, r) in (low - 1..=high + 1).flat_map(|r| (low - 1..=high + 1).map(move |q| (q, r))) {
-            let offset = Point::new(q, r);
-            let moves = (0..8).filter(|&direction| covers(offset - STEPS[direction]));
-            if covers(offset) {
-                self.footprint.push(offset);
-            } else {
-                self.rim.push((offset, moves.fold(0, |set, direction| set | 1 << direction)));
-            }
-        }
-        self.rim.retain(|&(_, moves)| moves != 0);
+        self.rim.extend(
+            outside.map(|offset| (offset, moves_onto(offset))).filter(|&(_, moves)| moves != 0),
+        );
     }
 
+    #[inline(always)]
     pub fn is_wide(&self) -> bool {
-        self.shape.0 > 1
+        self.footprint.high > 0
     }
 
     #[inline(always)]
@@ -112,8 +142,13 @@ impl Unit {
 
     /// Whether the unit can stand at a point, which may be anywhere.
     pub fn fits(&self, cells: &Cells, point: Point) -> bool {
-        let mut covered = self.footprint.iter().map(|&offset| point + offset);
-        covered.all(|point| cells.lattice.contains(point) && self.can_enter(cells.kind(point)))
+        let is_free = |point| cells.lattice.contains(point) && self.can_enter(cells.kind(point));
+        if !self.is_wide() {
+            return is_free(point);
+        }
+        self.footprint
+            .square(0)
+            .all(|offset| !self.footprint.covers(offset) || is_free(point + offset))
     }
 
     /// The neighbours at which the unit can stand, of a point at which it can.
@@ -121,6 +156,10 @@ impl Unit {
     pub fn open_around(&self, cells: &Cells, point: Point, neighbours: u64) -> u8 {
         if self.is_plain {
             return bytes_other_than(neighbours, WALL);
+        }
+        if !self.is_wide() {
+            let kinds = neighbours.to_le_bytes().into_iter();
+            return kinds.rfold(0, |open, kind| open << 1 | u8::from(self.can_enter(kind)));
         }
         self.rim.iter().fold(u8::MAX, |open, &(offset, moves)| {
             open & if self.can_enter(cells.kind(point + offset)) { u8::MAX } else { !moves }

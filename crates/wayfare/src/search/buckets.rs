@@ -6,24 +6,24 @@ const WORDS: usize = 16;
 const RING: usize = 64 * WORDS;
 /// Link 0 is never used, so 0 ends a list.
 const END: u32 = 0;
+const PAST_ALL_KEYS: u64 = 1 << 63;
 const LINKS_AT_ONCE: u32 = 32;
 
-/// A ring of buckets of equal width, each last in, first out. Keys past the ring wait in a heap.
-/// It suits keys that never fall, with buckets narrower than the cheapest step.
+/// A ring of buckets of equal width, each last in, first out. Keys outside the ring wait in heaps.
+/// It suits keys that seldom fall, with buckets narrower than the cheapest step.
 #[derive(Clone, Debug)]
 pub(crate) struct Buckets {
     /// A bucket is `2^shift` wide.
     shift: u32,
     /// The lowest key that the ring holds, in buckets: a multiple of 64.
     first: u64,
-    /// `RING`, or 0 when everything goes through the heap.
-    span: u64,
     /// The newest link of each bucket, and a bit for each bucket that has one.
     heads: [u32; RING],
     filled: [u64; WORDS],
     links: Vec<Link>,
     /// A list of the links that are not in use.
     free: u32,
+    earlier: Heap,
     later: Heap,
 }
 
@@ -35,15 +35,15 @@ struct Link {
 
 impl Default for Buckets {
     fn default() -> Self {
-        let (links, later) = Default::default();
+        let (links, earlier, later) = Default::default();
         Self {
             shift: 0,
             first: 0,
-            span: 0,
             heads: [END; RING],
             filled: [0; WORDS],
             links,
             free: END,
+            earlier,
             later,
         }
     }
@@ -54,8 +54,7 @@ impl Buckets {
     /// A width of 0 keeps exact order, whatever the keys do.
     pub(crate) fn fit(&mut self, width: u64, lowest: u64) {
         self.shift = width.max(1).ilog2();
-        self.span = if width == 0 { 0 } else { RING as u64 };
-        self.first = lowest >> self.shift & !63;
+        self.first = if width == 0 { PAST_ALL_KEYS } else { lowest >> self.shift & !63 };
     }
 
     /// Lets an empty queue start again from a key of 0.
@@ -97,7 +96,7 @@ impl Buckets {
         }
         loop {
             while let Some(bucket) = self.later.lowest_rank().map(|key| key >> self.shift)
-                && bucket - self.first < self.span
+                && bucket - self.first < RING as u64
             {
                 let entry = self.later.pop_below(u64::MAX)?;
                 self.link(bucket, entry);
@@ -110,13 +109,14 @@ impl Buckets {
     }
 
     #[inline(never)]
-    fn push_later(&mut self, key: u64, rest: u64, entry: Entry) {
-        self.later.push(key, rest, entry);
+    fn push_outside(&mut self, key: u64, rest: u64, entry: Entry) {
+        let heap = if key >> self.shift < self.first { &mut self.earlier } else { &mut self.later };
+        heap.push(key, rest, entry);
     }
 
     #[inline(never)]
-    fn pop_later(&mut self, bound: u64) -> Option<Entry> {
-        self.later.pop_below(bound)
+    fn pop_earlier(&mut self, bound: u64) -> Option<Entry> {
+        self.earlier.pop_below(bound)
     }
 }
 
@@ -129,26 +129,26 @@ impl Queue<u64> for Buckets {
         }
         self.links.clear();
         self.free = END;
+        Queue::<u64>::clear(&mut self.earlier);
         Queue::<u64>::clear(&mut self.later);
     }
 
     #[inline(always)]
     fn push(&mut self, key: u64, rest: u64, entry: Entry) {
         let bucket = key >> self.shift;
-        debug_assert!(self.span == 0 || bucket >= self.first, "keys may not fall");
-        if bucket.wrapping_sub(self.first) < self.span {
+        if bucket.wrapping_sub(self.first) < RING as u64 {
             self.link(bucket, entry);
         } else {
-            self.push_later(key, rest, entry);
+            self.push_outside(key, rest, entry);
         }
     }
 
     #[inline(always)]
     fn pop_below(&mut self, bound: u64) -> Option<Entry> {
+        if self.earlier.lowest_rank().is_some() {
+            return self.pop_earlier(bound);
+        }
         if *self.first_word() == 0 {
-            if self.span == 0 {
-                return self.pop_later(bound);
-            }
             self.turn()?;
         }
         let filled = *self.first_word();

@@ -37,6 +37,12 @@ pub(crate) trait Goal<C: Cost> {
     /// A lower bound on the cost from `node` to the goal.
     fn estimate(&self, node: u32) -> C;
 
+    /// The estimate for a node that was expanded, and has now been reached for a lower `cost`.
+    #[inline(always)]
+    fn estimate_again(&self, node: u32, _cost: C) -> C {
+        self.estimate(node)
+    }
+
     /// The cost of finishing from `node` with no further expansion, if that is possible.
     fn finish(&self, node: u32) -> Option<C>;
 }
@@ -166,8 +172,11 @@ impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
         let slot = self.nodes.slot(node);
         let known = self.nodes.label_mut(slot);
         if label.cost() < known.cost() {
-            *known = label;
-            let rest = self.goal.estimate(node);
+            let rest = if std::mem::replace(known, label).is_expanded() {
+                self.goal.estimate_again(node, label.cost())
+            } else {
+                self.goal.estimate(node)
+            };
             self.queue.push(label.cost() + rest, rest, Entry { node, slot });
         }
     }

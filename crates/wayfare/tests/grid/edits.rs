@@ -82,7 +82,7 @@ fn a_suspended_search_sees_an_edit() {
     grid.set_cost(1, 2.0).unwrap();
     let mut search = GridSearch::new();
     search.begin(&grid, [0, 0], [39, 0], &GridQuery::default()).unwrap();
-    assert_eq!(search.resume(&grid, 10).unwrap().status, Status::OutOfBudget);
+    assert_eq!(search.resume(&grid, 2).unwrap().status, Status::OutOfBudget);
     grid.set_kind([3, 0], WALL).unwrap();
     assert_eq!(search.resume(&grid, u64::MAX).unwrap().cost, 41.0);
     grid.set_kind([0, 0], WALL).unwrap();

@@ -142,7 +142,8 @@ fn a_resumed_search_gives_the_same_path() {
                 frames += 1;
             }
             assert_eq!(search.resume(&grid, 0).unwrap(), &whole);
-            assert!(3 * frames >= expanded);
+            // A step expands one cell, and may run on through 15 more in each of four directions.
+            assert!(3 * 61 * frames >= expanded);
         });
     }
 }
