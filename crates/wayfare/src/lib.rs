@@ -9,8 +9,10 @@ mod error;
 mod filter;
 mod geometry;
 mod search;
+mod sight;
 mod status;
 
 pub use error::{Error, ErrorKind, Result};
 pub use filter::{Filter, Kind};
+pub use sight::Sight;
 pub use status::Status;

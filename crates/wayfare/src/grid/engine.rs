@@ -150,9 +150,9 @@ impl Engine {
         reached.min().map(|(_, _, node)| node).expect("the start is reached")
     }
 
-    pub fn expanded(&self) -> impl Iterator<Item = Point> {
-        let jumps = self.jumps.nodes.expanded().filter(|_| self.by_jumps);
-        let steps = self.steps.nodes.expanded().filter(|_| !self.by_jumps);
+    pub fn reached(&self) -> impl Iterator<Item = Point> {
+        let jumps = self.jumps.nodes.iter().map(|(node, _)| node).filter(|_| self.by_jumps);
+        let steps = self.steps.nodes.iter().map(|(node, _)| node).filter(|_| !self.by_jumps);
         jumps.chain(steps).map(Point::of_node)
     }
 }

@@ -61,15 +61,12 @@ impl Field {
             return Err(Error::invalid(format!("the limit is {limit}; it must be zero or more")));
         }
         self.unit.set(grid, query.filter, query.width)?;
+        sources.iter().try_for_each(|&source| self.unit.stand(grid, "source", source).map(drop))?;
         self.search.reset(((limit * LIMIT_SLACK * self.unit.scale) as u64).saturating_add(1));
         // No step stays within a bucket this wide, so the queue's order is as good as exact.
         self.search.queue.fit(self.unit.cheapest.straight, 0);
-        for &source in sources {
-            self.search.seed(
-                self.unit.stand(grid, "source", source)?.node(),
-                Trail::START,
-                &Everywhere,
-            );
+        for source in sources.iter().filter_map(|&source| self.lattice.point(source)) {
+            self.search.seed(source.node(), Trail::START, &Everywhere);
         }
         let mut steps =
             Steps { cells: &grid.cells, rules: grid.rules, unit: &self.unit, prunes: true };
@@ -99,7 +96,8 @@ impl Field {
 
     /// Every covered cell, with its cost.
     pub fn cells(&self) -> impl Iterator<Item = (Cell, f64)> {
-        let covered = self.search.nodes.iter().filter(|(_, trail)| trail.is_expanded());
+        let covered =
+            self.search.nodes.iter().filter(|&(_, trail)| self.search.is_within_bound(trail));
         covered.map(|(node, trail)| {
             (self.lattice.cell(Point::of_node(node)), trail.cost() as f64 / self.unit.scale)
         })
@@ -110,7 +108,7 @@ impl Field {
         self.search
             .nodes
             .get(point.node())
-            .filter(|trail| trail.is_expanded())
+            .filter(|&trail| self.search.is_within_bound(trail))
             .map(|trail| (point, trail))
     }
 }

@@ -118,9 +118,9 @@ impl GridSearch {
         Ok(&self.path)
     }
 
-    /// The cells that the last search expanded. A search by jumps expands only corners.
+    /// The cells that the last search reached. A search by jumps reaches only corners.
     pub fn explored(&self, grid: &Grid) -> impl Iterator<Item = Cell> {
-        self.engine.expanded().map(|point| grid.cells.lattice.cell(point))
+        self.engine.reached().map(|point| grid.cells.lattice.cell(point))
     }
 
     pub(super) fn into_path(self) -> GridPath {

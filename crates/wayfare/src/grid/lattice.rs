@@ -99,6 +99,12 @@ impl Lattice {
         MARGIN..MARGIN + self.rows
     }
 
+    pub fn points(&self) -> impl Iterator<Item = Point> {
+        self.row_range().flat_map(move |r| {
+            (0..self.columns).map(move |column| self.row_start(r) + Point::new(column, 0))
+        })
+    }
+
     /// The first cell of row `r`.
     #[inline(always)]
     pub fn row_start(&self, r: i32) -> Point {

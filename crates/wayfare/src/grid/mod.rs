@@ -13,6 +13,7 @@
 mod bits;
 mod cells;
 mod chunk;
+mod disc;
 mod engine;
 mod field;
 mod finder;
@@ -38,4 +39,5 @@ pub use finder::GridSearch;
 pub use map::{FLOOR, Grid, MAX_SIDE, WALL};
 pub use moves::{Cell, HexLayout, Moves};
 pub use query::{Algorithm, GridPath, GridQuery};
+pub use sight::GridSight;
 pub use unit::MAX_WIDTH;

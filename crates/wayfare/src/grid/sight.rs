@@ -1,34 +1,20 @@
-//! Straight lines between cells: whether a body fits along one, and what it costs.
+//! Lines of sight on a grid, between cells or between world positions.
 
 use super::{
-    Cell, Grid, GridQuery,
-    lattice::Point,
+    Cell, Grid, GridQuery, Moves,
+    disc::{Disc, Spot},
     moves::HEX_PITCH,
-    rules::{Direction, STEPS, has, members},
-    unit::Unit,
+    rules::{Rules, STEPS, has, members},
 };
-use crate::{Error, Result};
+use crate::{Result, Sight};
 
-/// Even a body of no size may not touch a wall, or it would slip between two that meet at a corner.
-const LEAST_RADIUS: f64 = 1e-6;
-/// A body of radius 0.5 must fit a corridor of one cell, despite rounding.
-const GRAZE: f64 = 1e-9;
-
-const HEX_RADIUS: f64 = 0.5 / HEX_PITCH;
-const SQUARE_CORNERS: [[f64; 2]; 4] = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
-const HEX_CORNERS: [[f64; 2]; 6] = [
-    [0.0, -HEX_RADIUS],
-    [0.5, -0.5 * HEX_RADIUS],
-    [0.5, 0.5 * HEX_RADIUS],
-    [0.0, HEX_RADIUS],
-    [-0.5, 0.5 * HEX_RADIUS],
-    [-0.5, -0.5 * HEX_RADIUS],
-];
+/// World positions are rounded, so a disc may overlap a wall by this much of a cell.
+const ROUNDING: f32 = 1e-3;
 
 impl Grid {
-    /// Whether a disc can move in a straight line between two cells' centres. Its `radius`, in
-    /// cells, is from 0 to 0.5; a wider unit keeps it round the centre of each cell that it covers.
-    /// Terrain that the query's filter forbids blocks the line, as walls do.
+    /// Whether a disc can move in a straight line between two cells' centres. Its `radius` is in
+    /// cells; a wide unit keeps it round the centre of each cell that it covers. Terrain that the
+    /// query's filter forbids blocks the line, as walls do.
     pub fn line_of_sight(
         &self,
         from: Cell,
@@ -37,123 +23,65 @@ impl Grid {
         query: &GridQuery,
     ) -> Result<bool> {
         let (from, to) = (self.locate("start", from)?, self.locate("goal", to)?);
-        let sight = Sight::new(self, radius, query)?;
-        Ok(sight.unit.fits(&self.cells, from) && sight.cost(from, to).is_some())
+        Ok(Disc::new(self, radius, query)?.cost(from, to).is_some())
+    }
+
+    /// [`line_of_sight`](Self::line_of_sight) between any world positions. The radius is in cells.
+    pub fn sight(&self, radius: f32, query: &GridQuery) -> Result<GridSight<'_>> {
+        let forgiven = if radius > ROUNDING { radius - ROUNDING } else { radius };
+        Ok(GridSight { disc: Disc::new(self, forgiven, query)?, radius })
     }
 }
 
-/// A body that looks along straight lines.
-pub(super) struct Sight<'a> {
-    grid: &'a Grid,
-    pub unit: Unit,
-    radius: f64,
+/// A body on a grid, which tells where it can walk in a straight line.
+pub struct GridSight<'a> {
+    disc: Disc<'a>,
+    radius: f32,
 }
 
-impl<'a> Sight<'a> {
-    pub fn new(grid: &'a Grid, radius: f32, query: &GridQuery) -> Result<Self> {
-        if !(0.0..=0.5).contains(&radius) {
-            let message = format!(
-                "the radius is {radius} cells; it must be from 0 to 0.5, and a larger unit needs a width"
-            );
-            return Err(Error::invalid(message));
-        }
-        let mut unit = Unit::default();
-        unit.set(grid, query.filter, query.width)?;
-        Ok(Self { grid, unit, radius: f64::from(radius).max(LEAST_RADIUS) - GRAZE })
-    }
-
-    /// The cost of the line from a point at which the unit fits, if nothing blocks it.
-    pub fn cost(&self, from: Point, to: Point) -> Option<f64> {
-        let (cells, line) = (&self.grid.cells, self.position(to - from));
-        let shapes = if cells.lattice.is_hex { self.grid.rules.moves } else { u8::MAX };
-        let mut exits = self.exits(line);
-        let (mut point, mut entered, mut mean_half) = (from, 0.0, 0.0);
-        loop {
-            let open = self.unit.open_around(cells, point, cells.neighbours(point));
-            if members(shapes & !open).any(|wall| self.brushes(line, point + STEPS[wall] - from)) {
-                return None;
-            }
-            let half = self.unit.half(cells.kind(point)).straight as i64 as f64;
-            if point == to {
-                let mean_price = 2.0 * (mean_half + half * (1.0 - entered)) / self.unit.scale;
-                return Some(mean_price * self.length(to - from));
-            }
-            let (left, direction) = exits.cross();
-            if !has(open, direction) {
-                return None;
-            }
-            mean_half += half * (left - entered);
-            (point, entered) = (point + STEPS[direction], left);
-        }
-    }
-
-    pub fn price(&self, point: Point) -> f64 {
-        2.0 * self.unit.half(self.grid.cells.kind(point)).straight as f64 / self.unit.scale
-    }
-
-    pub fn length(&self, offset: Point) -> f64 {
-        f64::from(self.grid.cells.lattice.length_squared(offset)).sqrt()
-    }
-
-    fn exits(&self, line: [f64; 2]) -> Exits {
-        let normal = |direction: usize| self.position(STEPS[direction]);
-        let ahead =
-            members(self.grid.rules.edges()).filter(|&edge| dot(line, normal(edge)) > GRAZE);
-        let mut exits =
-            Exits { directions: [0; 3], shares: [f64::INFINITY; 3], delays: [[0.0; 3]; 8] };
-        for (index, edge) in ahead.enumerate() {
-            let slowness = 1.0 / dot(line, normal(edge));
-            (exits.directions[index], exits.shares[index]) = (edge, 0.5 * slowness);
-            for step in members(self.grid.rules.edges()) {
-                exits.delays[step][index] = dot(normal(step), normal(edge)) * slowness;
+impl GridSight<'_> {
+    /// The world positions at which the body rounds the corners of walls.
+    pub fn corners(&self) -> Vec<[f32; 2]> {
+        let (grid, lattice) = (self.disc.grid, &self.disc.grid.cells.lattice);
+        // So far from the wall's centre, the line to the next corner clears the wall.
+        let (ring, walls, distance) = if lattice.is_hex {
+            (grid.rules, grid.rules.moves, (self.radius + 0.58) / HEX_PITCH as f32)
+        } else {
+            (Rules::of(Moves::Eight), Rules::of(Moves::Eight).long, self.radius + 0.5)
+        };
+        let mut corners: Vec<[f32; 2]> = Vec::new();
+        for point in lattice.points().filter(|&point| self.disc.unit.fits(&grid.cells, point)) {
+            let open = self.disc.unit.open_around(&grid.cells, point, grid.cells.neighbours(point));
+            for wall in members(walls & !open)
+                .filter(|&wall| ring.branches[wall].iter().all(|&side| has(open, side)))
+            {
+                let [own, theirs] =
+                    [point, point + STEPS[wall]].map(|point| grid.center(lattice.cell(point)));
+                let corner = [0, 1]
+                    .map(|axis| own[axis] + (own[axis] - theirs[axis]) * (distance - 1.0).max(0.0));
+                corners.extend(
+                    (corners.last() != Some(&corner) && self.is_clear(corner, corner))
+                        .then_some(corner),
+                );
             }
         }
-        exits
+        corners
     }
 
-    /// Whether the body touches a cell while its centre, which stays outside the cell, follows a
-    /// line from the origin. The line's ends are cells' centres, so only corners can come too near.
-    fn brushes(&self, line: [f64; 2], cell: Point) -> bool {
-        let corners: &[[f64; 2]] =
-            if self.grid.cells.lattice.is_hex { &HEX_CORNERS } else { &SQUARE_CORNERS };
-        let (center, length_squared) = (self.position(cell), dot(line, line));
-        let (aside, reach) = (line[0] * center[1] - line[1] * center[0], self.radius + 0.71);
-        aside * aside < reach * reach * length_squared
-            && corners.iter().any(|offset| {
-                let corner = [center[0] + offset[0], center[1] + offset[1]];
-                let aside = line[0] * corner[1] - line[1] * corner[0];
-                (0.0..length_squared).contains(&dot(line, corner))
-                    && aside * aside < self.radius * self.radius * length_squared
-            })
-    }
-
-    fn position(&self, offset: Point) -> [f64; 2] {
-        let (q, r) = (f64::from(offset.q), f64::from(offset.r));
-        if self.grid.cells.lattice.is_hex { [q + 0.5 * r, HEX_PITCH * r] } else { [q, r] }
+    fn spot(&self, position: [f32; 2]) -> Option<Spot> {
+        let grid = self.disc.grid;
+        let (cell, (_, spacing)) = (grid.cell_at(position)?, grid.placement());
+        let center = grid.center(cell);
+        let [x, y] = [0, 1].map(|axis| f64::from((position[axis] - center[axis]) / spacing[axis]));
+        let point = grid.cells.lattice.point(cell)?;
+        Some((point, if grid.cells.lattice.transposed { [y, x] } else { [x, y] }))
     }
 }
 
-/// The up to three edges by which a line can leave the cell that it is in.
-struct Exits {
-    directions: [Direction; 3],
-    /// At what share of its length the line meets each.
-    shares: [f64; 3],
-    /// How each share grows with a step in each direction.
-    delays: [[f64; 3]; 8],
-}
-
-impl Exits {
-    /// Leaves the cell, and tells at what share of the line and in which direction.
-    #[inline(always)]
-    fn cross(&mut self) -> (f64, Direction) {
-        let first = usize::from(self.shares[1] < self.shares[0]);
-        let first = if self.shares[2] < self.shares[first] { 2 } else { first };
-        let (share, direction) = (self.shares[first], self.directions[first] % 8);
-        self.shares = std::array::from_fn(|edge| self.shares[edge] + self.delays[direction][edge]);
-        (share, direction)
+impl Sight<2> for GridSight<'_> {
+    fn is_clear(&self, from: [f32; 2], to: [f32; 2]) -> bool {
+        self.spot(from)
+            .zip(self.spot(to))
+            .is_some_and(|(from, to)| self.disc.mean_price(from, to).is_some())
     }
-}
-
-fn dot(a: [f64; 2], b: [f64; 2]) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
 }

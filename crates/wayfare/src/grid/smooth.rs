@@ -2,9 +2,9 @@
 
 use super::{
     Grid, GridPath, GridQuery,
+    disc::Disc,
     lattice::Point,
     rules::{direction_of, has},
-    sight::Sight,
 };
 use crate::{Error, Result};
 
@@ -17,7 +17,7 @@ impl Grid {
     /// than the steps that it replaces. Fails if the path is not a walk from cell to cell, as when
     /// the grid has since been walled across it.
     pub fn smooth(&self, path: &GridPath, radius: f32, query: &GridQuery) -> Result<GridPath> {
-        let thread = Thread::along(self, path, Sight::new(self, radius, query)?)?;
+        let thread = Thread::along(self, path, Disc::new(self, radius, query)?)?;
         let bends = thread.tightened(&thread.pulled());
         let lines = || bends.windows(2).map(|pair| (pair[0], pair[1]));
         let cost: f64 = lines()
@@ -31,7 +31,7 @@ impl Grid {
                 cost
             },
             length: lines().fold(0.0, |sum, (from, to)| {
-                sum + thread.sight.length(thread.points[to] - thread.points[from])
+                sum + thread.disc.length(thread.points[to] - thread.points[from])
             }),
             cells: bends.iter().map(|&bend| path.cells[bend]).collect(),
         })
@@ -40,20 +40,20 @@ impl Grid {
 
 /// A path's cells. Its bends are indices into them.
 struct Thread<'a> {
-    sight: Sight<'a>,
+    disc: Disc<'a>,
     points: Vec<Point>,
     /// The cost of walking to each point.
     costs: Vec<f64>,
 }
 
 impl<'a> Thread<'a> {
-    fn along(grid: &Grid, path: &GridPath, sight: Sight<'a>) -> Result<Self> {
-        let points = path.cells.iter().map(|&cell| sight.unit.stand(grid, "path's cell", cell));
+    fn along(grid: &Grid, path: &GridPath, disc: Disc<'a>) -> Result<Self> {
+        let points = path.cells.iter().map(|&cell| disc.unit.stand(grid, "path's cell", cell));
         let points = points.collect::<Result<Vec<Point>>>()?;
         let mut costs = vec![0.0; points.len()];
         for index in 1..points.len() {
             let (from, to) = (points[index - 1], points[index]);
-            let open = sight.unit.open_around(&grid.cells, from, grid.cells.neighbours(from));
+            let open = disc.unit.open_around(&grid.cells, from, grid.cells.neighbours(from));
             if !has(grid.rules.legal[usize::from(open)], direction_of(to.q - from.q, to.r - from.r))
             {
                 return Err(Error::invalid(format!(
@@ -61,9 +61,9 @@ impl<'a> Thread<'a> {
                 )));
             }
             costs[index] = costs[index - 1]
-                + 0.5 * (sight.price(from) + sight.price(to)) * sight.length(to - from);
+                + 0.5 * (disc.price(from) + disc.price(to)) * disc.length(to - from);
         }
-        Ok(Self { sight, points, costs })
+        Ok(Self { disc, points, costs })
     }
 
     /// The cost of going straight between two points, if that is allowed and no dearer than
@@ -76,7 +76,7 @@ impl<'a> Thread<'a> {
         {
             return Some(walk);
         }
-        let line = self.sight.cost(self.points[from], self.points[to])?;
+        let line = self.disc.cost(self.points[from], self.points[to])?;
         (self.costs[from] + line <= self.costs[to] * TIE).then_some(line)
     }
 

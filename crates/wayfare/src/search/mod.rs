@@ -151,6 +151,11 @@ impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
         false
     }
 
+    /// Whether a label is cheap enough to be of interest.
+    pub(crate) fn is_within_bound(&self, label: L) -> bool {
+        label.cost() < self.bound
+    }
+
     /// The node from which the cheapest path so far finishes, and that path's whole cost.
     pub(crate) fn arrival(&self) -> Option<(u32, L::Cost)> {
         self.arrival.map(|node| (node, self.bound))
@@ -191,7 +196,7 @@ impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
         let known = self.nodes.label_mut(slot);
         let is_better = label.cost() < known.cost();
         if is_better {
-            *known = label.expanded();
+            *known = label;
         }
         is_better
     }

@@ -111,10 +111,6 @@ impl<L: Label, const PAGE: usize> Nodes<L, PAGE> {
             .flat_map(|(first, labels)| (first..).zip(labels.iter().copied()))
             .filter(|(_, label)| label.is_reached())
     }
-
-    pub(crate) fn expanded(&self) -> impl Iterator<Item = u32> + '_ {
-        self.iter().filter(|(_, label)| label.is_expanded()).map(|(node, _)| node)
-    }
 }
 
 impl<C: Cost, const PAGE: usize> Nodes<Via<C>, PAGE> {

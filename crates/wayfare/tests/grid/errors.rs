@@ -54,7 +54,7 @@ fn bad_queries() {
     }
     assert_fails(GridSearch::new().resume(&grid, 10), Invalid, "no goal");
     assert_fails(Field::new().fill_within(&grid, &[[1, 1]], f64::NAN, &plain()), Invalid, "limit");
-    assert_fails(grid.line_of_sight([1, 1], [2, 1], 0.6, &plain()), Invalid, "radius");
+    assert_fails(grid.line_of_sight([1, 1], [2, 1], -0.1, &plain()), Invalid, "radius");
     let mut path = grid.find_path([0, 1], [2, 1]).unwrap();
     path.cells.remove(1);
     assert_fails(grid.smooth(&path, 0.4, &plain()), Invalid, "cell 1");

@@ -135,15 +135,15 @@ fn a_resumed_search_gives_the_same_path() {
             let Some(from) = model.standing_cell(rng) else { return };
             let (grid, to, mut search) = (model.grid(), model.any_cell(rng), GridSearch::new());
             let whole = search.find_path(&grid, from, to, &model.query()).unwrap().clone();
-            let expanded = search.explored(&grid).count();
+            let reached = search.explored(&grid).count();
             search.begin(&grid, from, to, &model.query()).unwrap();
             let mut frames = 1;
             while search.resume(&grid, 3).unwrap().status == Status::OutOfBudget {
                 frames += 1;
             }
             assert_eq!(search.resume(&grid, 0).unwrap(), &whole);
-            // A step expands one cell, and may run on through 15 more in each of four directions.
-            assert!(3 * 61 * frames >= expanded);
+            // A step reaches a cell's neighbours, and may run 15 further in four directions.
+            assert!(3 * 68 * frames >= reached);
         });
     }
 }

@@ -1,7 +1,10 @@
 //! Lines of sight and smoothing, against a disc that is dragged along in tiny steps.
 
 use crate::oracle::{Model, around, assert_close, for_scenes};
-use wayfare::grid::{Cell, Grid, GridQuery, GridSearch, Moves, WALL};
+use wayfare::{
+    Sight,
+    grid::{Cell, Grid, GridQuery, GridSearch, Moves, WALL},
+};
 
 /// The least distance from a line to any cell where the unit does not fit, and the line's cost.
 fn drag(model: &Model, from: Cell, to: Cell) -> (f64, f64) {
@@ -58,6 +61,36 @@ fn sight_agrees_with_a_dragged_disc() {
                     sees,
                     clearance > f64::from(radius),
                     "{from:?} {to:?} {radius} {clearance}"
+                );
+            }
+        }
+    });
+}
+
+#[test]
+fn sight_between_world_positions_for_any_radius() {
+    for_scenes(70, 1, |rng, model| {
+        let mut grid = model.grid();
+        grid.place([5.0, 5.0], [2.0, -2.0]).unwrap();
+        for _ in 0..8 {
+            let Some(cell) = model.standing_cell(rng) else { return };
+            let [a, b] = [0.6, 8.0]
+                .map(|spread| model.position(cell).map(|value| value + spread * (rng.f64() - 0.5)));
+            let block =
+                (0..19 * 19).map(|index| [cell[0] + index % 19 - 9, cell[1] + index / 19 - 9]);
+            let walls: Vec<Cell> = block.filter(|&cell| !model.fits(cell)).collect();
+            let samples = (0..=150).map(|step| {
+                [0, 1].map(|axis| a[axis] + (b[axis] - a[axis]) * f64::from(step) / 150.0)
+            });
+            let gaps = samples.flat_map(|at| walls.iter().map(move |&wall| (at, wall)));
+            let clearance =
+                gaps.map(|(at, wall)| distance_to_cell(&model, at, wall)).fold(3.0, f64::min);
+            let radius = [0.5, 2.5][rng.usize(..2)] * rng.f32();
+            let [from, to] = [a, b].map(|[x, y]| [5.0 + 2.0 * x as f32, 5.0 - 2.0 * y as f32]);
+            if (clearance - f64::from(radius)).abs() > 0.03 {
+                assert_eq!(
+                    grid.sight(radius, &model.query()).unwrap().is_clear(from, to),
+                    clearance > f64::from(radius)
                 );
             }
         }

@@ -1,0 +1,200 @@
+//! A disc that moves in straight lines over a grid: whether it fits, and what the line costs.
+
+use super::{
+    Grid, GridQuery,
+    lattice::Point,
+    moves::HEX_PITCH,
+    rules::{Direction, STEPS, has, members},
+    unit::{MAX_WIDTH, Unit},
+};
+use crate::{Error, Result};
+
+/// Even a body of no size may not touch a wall, or it would slip between two that meet at a corner.
+const LEAST_RADIUS: f64 = 1e-6;
+/// A body of radius 0.5 must fit a corridor of one cell, despite rounding.
+const GRAZE: f64 = 1e-9;
+/// No part of a cell is further than this from its centre.
+const CELL_REACH: f64 = 0.71;
+
+const HEX_RADIUS: f64 = 0.5 / HEX_PITCH;
+const SQUARE_CORNERS: [Vector; 4] = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+const HEX_CORNERS: [Vector; 6] = [
+    [0.0, -HEX_RADIUS],
+    [0.5, -0.5 * HEX_RADIUS],
+    [0.5, 0.5 * HEX_RADIUS],
+    [0.0, HEX_RADIUS],
+    [-0.5, 0.5 * HEX_RADIUS],
+    [-0.5, -0.5 * HEX_RADIUS],
+];
+
+/// In cells, with `x` along the lattice's rows.
+type Vector = [f64; 2];
+
+/// A position: a cell, and an offset from its centre that stays within it.
+pub(super) type Spot = (Point, Vector);
+
+pub(super) struct Disc<'a> {
+    pub grid: &'a Grid,
+    pub unit: Unit,
+    radius: f64,
+}
+
+/// A line, measured from the centre of the cell that it starts in.
+#[derive(Clone, Copy)]
+struct Line {
+    first: Point,
+    start: Vector,
+    span: Vector,
+}
+
+impl<'a> Disc<'a> {
+    pub fn new(grid: &'a Grid, radius: f32, query: &GridQuery) -> Result<Self> {
+        let most = MAX_WIDTH as f32 / 2.0;
+        if !(0.0..=most).contains(&radius) {
+            return Err(Error::invalid(format!(
+                "the radius is {radius} cells; it must be from 0 to {most}"
+            )));
+        }
+        let mut disc = Self {
+            grid,
+            unit: Unit::default(),
+            radius: f64::from(radius).max(LEAST_RADIUS) - GRAZE,
+        };
+        disc.unit.set(grid, query.filter, query.width)?;
+        Ok(disc)
+    }
+
+    /// The cost of the line between two centres, if nothing blocks it.
+    pub fn cost(&self, from: Point, to: Point) -> Option<f64> {
+        Some(self.mean_price((from, [0.0; 2]), (to, [0.0; 2]))? * self.length(to - from))
+    }
+
+    /// The mean price of the ground along a line, if nothing blocks it.
+    pub fn mean_price(&self, (first, start): Spot, (last, end): Spot) -> Option<f64> {
+        let cells = &self.grid.cells;
+        let between = self.position(last - first);
+        let line =
+            Line { first, start, span: minus([between[0] + end[0], between[1] + end[1]], start) };
+        if !self.unit.fits(cells, first) {
+            return None;
+        }
+        let mut exits = self.exits(line);
+        let (mut point, mut entered, mut mean_half) = (first, 0.0, 0.0);
+        loop {
+            let open = self.unit.open_around(cells, point, cells.neighbours(point));
+            if self.touches_wall_near(line, point, open) {
+                return None;
+            }
+            let (left, direction) = exits.cross();
+            mean_half += self.unit.half(cells.kind(point)).straight as i64 as f64
+                * (left.min(1.0) - entered);
+            if left >= 1.0 {
+                return Some(2.0 * mean_half / self.unit.scale);
+            }
+            if !has(open, direction) {
+                return None;
+            }
+            (point, entered) = (point + STEPS[direction], left);
+        }
+    }
+
+    pub fn price(&self, point: Point) -> f64 {
+        2.0 * self.unit.half(self.grid.cells.kind(point)).straight as f64 / self.unit.scale
+    }
+
+    pub fn length(&self, offset: Point) -> f64 {
+        f64::from(self.grid.cells.lattice.length_squared(offset)).sqrt()
+    }
+
+    fn exits(&self, line: Line) -> Exits {
+        let normal = |direction: Direction| self.position(STEPS[direction]);
+        let ahead =
+            members(self.grid.rules.edges()).filter(|&edge| dot(line.span, normal(edge)) > GRAZE);
+        let mut exits =
+            Exits { directions: [0; 3], shares: [f64::INFINITY; 3], delays: [[0.0; 3]; 8] };
+        for (index, edge) in ahead.enumerate() {
+            let slowness = 1.0 / dot(line.span, normal(edge));
+            exits.directions[index] = edge;
+            exits.shares[index] = (0.5 - dot(line.start, normal(edge))) * slowness;
+            for step in members(self.grid.rules.edges()) {
+                exits.delays[step][index] = dot(normal(step), normal(edge)) * slowness;
+            }
+        }
+        exits
+    }
+
+    /// Whether the disc touches any wall that it could reach from within one cell of its line.
+    #[inline(always)]
+    fn touches_wall_near(&self, line: Line, point: Point, open: u8) -> bool {
+        let is_hex = self.grid.cells.lattice.is_hex;
+        if self.radius <= 0.5 {
+            let neighbours = if is_hex { self.grid.rules.moves } else { u8::MAX };
+            return members(neighbours & !open).any(|wall| self.touches(line, point + STEPS[wall]));
+        }
+        let rings = ((self.radius + 2.0 * CELL_REACH) / HEX_PITCH) as i32;
+        let mut near =
+            (-rings..=rings).flat_map(|r| (-rings..=rings).map(move |q| point + Point::new(q, r)));
+        near.any(|cell| !self.unit.fits(&self.grid.cells, cell) && self.touches(line, cell))
+    }
+
+    /// Whether the disc touches a cell that its centre stays out of.
+    fn touches(&self, line: Line, cell: Point) -> bool {
+        let center = minus(self.position(cell - line.first), line.start);
+        let is_near = |point, span, reach: f64| distance_squared(point, span) < reach * reach;
+        if !is_near(center, line.span, self.radius + CELL_REACH) {
+            return false;
+        }
+        let corners: &[Vector] =
+            if self.grid.cells.lattice.is_hex { &HEX_CORNERS } else { &SQUARE_CORNERS };
+        let mut previous = corners[corners.len() - 1];
+        corners.iter().any(|&offset| {
+            let (corner, edge) =
+                ([center[0] + offset[0], center[1] + offset[1]], minus(previous, offset));
+            previous = offset;
+            is_near(corner, line.span, self.radius)
+                || is_near(minus([0.0; 2], corner), edge, self.radius)
+                || is_near(minus(line.span, corner), edge, self.radius)
+        })
+    }
+
+    fn position(&self, offset: Point) -> Vector {
+        let (q, r) = (f64::from(offset.q), f64::from(offset.r));
+        if self.grid.cells.lattice.is_hex { [q + 0.5 * r, HEX_PITCH * r] } else { [q, r] }
+    }
+}
+
+/// The up to three edges by which a line can leave the cell that it is in.
+struct Exits {
+    directions: [Direction; 3],
+    /// At what share of its length the line meets each.
+    shares: [f64; 3],
+    /// How each share grows with a step in each direction.
+    delays: [[f64; 3]; 8],
+}
+
+impl Exits {
+    /// Leaves the cell, and tells at what share of the line and in which direction.
+    #[inline(always)]
+    fn cross(&mut self) -> (f64, Direction) {
+        let first = usize::from(self.shares[1] < self.shares[0]);
+        let first = if self.shares[2] < self.shares[first] { 2 } else { first };
+        let (share, direction) = (self.shares[first], self.directions[first] % 8);
+        self.shares = std::array::from_fn(|edge| self.shares[edge] + self.delays[direction][edge]);
+        (share, direction)
+    }
+}
+
+fn dot(a: Vector, b: Vector) -> f64 {
+    a[0] * b[0] + a[1] * b[1]
+}
+
+fn minus(a: Vector, b: Vector) -> Vector {
+    [a[0] - b[0], a[1] - b[1]]
+}
+
+/// From a point to the segment between the origin and `span`.
+fn distance_squared(point: Vector, span: Vector) -> f64 {
+    let share = (dot(point, span) / dot(span, span).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+    let gap = minus(point, [share * span[0], share * span[1]]);
+    dot(gap, gap)
+}

@@ -1,0 +1,14 @@
+//! The one question that waypoints ask of a level.
+
+/// Tells whether a body can walk straight from one position to another. Grids and navmeshes can
+/// give one, and so can any closure, such as one that calls your engine's raycast.
+pub trait Sight<const N: usize>: Sync {
+    /// Whether nothing is in the way.
+    fn is_clear(&self, from: [f32; N], to: [f32; N]) -> bool;
+}
+
+impl<const N: usize, F: Fn([f32; N], [f32; N]) -> bool + Sync> Sight<N> for F {
+    fn is_clear(&self, from: [f32; N], to: [f32; N]) -> bool {
+        self(from, to)
+    }
+}
