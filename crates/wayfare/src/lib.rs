@@ -3,6 +3,7 @@
 pub mod bake;
 pub mod grid;
 pub mod navmesh;
+pub mod save;
 
 mod batch;
 mod error;

@@ -248,7 +248,7 @@ impl std::fmt::Debug for Grid {
     }
 }
 
-fn checked_area(width: u32, height: u32) -> Result<usize> {
+pub(super) fn checked_area(width: u32, height: u32) -> Result<usize> {
     let problem = |kind| {
         Error::new(
             kind,

@@ -28,6 +28,7 @@ mod nearest;
 mod probe;
 mod query;
 mod rules;
+mod saved;
 mod sight;
 mod smooth;
 mod steps;

@@ -55,14 +55,19 @@ impl HexLayout {
 }
 
 impl Moves {
-    /// A number for each variant.
-    pub(crate) fn number(self) -> u8 {
-        match self {
-            Self::Four => 0,
-            Self::Eight => 1,
-            Self::EightCuttingCorners => 2,
-            Self::Hex(layout) => 3 + layout as u8,
-        }
+    /// In the order of their numbers in a saved map.
+    pub(super) const ALL: [Self; 7] = [
+        Self::Four,
+        Self::Eight,
+        Self::EightCuttingCorners,
+        Self::Hex(HexLayout::OddRows),
+        Self::Hex(HexLayout::EvenRows),
+        Self::Hex(HexLayout::OddColumns),
+        Self::Hex(HexLayout::EvenColumns),
+    ];
+
+    pub(super) fn number(self) -> u8 {
+        Self::ALL.iter().take_while(|&&moves| moves != self).count() as u8
     }
 
     /// The centre of a cell, in units where neighbours are 1 apart.
