@@ -1,1 +1,4 @@
-//! Navmeshes and 2D levels.
+//! 2D levels, and ready-made navmeshes in the `.mesh` format.
+
+pub mod level;
+pub mod mesh;

@@ -1,0 +1,189 @@
+//! A tree of bounding boxes with four children a node, laid out so that all four are tested at once.
+
+use std::array::from_fn;
+
+/// A box on two ground axes and then height.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Bounds {
+    pub(crate) min: [f32; 3],
+    pub(crate) max: [f32; 3],
+}
+
+impl Bounds {
+    pub(crate) const EMPTY: Self = Self { min: [f32::INFINITY; 3], max: [f32::NEG_INFINITY; 3] };
+
+    pub(crate) fn around(points: impl IntoIterator<Item = [f32; 3]>) -> Self {
+        points.into_iter().fold(Self::EMPTY, |all, point| all.join(Self { min: point, max: point }))
+    }
+
+    pub(crate) fn join(self, other: Self) -> Self {
+        let lesser = |a: f32, b: f32| if b < a { b } else { a };
+        let greater = |a: f32, b: f32| if b > a { b } else { a };
+        Self {
+            min: from_fn(|axis| lesser(self.min[axis], other.min[axis])),
+            max: from_fn(|axis| greater(self.max[axis], other.max[axis])),
+        }
+    }
+
+    /// Wider by `sideways` on the ground and by `vertically` up and down.
+    pub(crate) fn grown(self, sideways: f32, vertically: f32) -> Self {
+        let by = [sideways, sideways, vertically];
+        Self {
+            min: from_fn(|axis| self.min[axis] - by[axis]),
+            max: from_fn(|axis| self.max[axis] + by[axis]),
+        }
+    }
+}
+
+/// Four boxes, by axis and then by child. Unused ones are empty.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Quartet {
+    pub(crate) min: [[f32; 4]; 3],
+    pub(crate) max: [[f32; 4]; 3],
+    children: [u32; 4],
+}
+
+impl Quartet {
+    /// A bit for each child that touches `bounds`.
+    #[inline(always)]
+    fn touching(&self, bounds: &Bounds) -> u32 {
+        let on = |axis: usize, child: usize| {
+            (self.min[axis][child] <= bounds.max[axis])
+                & (self.max[axis][child] >= bounds.min[axis])
+        };
+        let hits: [bool; 4] = from_fn(|child| on(0, child) & on(1, child) & on(2, child));
+        (0..4).fold(0, |mask, child| mask | u32::from(hits[child]) << child)
+    }
+}
+
+/// Marks a child that is an item and not another node.
+const ITEM: u32 = 1 << 31;
+const UNUSED: u32 = u32::MAX;
+/// Each level adds at most three waiting children, and 2³¹ items need 16 levels.
+const STACK: usize = 64;
+
+/// Finds items by their boxes. Items are numbered in the order given.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct BoxTree {
+    /// The root is the last.
+    nodes: Vec<Quartet>,
+}
+
+#[derive(Clone, Copy)]
+struct Centre {
+    at: [f32; 2],
+    item: u32,
+}
+
+impl BoxTree {
+    pub(crate) fn new(boxes: &[Bounds]) -> Self {
+        let centre = |(bounds, item): (&Bounds, u32)| Centre {
+            at: from_fn(|axis| bounds.min[axis] + bounds.max[axis]),
+            item,
+        };
+        let mut centres: Vec<Centre> = boxes.iter().zip(0..).map(centre).collect();
+        let mut tree = Self { nodes: Vec::with_capacity(boxes.len() / 3 + 16) };
+        tree.add_node(&mut centres, boxes);
+        tree
+    }
+
+    /// Fills children to a power of four, so that nearly every node is full.
+    fn add_node(&mut self, centres: &mut [Centre], boxes: &[Bounds]) -> (u32, Bounds) {
+        let share = 1 << ((centres.len().max(2) - 1).ilog2() & !1);
+        if share == 1 {
+            centres.sort_unstable_by_key(|centre| centre.item);
+        } else {
+            divide(centres, 2 * share);
+            centres.chunks_mut(2 * share).for_each(|half| divide(half, share));
+        }
+        let mut children = [(UNUSED, Bounds::EMPTY); 4];
+        for (child, group) in children.iter_mut().zip(centres.chunks_mut(share)) {
+            *child = match group {
+                [only] => (only.item | ITEM, boxes[only.item as usize]),
+                _ => self.add_node(group, boxes),
+            };
+        }
+        self.nodes.push(Quartet {
+            min: from_fn(|axis| children.map(|child| child.1.min[axis])),
+            max: from_fn(|axis| children.map(|child| child.1.max[axis])),
+            children: children.map(|child| child.0),
+        });
+        let all = children.iter().fold(Bounds::EMPTY, |all, child| all.join(child.1));
+        (self.nodes.len() as u32 - 1, all)
+    }
+
+    /// Calls `visit` with each item whose box touches `bounds`, which must be finite, until it
+    /// returns false.
+    #[inline(always)]
+    pub(crate) fn touching(&self, bounds: Bounds, mut visit: impl FnMut(u32) -> bool) {
+        let mut stack = [0; STACK];
+        stack[0] = self.nodes.len().wrapping_sub(1) as u32;
+        let mut waiting = self.nodes.len().min(1);
+        while waiting > 0 {
+            waiting -= 1;
+            let next = stack[waiting % STACK];
+            if next & ITEM != 0 {
+                if visit(next & !ITEM) {
+                    continue;
+                }
+                return;
+            }
+            let node = &self.nodes[next as usize];
+            let mask = node.touching(&bounds);
+            for child in 0..4 {
+                stack[waiting % STACK] = node.children[child];
+                waiting += (mask >> child & 1) as usize;
+            }
+        }
+    }
+
+    /// Branch and bound. `least` gives a lower bound on the score of anything in each box, and
+    /// `visit` looks at an item and returns the score that is now to be beaten.
+    #[inline(always)]
+    pub(crate) fn lowest(
+        &self,
+        mut limit: f32,
+        least: impl Fn(&Quartet) -> [f32; 4],
+        mut visit: impl FnMut(u32) -> f32,
+    ) {
+        let mut stack = [(0, 0.0); STACK];
+        stack[0].0 = self.nodes.len().wrapping_sub(1) as u32;
+        let mut waiting = self.nodes.len().min(1);
+        while waiting > 0 {
+            waiting -= 1;
+            let (next, bound) = stack[waiting % STACK];
+            if bound > limit || next == UNUSED {
+                continue;
+            }
+            if next & ITEM != 0 {
+                limit = visit(next & !ITEM);
+                continue;
+            }
+            let node = &self.nodes[next as usize];
+            let bounds = least(node);
+            let best = (1..4).fold(0, |best, i| if bounds[i] < bounds[best] { i } else { best });
+            for turn in 1..=4 {
+                let child = (best + turn) % 4;
+                stack[waiting % STACK] = (node.children[child], bounds[child]);
+                waiting += usize::from(bounds[child] <= limit);
+            }
+        }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.nodes.capacity() * size_of::<Quartet>()
+    }
+}
+
+/// Puts the first `count` centres along their longer axis before the rest.
+fn divide(centres: &mut [Centre], count: usize) {
+    if count < centres.len() {
+        let spread = Bounds::around(centres.iter().map(|centre| [centre.at[0], centre.at[1], 0.0]));
+        let axis = usize::from(spread.max[1] - spread.min[1] > spread.max[0] - spread.min[0]);
+        // The bits of a number that is not negative sort as it does.
+        let offset = |centre: &Centre| (centre.at[axis] - spread.min[axis]).to_bits();
+        centres.select_nth_unstable_by_key(count, |centre| {
+            u64::from(offset(centre)) << 32 | u64::from(centre.item)
+        });
+    }
+}

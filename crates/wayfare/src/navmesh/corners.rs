@@ -1,0 +1,156 @@
+//! The points at which a path may bend.
+
+use super::{
+    ground::{Ground, NONE, Place},
+    links::Links,
+    sweep::{Sight, Sweep, Window},
+};
+use crate::geometry::Vec2;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Role {
+    /// Walls meet with more than a half turn of ground between them.
+    Reflex,
+    /// The ground goes a whole turn or more round it, as at the end of a wall with no thickness.
+    Tip,
+    /// One end of a link's lane.
+    Stop,
+    /// Only kinds of terrain meet, so it matters only where their prices differ.
+    Flat,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Corner {
+    pub(super) at: Vec2,
+    /// The far ends of its walls. The ground runs counter-clockwise from the first to the second.
+    walls: [[f32; 2]; 2],
+    /// The first edge of its fan, or any edge of a stop's polygon.
+    pub(super) edge: u32,
+    /// Where its sight lines start in the graph, or `NONE` if they are found during each search.
+    pub(super) lines: u32,
+    /// How many of them leave on each side.
+    pub(super) counts: [u16; 2],
+    pub(super) role: Role,
+    /// Several kinds of terrain meet here.
+    pub(super) is_border: bool,
+    /// It sees only one kind of terrain, so its sight lines hold at any prices.
+    pub(super) is_plain: bool,
+}
+
+impl Corner {
+    fn new(at: Vec2, edge: u32, role: Role) -> Self {
+        let (walls, counts) = ([at.to_f32(); 2], [0; 2]);
+        Self { at, walls, edge, lines: NONE, counts, role, is_border: false, is_plain: false }
+    }
+
+    #[inline(always)]
+    pub(super) fn wall(&self, side: usize) -> Vec2 {
+        Vec2::from(self.walls[side]) - self.at
+    }
+
+    /// The wall nearer to a line that leaves towards `direction`, if a shortest path can use that
+    /// line: it must touch the walls without pointing between them. Stops and tips have one side.
+    #[inline(always)]
+    pub(super) fn side(&self, direction: Vec2) -> Option<u16> {
+        match self.role {
+            Role::Reflex => {
+                let [a, b] = [0, 1].map(|side| self.wall(side).cross(direction));
+                (a * b >= 0.0).then_some(u16::from(a + b < 0.0))
+            }
+            Role::Tip | Role::Stop => Some(0),
+            Role::Flat => None,
+        }
+    }
+
+    /// The directions for which [`Corner::side`] gives `side`, or `None` for all.
+    pub(super) fn window(&self, side: usize) -> Option<Window> {
+        let (a, b) = (self.wall(0), self.wall(1));
+        (self.role == Role::Reflex).then_some(if side == 0 { [a, -b] } else { [-a, b] })
+    }
+
+    pub(super) fn place(&self, ground: &Ground) -> Place {
+        Place { at: self.at, polygon: ground.edge(self.edge).polygon }
+    }
+
+    /// The polygons that hold it.
+    pub(super) fn homes(&self, ground: &Ground) -> impl Iterator<Item = u32> {
+        let is_vertex = self.role != Role::Stop;
+        ground.fan(self.edge, move |_| is_vertex).map(|edge| ground.edge(edge).polygon)
+    }
+}
+
+/// The stops of the links, in order, and then the vertices that are corners.
+pub(super) fn find_corners(ground: &mut Ground, links: &Links) -> Vec<Corner> {
+    let stop = |place: Place| Corner::new(place.at, ground.polygon(place.polygon).edge, Role::Stop);
+    let mut corners: Vec<Corner> = links.places().map(stop).collect();
+    let (mut seen, mut fan) = (vec![false; ground.edges.len()], Vec::new());
+    for edge in 0..ground.edges.len() {
+        if seen[edge] {
+            continue;
+        }
+        fan.clear();
+        fan.extend(ground.fan(edge as u32, |_| true));
+        let corner = corner_of(ground, &fan);
+        for &edge in &fan {
+            seen[edge as usize] = true;
+            ground.edges[edge as usize].corner = corner.map_or(NONE, |_| corners.len() as u32);
+        }
+        corners.extend(corner);
+    }
+    corners.shrink_to_fit();
+    corners
+}
+
+fn corner_of(ground: &Ground, fan: &[u32]) -> Option<Corner> {
+    let (first, last) = (ground.edge(fan[0]), ground.edge(fan[fan.len() - 1]));
+    let kind = |edge: &u32| ground.polygon(ground.edge(*edge).polygon).kind;
+    let is_border = ground.kinds.len() > 1 && fan.iter().any(|edge| kind(edge) != kind(&fan[0]));
+    let role = if first.twin == NONE { role_of(ground, fan) } else { Role::Flat };
+    let walls = [first.next, last.prev].map(|edge| ground.edge(edge).at().to_f32());
+    let corner = Corner { walls, is_border, ..Corner::new(first.at(), fan[0], role) };
+    (role != Role::Flat || is_border).then_some(corner)
+}
+
+/// By how far a fan turns from its first edge. No one polygon turns more than a half turn.
+pub(super) fn role_of(ground: &Ground, fan: &[u32]) -> Role {
+    let [at, first] = ground.ends(fan[0]);
+    let mut role = Role::Flat;
+    for &edge in fan {
+        let far = ground.edge(ground.edge(edge).prev).at();
+        match ((first - at).cross(far - at) < 0.0, role) {
+            (true, _) => role = Role::Reflex,
+            (false, Role::Reflex) => return Role::Tip,
+            _ => {}
+        }
+    }
+    role
+}
+
+/// A sight that passes every edge, and reports each corner and stop with its offset.
+pub(super) struct Spotter<'a, F> {
+    pub(super) ground: &'a Ground,
+    pub(super) links: &'a Links,
+    pub(super) origin: Vec2,
+    pub(super) spot: F,
+}
+
+impl<F: FnMut(u32, Vec2)> Spotter<'_, F> {
+    #[inline(always)]
+    pub(super) fn look(&mut self, sweep: &mut Sweep, home: u32, within: Option<Window>) {
+        sweep.look(self.ground, self.origin, home, within, self);
+    }
+}
+
+impl<F: FnMut(u32, Vec2)> Sight for Spotter<'_, F> {
+    #[inline(always)]
+    fn enters(&mut self, polygon: u32, window: Option<Window>) {
+        if !self.links.lanes.is_empty() {
+            self.links.in_sight(self.ground, polygon, self.origin, window, &mut self.spot);
+        }
+    }
+
+    #[inline(always)]
+    fn corner(&mut self, _: u32, corner: u32, offset: Vec2) {
+        (self.spot)(corner, offset);
+    }
+}

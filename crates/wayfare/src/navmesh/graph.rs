@@ -1,0 +1,235 @@
+//! The sight lines between corners that a shortest path can use: those tangent at both ends.
+//!
+//! They are only a cache. A corner without them is swept whenever a search expands it, so any
+//! corner's lines can be dropped, to save memory or because the mesh near them has changed.
+
+use super::{
+    corners::{Corner, Role, Spotter},
+    ground::{Ground, NONE},
+    links::Links,
+    sweep::{Sight, Sweep, Window},
+};
+use crate::{Kind, geometry::Vec2};
+use rayon::prelude::*;
+
+/// Corners to a parallel job.
+const BATCH: usize = 256;
+/// Where corners see more than this many others on average, finding every line would take time and
+/// memory that grow with the square of the mesh.
+const MOST_SEEN: usize = 2048;
+
+/// A corner, and in the lowest bit the side on which the line arrives there.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Line(pub(super) u32);
+
+impl Line {
+    #[inline(always)]
+    pub(super) fn corner(self) -> u32 {
+        self.0 >> 1
+    }
+
+    #[inline(always)]
+    pub(super) fn side(self) -> u16 {
+        self.0 as u16 & 1
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Graph {
+    pub(super) corners: Vec<Corner>,
+    /// On each side of a corner they run from the wall outward, so the taut ones come first.
+    pub(super) lines: Vec<Line>,
+}
+
+/// For each corner, those that it sees along a line that is tangent only at its own end.
+pub(super) type Glimpses = Vec<[u32; 2]>;
+
+/// What some corners see.
+#[derive(Default)]
+struct Survey {
+    lines: Vec<Line>,
+    /// For each corner, its number of lines on each side, and whether it is plain.
+    corners: Vec<([usize; 2], bool)>,
+    glimpses: Glimpses,
+}
+
+impl Graph {
+    /// Gives no glimpses if the mesh is too open for every corner to have its lines.
+    pub(super) fn new(
+        ground: &Ground,
+        links: &Links,
+        corners: Vec<Corner>,
+    ) -> (Self, Option<Vec<Glimpses>>) {
+        let mut graph = Self { corners, lines: Vec::new() };
+        let count = graph.corners.len();
+        let survey = |numbers| Survey::new(ground, links, &graph.corners, numbers);
+        if count > 2 * MOST_SEEN {
+            let sample = survey((0..count).step_by(count / 64));
+            if sample.lines.len() + sample.glimpses.len() > sample.corners.len() * MOST_SEEN {
+                return (graph, None);
+            }
+        }
+        let batch =
+            |first: usize| survey((first * BATCH..count.min((first + 1) * BATCH)).step_by(1));
+        let surveys: Vec<Survey> = (0..count.div_ceil(BATCH)).into_par_iter().map(batch).collect();
+        graph.lines = surveys.iter().flat_map(|survey| &survey.lines).copied().collect();
+        let (mut first, mut is_whole) = (0, true);
+        let found = surveys.iter().flat_map(|survey| &survey.corners);
+        for (corner, &(counts, is_plain)) in graph.corners.iter_mut().zip(found) {
+            match (u32::try_from(first), counts.map(u16::try_from)) {
+                (Ok(first), [Ok(a), Ok(b)]) => (corner.lines, corner.counts) = (first, [a, b]),
+                _ => is_whole = false,
+            }
+            corner.is_plain = is_plain;
+            first += counts[0] + counts[1];
+        }
+        (graph, is_whole.then(|| surveys.into_iter().map(|survey| survey.glimpses).collect()))
+    }
+
+    #[inline(always)]
+    pub(super) fn corner(&self, corner: u32) -> &Corner {
+        &self.corners[corner as usize]
+    }
+
+    /// The lines that leave on one side of a corner that has them.
+    #[inline(always)]
+    pub(super) fn side(&self, corner: &Corner, side: usize) -> &[Line] {
+        let first = corner.lines as usize + side * usize::from(corner.counts[0]);
+        &self.lines[first..first + usize::from(corner.counts[side])]
+    }
+
+    /// The lines on both sides, if the corner has them.
+    #[inline(always)]
+    pub(super) fn lines_of(&self, corner: &Corner) -> &[Line] {
+        let rest = self.lines.get(corner.lines as usize..).unwrap_or(&[]);
+        &rest[..usize::from(corner.counts[0]) + usize::from(corner.counts[1])]
+    }
+
+    /// Drops the lines of the corners that have most, until the rest fit in `bytes`.
+    pub(super) fn trim(&mut self, bytes: usize) {
+        let mut excess = self.lines.len().saturating_sub(bytes / size_of::<Line>());
+        if excess > 0 {
+            let sizes = self.corners.iter().map(|corner| self.lines_of(corner).len());
+            let mut order: Vec<(usize, usize)> = sizes.zip(0..).collect();
+            order.sort_unstable();
+            while let Some((size, index)) = order.pop().filter(|_| excess > 0) {
+                (self.corners[index].lines, self.corners[index].counts) = (NONE, [0; 2]);
+                excess = excess.saturating_sub(size);
+            }
+            let mut lines = Vec::new();
+            for index in 0..self.corners.len() {
+                let (corner, first) = (self.corners[index], lines.len() as u32);
+                if corner.lines != NONE {
+                    lines.extend_from_slice(self.lines_of(&corner));
+                    self.corners[index].lines = first;
+                }
+            }
+            self.lines = lines;
+        }
+        self.lines.shrink_to_fit();
+    }
+}
+
+/// A line from the corner under survey.
+#[derive(Clone, Copy)]
+struct Seen {
+    /// Grows with the angle from the wall.
+    angle: f64,
+    offset: Vec2,
+    line: Line,
+}
+
+impl Survey {
+    fn new(
+        ground: &Ground,
+        links: &Links,
+        corners: &[Corner],
+        numbers: std::iter::StepBy<std::ops::Range<usize>>,
+    ) -> Self {
+        let (mut survey, mut sweep, mut seen) = (Self::default(), Sweep::default(), Vec::new());
+        let mut homes = Vec::new();
+        for number in numbers {
+            let corner = &corners[number];
+            homes.clear();
+            homes.extend(corner.homes(ground));
+            let (mut counts, mut is_plain) = ([0; 2], !corner.is_border);
+            let sides = match corner.role {
+                Role::Reflex => 2,
+                Role::Tip | Role::Stop => 1,
+                Role::Flat => 0,
+            };
+            for (side, count) in counts.iter_mut().enumerate().take(sides) {
+                let (wall, mut sees_border) = (corner.wall(side), false);
+                let spot = |other: u32, offset: Vec2| {
+                    sees_border |= corners[other as usize].is_border;
+                    match corners[other as usize].side(-offset) {
+                        Some(side) if other as usize != number => {
+                            let line = Line(other << 1 | u32::from(side));
+                            seen.push(Seen { angle: angle(wall, offset), offset, line });
+                        }
+                        _ => survey.glimpses.push([number as u32, other]),
+                    }
+                };
+                let spotter = Spotter { ground, links, origin: corner.at, spot };
+                let kind = ground.polygon(homes[0]).kind;
+                let mut sight = OneKind { spotter, kind, holds: true };
+                for &home in &homes {
+                    sweep.look(ground, corner.at, home, corner.window(side), &mut sight);
+                }
+                is_plain &= sight.holds && !sees_border;
+                put_in_order(&mut seen, corner, corners);
+                *count = seen.len();
+                survey.lines.extend(seen.drain(..).map(|seen| seen.line));
+            }
+            survey.corners.push((counts, is_plain));
+        }
+        survey
+    }
+}
+
+/// Rises from -1 to 1 over a half turn from `wall`, either way round.
+fn angle(wall: Vec2, offset: Vec2) -> f64 {
+    let (ahead, aside) = (wall.dot(offset), wall.cross(offset));
+    -ahead / (ahead.abs() + aside.abs() + f64::MIN_POSITIVE)
+}
+
+/// Sorts lines, and drops repeats and those that graze a nearer corner.
+fn put_in_order(seen: &mut Vec<Seen>, corner: &Corner, corners: &[Corner]) {
+    if corner.role != Role::Reflex {
+        seen.sort_unstable_by_key(|seen| seen.line.0);
+        seen.dedup_by_key(|seen| seen.line);
+        return;
+    }
+    seen.sort_unstable_by(|a, b| a.angle.total_cmp(&b.angle).then(a.line.0.cmp(&b.line.0)));
+    let is_reflex = |seen: &Seen| corners[seen.line.corner() as usize].role == Role::Reflex;
+    seen.dedup_by(|next, kept| {
+        let [near, far] = [kept.offset, next.offset].map(|offset| offset.dot(offset));
+        let hides = kept.offset.cross(next.offset) == 0.0 && near != far;
+        let repeats = next.line == kept.line || hides && is_reflex(kept) && is_reflex(next);
+        if repeats && far < near {
+            *kept = *next;
+        }
+        repeats
+    });
+}
+
+/// Notes whether all that a spotter sees is of one kind.
+struct OneKind<'a, F> {
+    spotter: Spotter<'a, F>,
+    kind: Kind,
+    holds: bool,
+}
+
+impl<F: FnMut(u32, Vec2)> Sight for OneKind<'_, F> {
+    #[inline(always)]
+    fn enters(&mut self, polygon: u32, window: Option<Window>) {
+        let ground = self.spotter.ground;
+        self.holds &= ground.kinds.len() == 1 || ground.polygon(polygon).kind == self.kind;
+        self.spotter.enters(polygon, window);
+    }
+
+    #[inline(always)]
+    fn corner(&mut self, edge: u32, corner: u32, offset: Vec2) {
+        self.spotter.corner(edge, corner, offset);
+    }
+}

@@ -1,0 +1,117 @@
+//! What a surface is made of, for drawing and exporting it.
+
+use super::{
+    AgentSize, Link, Surface,
+    coordinates::outward,
+    ground::{Ground, Place, Point, Relief, plan},
+};
+use crate::{
+    Kind,
+    geometry::{Vec2, clip, doubled_area},
+};
+
+/// One convex polygon of a [`Surface`].
+#[derive(Clone, Copy, Debug)]
+pub struct Polygon<'a, const D: usize> {
+    ground: &'a Ground,
+    index: u32,
+}
+
+impl<const D: usize> Polygon<'_, D> {
+    /// In 2D they run counter-clockwise with Y up; in 3D, from X towards Z.
+    pub fn vertices(&self) -> impl Iterator<Item = [f32; D]> {
+        self.ground.ring(self.index).map(|edge| outward(self.ground.edge(edge).start))
+    }
+
+    /// For the side from each vertex to the next, the index of the polygon beyond, or `None` at a wall.
+    pub fn neighbors(&self) -> impl Iterator<Item = Option<usize>> {
+        self.ground.ring(self.index).map(|edge| self.ground.across(edge).map(|next| next as usize))
+    }
+
+    /// Its kind of terrain.
+    pub fn kind(&self) -> Kind {
+        self.ground.polygon(self.index).kind
+    }
+
+    /// Polygons joined by walking or by two-way links share an island. Islands are counted from 0.
+    pub fn island(&self) -> usize {
+        self.ground.polygon(self.index).island as usize
+    }
+
+    /// Its area on the ground plane.
+    pub fn area(&self) -> f64 {
+        self.ground.area(self.index)
+    }
+
+    /// Triangles that cover it and follow its heights, wound as its vertices are.
+    pub fn triangles(&self) -> Vec<[[f32; D]; 3]> {
+        let (ground, polygon) = (self.ground, self.index);
+        let outline: Vec<Vec2> = ground.outline(polygon).collect();
+        let cut = |triangle: [Point; 3]| {
+            let mut ring = triangle.map(plan).to_vec();
+            if doubled_area(&ring) < 0.0 {
+                ring.reverse();
+            }
+            clip(&mut ring, &outline);
+            ring
+        };
+        let pieces = match ground.polygon(polygon).relief {
+            Relief::Plane(_) => vec![outline.clone()],
+            Relief::Detailed(range) => ground.detail.range(range).map(cut).collect(),
+        };
+        let fans =
+            pieces.iter().flat_map(|ring| (2..ring.len()).map(|i| [ring[0], ring[i - 1], ring[i]]));
+        let solid = fans.filter(|fan| doubled_area(&fan.map(|at| at.to_f32().into())) > 0.0);
+        solid.map(|fan| fan.map(|at| outward(ground.point(Place { at, polygon })))).collect()
+    }
+}
+
+impl<'a, const D: usize> Surface<'a, D> {
+    /// The agent that it is for.
+    pub fn size(&self) -> AgentSize {
+        self.ground().size
+    }
+
+    /// Every polygon, whatever the filter forbids.
+    pub fn polygons(&self) -> impl ExactSizeIterator<Item = Polygon<'a, D>> + Clone + use<'a, D> {
+        let ground = self.ground();
+        ground.numbers().map(move |index| Polygon { ground, index })
+    }
+
+    /// The area of all polygons on the ground plane.
+    pub fn area(&self) -> f64 {
+        self.walkable.areas.last().copied().unwrap_or(0.0)
+    }
+
+    /// The number of islands.
+    pub fn islands(&self) -> usize {
+        self.walkable.islands.count as usize
+    }
+
+    /// The lowest and the highest coordinates, unless there is no polygon.
+    pub fn bounds(&self) -> Option<[[f32; D]; 2]> {
+        let ground = self.ground();
+        (!ground.polygons.is_empty()).then(|| [ground.bounds.min, ground.bounds.max].map(outward))
+    }
+
+    /// The links, as they were given.
+    pub fn links(&self) -> impl ExactSizeIterator<Item = Link<D>> + use<'a, D> {
+        self.walkable.links.given.iter().map(|&Link { from, to, cost, one_way, kind, tag }| Link {
+            from: from.map(outward),
+            to: to.map(outward),
+            cost,
+            one_way,
+            kind,
+            tag,
+        })
+    }
+
+    /// The indices of the links that no path takes, because an end is too far from this surface.
+    pub fn loose_links(&self) -> impl Iterator<Item = usize> + use<'a, D> {
+        let links = &self.walkable.links;
+        let is_loose = |&link: &usize| {
+            links.lanes.binary_search_by_key(&link, |lane| lane.link as usize).is_err()
+        };
+        (0..links.given.len()).filter(is_loose)
+    }
+}

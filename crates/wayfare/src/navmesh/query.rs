@@ -1,0 +1,53 @@
+//! What can be asked of a navmesh, and what it answers.
+
+use crate::{Filter, Status};
+
+/// Who is walking. The default is the mesh's first size of agent, at the mesh's own costs.
+#[derive(Clone, Copy, Debug)]
+pub struct NavQuery<'a> {
+    /// The agent's own prices for terrain.
+    pub filter: &'a Filter,
+    /// The index of the agent's size among those that the mesh was made for.
+    /// [`NavMesh::size_for`](super::NavMesh::size_for) finds it by radius.
+    pub size: usize,
+    /// How far from the mesh a goal may lie and still count as reached. By default that is the
+    /// agent's width plus 0.25 on the ground, and twice its height up or down. A start may lie four
+    /// times as far.
+    pub snap: Option<f32>,
+    /// In 3D, a path gets a point wherever it would otherwise pass further than this above or below
+    /// the surface. With infinity it has only its corners.
+    pub height_tolerance: f32,
+}
+
+impl Default for NavQuery<'_> {
+    fn default() -> Self {
+        static NO_FILTER: Filter = Filter::new();
+        Self { filter: &NO_FILTER, size: 0, snap: None, height_tolerance: 0.1 }
+    }
+}
+
+/// A path on a navmesh.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct NavPath<const D: usize> {
+    /// Whether it reaches the goal.
+    pub status: Status,
+    /// Its length on the ground plane times the terrain's price, plus the cost of its links.
+    pub cost: f64,
+    /// Its length in space, links included.
+    pub length: f64,
+    /// From the start to the end, both on the mesh. Empty while the search is out of budget.
+    pub points: Vec<[f32; D]>,
+    /// The links that it takes, in order.
+    pub links: Vec<TakenLink>,
+}
+
+/// Where a path takes a link.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct TakenLink {
+    /// The link leads from the path's point of this index to the next.
+    pub point: usize,
+    /// Its index among the links of this size of agent.
+    pub link: usize,
+    /// The link's own tag.
+    pub tag: u64,
+}

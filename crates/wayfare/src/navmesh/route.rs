@@ -1,0 +1,273 @@
+//! The space that a path is searched in, and its goal.
+//!
+//! At one price, a shortest path bends only round corners, and stays taut against them. Where
+//! prices differ it also bends on the borders between them: see [`super::borders`].
+
+use super::{
+    borders::Lookout,
+    corners::{Corner, Role, Spotter},
+    ground::{NONE, Place},
+    landmarks::Bearings,
+    prices::Prices,
+    sweep::{Sweep, Window},
+    walkable::{Node, Walkable},
+};
+use crate::{
+    geometry::Vec2,
+    search::{Goal, Heap, Reach, Search, Space, Via},
+};
+
+pub(super) type Engine = Search<Via<f64>, Heap, 1>;
+
+/// How a node was reached, as a label's tag. Tags 0 and 1 are the sides of a corner.
+pub(super) const BY_LINK: u16 = 2;
+pub(super) const FROM_CHEAP_SIDE: u16 = 3;
+pub(super) const FROM_DEAR_SIDE: u16 = 4;
+
+/// What all parts of one search share.
+#[derive(Clone, Copy)]
+pub(super) struct Trip<'a> {
+    pub(super) walkable: &'a Walkable,
+    pub(super) prices: &'a Prices,
+    pub(super) start: Vec2,
+    pub(super) goal: Vec2,
+}
+
+impl Trip<'_> {
+    /// Calls `found` with each node that a leg from `origin` through `home` can end at, the leg's
+    /// cost and the node's tag.
+    #[inline(always)]
+    pub(super) fn legs(
+        self,
+        sweep: &mut Sweep,
+        (origin, home): (Vec2, u32),
+        within: Option<Window>,
+        mut found: impl FnMut(u32, f64, u16),
+    ) {
+        let Walkable { ground, links, graph, .. } = self.walkable;
+        if !self.prices.is_uniform {
+            return Lookout::look(self, sweep, (origin, home), within, &mut found);
+        }
+        let spot = |corner: u32, offset: Vec2| {
+            if let Some(side) = graph.corner(corner).side(-offset) {
+                found(corner, offset.length() * self.prices.least, side);
+            }
+        };
+        Spotter { ground, links, origin, spot }.look(sweep, home, within);
+    }
+}
+
+pub(super) struct Legs<'a> {
+    pub(super) trip: Trip<'a>,
+    pub(super) sweep: &'a mut Sweep,
+}
+
+impl Space for Legs<'_> {
+    type Label = Via<f64>;
+
+    #[inline(always)]
+    fn expand(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
+        let Trip { walkable, prices, .. } = self.trip;
+        match walkable.graph.corners.get(node as usize) {
+            Some(corner)
+                if corner.role == Role::Reflex
+                    && corner.lines != NONE
+                    && (prices.is_uniform || corner.is_plain) =>
+            {
+                self.follow_taut_lines(node, corner, label, reach);
+            }
+            _ => self.expand_unusual(node, label, reach),
+        }
+    }
+}
+
+impl Legs<'_> {
+    #[inline(always)]
+    fn follow_taut_lines(
+        &self,
+        node: u32,
+        corner: &Corner,
+        label: Via<f64>,
+        reach: &mut impl Reach<Via<f64>>,
+    ) {
+        let Trip { walkable, prices, start, .. } = self.trip;
+        let price = prices.on(&walkable.ground)(corner.place(&walkable.ground).polygon);
+        let before = if label.parent == node { start } else { walkable.position(label.parent) };
+        let heading = if label.tag == 0 { corner.at - before } else { before - corner.at };
+        for line in walkable.graph.side(corner, usize::from(label.tag == 0)) {
+            let offset = walkable.graph.corner(line.corner()).at - corner.at;
+            if heading.cross(offset) < 0.0 {
+                break;
+            }
+            let cost = label.cost + offset.length() * price;
+            reach.reach(line.corner(), Via::new(cost, node, line.side()));
+        }
+    }
+
+    #[inline(never)]
+    fn expand_unusual(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
+        let Self { trip, sweep } = self;
+        let Walkable { ground, links, graph, .. } = trip.walkable;
+        let mut found = |next, cost, tag| reach.reach(next, Via::new(label.cost + cost, node, tag));
+        let allows = trip.prices.allows(ground);
+        let (edge, within) = match trip.walkable.node(node) {
+            Node::OnEdge { edge, share: 0.0 } => (edge, None),
+            Node::OnEdge { edge, share } => {
+                let Place { at, polygon } = match label.tag {
+                    FROM_CHEAP_SIDE => ground.place_on(ground.edge(edge).twin, 1.0 - share),
+                    _ => ground.place_on(edge, share),
+                };
+                return trip.legs(sweep, (at, polygon), None, found);
+            }
+            Node::Corner(corner) => {
+                let corner = graph.corner(corner);
+                let home = corner.place(ground).polygon;
+                if corner.role == Role::Stop && label.tag != BY_LINK {
+                    let is_open = allows(links.place(node ^ 1).polygon);
+                    let price = links.price(node, trip.prices).filter(|_| is_open);
+                    return price
+                        .map_or((), |p| found(node ^ 1, links.lane(node).cost * p, BY_LINK));
+                }
+                if corner.lines != NONE && (trip.prices.is_uniform || corner.is_plain) {
+                    for line in graph.lines_of(corner) {
+                        let length = corner.at.distance(graph.corner(line.corner()).at);
+                        found(line.corner(), length * trip.prices.on(ground)(home), line.side());
+                    }
+                    return;
+                }
+                if corner.role == Role::Stop {
+                    return trip.legs(sweep, (corner.at, home), None, found);
+                }
+                let is_free = corner.is_border && !trip.prices.is_uniform;
+                (corner.edge, corner.window(usize::from(label.tag == 0)).filter(|_| !is_free))
+            }
+        };
+        for edge in ground.fan(edge, allows).map(|edge| ground.edge(edge)) {
+            trip.legs(sweep, (edge.at(), edge.polygon), within, &mut found);
+        }
+    }
+}
+
+/// What is known of the way to a goal, in reusable memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Approach {
+    /// The polygons that hold the goal.
+    pub(super) homes: Vec<u32>,
+    /// The corners from which a last leg can start, and a bit for each by its number modulo 256.
+    lasts: Vec<u32>,
+    last_bits: [u64; 4],
+    bearings: Bearings,
+    /// What a unit of straight-line distance and of landmark distance costs at least.
+    rates: [f64; 2],
+    /// No way that takes a link cheaper than walking straight costs less.
+    by_shortcut: f64,
+}
+
+impl Approach {
+    /// Sets what [`Approach::at_least`] needs.
+    #[inline]
+    pub(super) fn weigh(&mut self, trip: Trip) {
+        let Trip { walkable: Walkable { links, .. }, prices, goal, .. } = trip;
+        (self.rates, self.by_shortcut) = ([prices.least; 2], f64::INFINITY);
+        if links.lanes.is_empty() {
+            return;
+        }
+        self.rates[1] = prices.least.min(prices.least_for_links);
+        let link_rate = links.least_rate * prices.least_for_links;
+        if link_rate >= prices.least * 0.999 {
+            self.rates[0] = prices.least.min(link_rate);
+            return;
+        }
+        for stop in 0..2 * links.lanes.len() as u32 {
+            let [from, to] = [stop, stop ^ 1].map(|stop| links.place(stop).at);
+            let cost = links.price(stop, prices).map(|price| price * links.lane(stop).cost);
+            if let Some(cost) = cost.filter(|&cost| cost < from.distance(to) * prices.least) {
+                self.by_shortcut = self.by_shortcut.min(cost + to.distance(goal) * prices.least);
+            }
+        }
+    }
+
+    /// A lower bound on the cost from a point at this distance from the goal.
+    #[inline(always)]
+    pub(super) fn at_least(&self, distance: f64) -> f64 {
+        let walked = distance * self.rates[0];
+        if walked < self.by_shortcut { walked } else { self.by_shortcut }
+    }
+
+    /// Looks round from the goal, whatever the prices.
+    pub(super) fn survey(&mut self, trip: Trip, sweep: &mut Sweep) {
+        let Walkable { ground, links, graph, landmarks, .. } = trip.walkable;
+        self.lasts.clear();
+        (self.last_bits, self.bearings) = Default::default();
+        let spot = |corner: u32, offset: Vec2| {
+            if !trip.prices.is_uniform || graph.corner(corner).side(-offset).is_some() {
+                self.lasts.push(corner);
+                self.last_bits[corner as usize / 64 % 4] |= 1 << (corner % 64);
+                landmarks.add(&mut self.bearings, corner, offset.length());
+            }
+        };
+        let mut spotter = Spotter { ground, links, origin: trip.goal, spot };
+        self.homes.iter().for_each(|&home| spotter.look(sweep, home, None));
+        if self.lasts.is_empty() {
+            self.rates[1] = 0.0;
+        }
+    }
+}
+
+pub(super) struct Target<'a> {
+    pub(super) trip: Trip<'a>,
+    pub(super) approach: &'a Approach,
+}
+
+impl Target<'_> {
+    /// The cost of a straight last leg, across any borders.
+    pub(super) fn straight_from(&self, from: Place) -> Option<f64> {
+        let ground = &self.trip.walkable.ground;
+        let price = self.trip.prices.on(ground);
+        let (end, cost) = ground.priced_walk(from, self.trip.goal, price)?;
+        self.approach.homes.contains(&end).then_some(cost)
+    }
+
+    #[inline(always)]
+    fn by_landmarks(&self, corner: u32) -> f64 {
+        self.trip.walkable.landmarks.bound(&self.approach.bearings, corner) * self.approach.rates[1]
+    }
+
+    #[inline(never)]
+    fn estimate_on_edge(&self, node: u32) -> f64 {
+        let (walkable, at) = (self.trip.walkable, self.trip.walkable.position(node));
+        let straight = self.approach.at_least(at.distance(self.trip.goal));
+        let Node::OnEdge { edge, .. } = walkable.node(node) else { return straight };
+        let ends = [edge, walkable.ground.edge(edge).next].map(|edge| walkable.ground.edge(edge));
+        let known = ends.into_iter().filter(|end| end.corner != NONE);
+        let rate = self.approach.rates[1];
+        known.fold(straight, |most, end| {
+            most.max(self.by_landmarks(end.corner) - at.distance(end.at()) * rate)
+        })
+    }
+}
+
+impl Goal<f64> for Target<'_> {
+    #[inline(always)]
+    fn estimate(&self, node: u32) -> f64 {
+        let Some(corner) = self.trip.walkable.graph.corners.get(node as usize) else {
+            return self.estimate_on_edge(node);
+        };
+        let straight = self.approach.at_least(corner.at.distance(self.trip.goal));
+        let by_landmarks = self.by_landmarks(node);
+        if by_landmarks > straight { by_landmarks } else { straight }
+    }
+
+    #[inline(always)]
+    fn finish(&self, node: u32) -> Option<f64> {
+        let Trip { walkable, prices, goal, .. } = self.trip;
+        let Approach { lasts, last_bits, .. } = self.approach;
+        let sees_goal = node as usize >= walkable.graph.corners.len()
+            || last_bits[node as usize / 64 % 4] >> (node % 64) & 1 != 0 && lasts.contains(&node);
+        match (sees_goal, prices.is_uniform) {
+            (false, _) => None,
+            (true, true) => Some(walkable.position(node).distance(goal) * prices.least),
+            (true, false) => self.straight_from(walkable.place(node)),
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! One search from end to end, whatever the number of dimensions.
+
+use super::{
+    corners::Role,
+    ground::{Place, Point},
+    islands::{Flood, IslandSet},
+    prices::Prices,
+    refine::{Pivot, Turn},
+    route::{Approach, BY_LINK, Engine, Legs, Target, Trip},
+    sweep::Sweep,
+    walkable::{Node, Walkable},
+};
+use crate::{Status, search::Via};
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+enum Stage {
+    /// Finding out whether a filter cuts the goal off.
+    Flooding,
+    Routing,
+    #[default]
+    Ended,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Router {
+    pub(super) prices: Prices,
+    /// The path, once the search has ended.
+    pub(super) turns: Vec<Turn>,
+    pub(super) status: Status,
+    /// The polygons that hold the start.
+    pub(super) homes: Vec<u32>,
+    stage: Stage,
+    start: Place,
+    goal: Place,
+    /// The goal as it was asked for.
+    wish: Point,
+    /// The cost of going straight there, if that is possible.
+    straight: Option<f64>,
+    approach: Approach,
+    engine: Engine,
+    sweep: Sweep,
+    islands: IslandSet,
+}
+
+impl Router {
+    /// `goal` is the place of `wish`, if that is near the mesh. The prices must have been set.
+    pub(super) fn begin(
+        &mut self,
+        walkable: &Walkable,
+        start: Place,
+        wish: Point,
+        goal: Option<Place>,
+    ) {
+        let ground = &walkable.ground;
+        (self.start, self.wish, self.status) = (start, wish, Status::Complete);
+        let allows = self.prices.allows(ground);
+        ground.homes(start, allows, &mut self.homes);
+        self.approach.homes.clear();
+        if let Some(goal) = goal {
+            self.goal = goal;
+            ground.homes(goal, allows, &mut self.approach.homes);
+        }
+        let island = |place: Place| ground.polygon(place.polygon).island;
+        if self.prices.forbids {
+            let (toward, goals) = (super::ground::plan(wish), &self.approach.homes[..]);
+            Flood { walkable, prices: &self.prices, toward, goals }
+                .begin(&mut self.engine, &self.homes);
+            self.stage = Stage::Flooding;
+            return;
+        }
+        if goal.map(island) != Some(island(start)) {
+            self.islands.fill(walkable, &self.homes);
+            let is_reachable = |polygon| self.islands.holds(ground, polygon);
+            if !self.approach.homes.iter().copied().any(is_reachable) {
+                self.settle_for(walkable, ground.nearest(wish, is_reachable));
+            }
+        }
+        self.begin_route(walkable);
+    }
+
+    fn settle_for(&mut self, walkable: &Walkable, nearest: Option<Place>) {
+        let ground = &walkable.ground;
+        (self.goal, self.status) = (nearest.unwrap_or(self.start), Status::Partial);
+        ground.homes(self.goal, self.prices.allows(ground), &mut self.approach.homes);
+    }
+
+    fn begin_route(&mut self, walkable: &Walkable) {
+        let (start, goal) = (self.start.at, self.goal.at);
+        let trip = Trip { walkable, prices: &self.prices, start, goal };
+        self.approach.weigh(trip);
+        let target = Target { trip, approach: &self.approach };
+        let from_home = |&polygon: &u32| target.straight_from(Place { at: start, polygon });
+        self.straight = self.homes.iter().filter_map(from_home).reduce(f64::min);
+        let limit = self.straight.unwrap_or(f64::INFINITY);
+        self.engine.reset(limit);
+        self.stage = Stage::Routing;
+        if limit <= self.approach.at_least(start.distance(goal)) {
+            return;
+        }
+        self.approach.survey(trip, &mut self.sweep);
+        let target = Target { trip, approach: &self.approach };
+        for &home in &self.homes {
+            trip.legs(&mut self.sweep, (start, home), None, |node, cost, tag| {
+                self.engine.seed(node, Via::new(cost, node, tag), &target);
+            });
+        }
+    }
+
+    /// Searches on, and tells whether the search ended in this call.
+    pub(super) fn resume(&mut self, walkable: &Walkable, mut budget: u64) -> bool {
+        if self.stage == Stage::Flooding {
+            let (toward, goals) = (super::ground::plan(self.wish), &self.approach.homes[..]);
+            if !(Flood { walkable, prices: &self.prices, toward, goals })
+                .run(&mut self.engine, &mut budget)
+            {
+                return false;
+            }
+            if self.engine.arrival().is_none() {
+                let is_reachable = |polygon| self.engine.nodes.get(polygon).is_some();
+                self.settle_for(walkable, walkable.ground.nearest(self.wish, is_reachable));
+            }
+            self.begin_route(walkable);
+        }
+        let trip =
+            Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
+        let mut legs = Legs { trip, sweep: &mut self.sweep };
+        let mut target = Target { trip, approach: &self.approach };
+        if self.stage == Stage::Ended || !self.engine.run(&mut legs, &mut target, &mut budget) {
+            return false;
+        }
+        self.stage = Stage::Ended;
+        self.collect_turns(walkable);
+        true
+    }
+
+    fn collect_turns(&mut self, walkable: &Walkable) {
+        let ground = &walkable.ground;
+        let end =
+            |place, cost| Turn { place, point: ground.point(place), cost, pivot: Pivot::Fixed };
+        self.turns.clear();
+        let arrival = self.engine.arrival();
+        match arrival.map(|(_, cost)| cost).or(self.straight) {
+            Some(cost) => self.turns.push(end(self.goal, cost)),
+            None => self.status = Status::Partial,
+        }
+        let (mut next, mut takes_off, mut has_links) =
+            (arrival.map(|(node, _)| node), false, false);
+        while let Some((node, label)) =
+            next.and_then(|node| Some((node, self.engine.nodes.get(node)?)))
+        {
+            let mut turn = turn_at(walkable, node, label.cost);
+            if std::mem::replace(&mut takes_off, label.tag == BY_LINK) {
+                (turn.pivot, has_links) = (Pivot::Takeoff { stop: node }, true);
+            } else if takes_off {
+                turn.pivot = Pivot::Landing;
+            }
+            self.turns.push(turn);
+            next = Some(label.parent).filter(|&parent| parent != node);
+        }
+        self.turns.push(end(self.start, 0.0));
+        for index in 1..self.turns.len() {
+            self.turns[index - 1].cost -= self.turns[index].cost;
+        }
+        self.turns.reverse();
+        if has_links || !self.prices.is_uniform {
+            let (start, goal) = (self.start.at, self.goal.at);
+            Trip { walkable, prices: &self.prices, start, goal }.refine(&mut self.turns);
+        }
+    }
+}
+
+#[inline(always)]
+fn turn_at(walkable: &Walkable, node: u32, cost: f64) -> Turn {
+    let Walkable { ground, links, graph, .. } = walkable;
+    let point = match walkable.node(node) {
+        Node::Corner(stop) if graph.corner(stop).role == Role::Stop => {
+            links.lane(stop).points[stop as usize % 2]
+        }
+        Node::Corner(corner) => ground.edge(graph.corner(corner).edge).start,
+        Node::OnEdge { edge, share: 0.0 } => ground.edge(edge).start,
+        Node::OnEdge { edge, share } => return Turn::on_border(ground, edge, share, cost),
+    };
+    Turn { place: walkable.place(node), point, cost, pivot: Pivot::Fixed }
+}

@@ -1,0 +1,221 @@
+//! A reusable, resumable search for paths.
+
+use super::{
+    NavMesh, NavPath, NavQuery, TakenLink,
+    coordinates::{checked, checked_size, distance, inward, outward},
+    ground::{Place, Point, plan},
+    height::{Sample, simplify},
+    locate::Snap,
+    refine::{Pivot, Turn},
+    router::Router,
+    walkable::Walkable,
+};
+use crate::{Error, ErrorKind, Filter, Result, Status};
+
+/// Failing is worse than starting a little way off, so a start snaps from further than a goal.
+const START_SNAP: f32 = 4.0;
+
+/// The memory for one search at a time. Once warm, it allocates nothing.
+#[derive(Clone, Debug, Default)]
+pub struct NavSearch<const D: usize> {
+    router: Router,
+    request: Option<Request<D>>,
+    filter: Filter,
+    samples: Vec<Sample>,
+    path: NavPath<D>,
+}
+
+/// Enough to start again if the mesh changes.
+#[derive(Clone, Copy, Debug)]
+struct Request<const D: usize> {
+    from: [f32; D],
+    to: [f32; D],
+    query: NavQuery<'static>,
+    /// Of the mesh that the search is on, once it has begun without fault.
+    fingerprint: Option<u64>,
+}
+
+impl<const D: usize> NavSearch<D> {
+    /// Empty memory, which grows with what the searches touch.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// The cheapest path, or a partial one to the reachable point nearest the goal. Fails if the
+    /// start is too far from the mesh.
+    pub fn find_path(
+        &mut self,
+        mesh: &NavMesh<D>,
+        from: impl Into<[f32; D]>,
+        to: impl Into<[f32; D]>,
+        query: &NavQuery,
+    ) -> Result<&NavPath<D>> {
+        self.begin(mesh, from, to, query)?;
+        self.resume(mesh, u64::MAX)
+    }
+
+    /// Sets up [`find_path`](Self::find_path), to be run by [`resume`](Self::resume).
+    pub fn begin(
+        &mut self,
+        mesh: &NavMesh<D>,
+        from: impl Into<[f32; D]>,
+        to: impl Into<[f32; D]>,
+        query: &NavQuery,
+    ) -> Result<()> {
+        self.filter.copy_from(query.filter);
+        let NavQuery { size, snap, height_tolerance, .. } = *query;
+        let query = NavQuery { size, snap, height_tolerance, ..NavQuery::default() };
+        self.restart(mesh, Request { from: from.into(), to: to.into(), query, fingerprint: None })
+    }
+
+    /// Searches on for at most `steps` expansions. The path does not depend on how the steps are
+    /// shared out. If the mesh has changed since the last call, the search starts again, and so
+    /// can fail as [`begin`](Self::begin) does.
+    pub fn resume(&mut self, mesh: &NavMesh<D>, steps: u64) -> Result<&NavPath<D>> {
+        let request = self.request.ok_or_else(|| Error::invalid("no search has been begun"))?;
+        if request.fingerprint != Some(mesh.fingerprint) {
+            self.restart(mesh, request)?;
+        }
+        let walkable = mesh.walkable(request.query.size)?;
+        if self.router.resume(walkable, steps) {
+            self.write_path(walkable, request.query.height_tolerance);
+        }
+        Ok(&self.path)
+    }
+
+    pub(super) fn into_path(self) -> NavPath<D> {
+        self.path
+    }
+
+    fn restart(&mut self, mesh: &NavMesh<D>, request: Request<D>) -> Result<()> {
+        self.request = Some(Request { fingerprint: None, ..request });
+        self.path.points.clear();
+        self.path.links.clear();
+        (self.path.status, self.path.cost, self.path.length) = (Status::OutOfBudget, 0.0, 0.0);
+        let Request { from, to, query, .. } = request;
+        let (from, to) = (checked("the start", from)?, checked("the goal", to)?);
+        let walkable = mesh.walkable(query.size)?;
+        let snap = snap_for(walkable, &query)?;
+        if query.height_tolerance.is_nan() || query.height_tolerance < 0.0 {
+            return Err(Error::invalid("the height tolerance must be 0 or more"));
+        }
+        self.router.prices.set(walkable, &mesh.costs, &self.filter);
+        let (ground, allows) = (&walkable.ground, self.router.prices.allows(&walkable.ground));
+        let start = ground.locate(from, snap.times(START_SNAP), allows);
+        let start = start.ok_or_else(|| off_mesh::<D>(walkable, from, snap.times(START_SNAP)))?;
+        let goal = ground.locate(to, snap, allows);
+        self.router.begin(walkable, start, to, goal);
+        self.request = Some(Request { fingerprint: Some(mesh.fingerprint), ..request });
+        Ok(())
+    }
+
+    fn write_path(&mut self, walkable: &Walkable, height_tolerance: f32) {
+        let Self { router, samples, path, .. } = self;
+        let drapes = D == 3 && height_tolerance < f32::INFINITY && !walkable.ground.is_level();
+        path.points.push(outward(router.turns[0].point));
+        for (index, leg) in router.turns.windows(2).enumerate() {
+            let (from, to) = (&leg[0], &leg[1]);
+            path.cost += to.cost;
+            if let Pivot::Takeoff { stop } = from.pivot {
+                let (link, tag) = (walkable.links.lane(stop).link, walkable.links.link(stop).tag);
+                path.links.push(TakenLink {
+                    point: path.points.len() - 1,
+                    link: link as usize,
+                    tag,
+                });
+                path.points.push(outward(to.point));
+                continue;
+            }
+            if drapes {
+                let homes = if index == 0 { &router.homes[..] } else { &[from.place.polygon] };
+                sample_leg(walkable, [from, to], homes, samples);
+                simplify(samples, height_tolerance, |(share, height)| {
+                    let [x, y] = from.place.at.lerp(to.place.at, share).to_f32();
+                    path.extend([x, y, height], height_tolerance);
+                });
+            }
+            path.extend(to.point, height_tolerance);
+        }
+        if path.points.len() == 1 {
+            path.points.push(path.points[0]);
+        }
+        path.length = path.points.windows(2).map(|leg| distance(leg[0], leg[1])).sum();
+        path.status = router.status;
+    }
+}
+
+impl<const D: usize> NavPath<D> {
+    /// Walks on to a point, in place of the last one if that is no bend.
+    #[inline]
+    fn extend(&mut self, point: Point, height_tolerance: f32) {
+        let count = self.points.len();
+        if inward(self.points[count - 1]) == point {
+            return;
+        }
+        if let [.., before, last] = self.points[..]
+            && self.links.last().is_none_or(|link| link.point + 2 < count)
+            && lies_between([inward(before), inward(last), point], height_tolerance / 16.0)
+        {
+            self.points.pop();
+        }
+        self.points.push(outward(point));
+    }
+}
+
+/// Whether the middle point is on the line between the others, as far as rounding can tell.
+#[inline]
+fn lies_between([from, middle, to]: [Point; 3], height_tolerance: f32) -> bool {
+    let (whole, part) = (plan(to) - plan(from), plan(middle) - plan(from));
+    let rounding = plan(middle).magnitude() * f64::from(f32::EPSILON);
+    let (aside, squared) = (whole.cross(part), whole.dot(whole));
+    aside * aside <= rounding * rounding * squared && {
+        let share = (part.dot(whole) / squared) as f32;
+        (0.0..=1.0).contains(&share)
+            && (from[2] + (to[2] - from[2]) * share - middle[2]).abs() <= height_tolerance
+    }
+}
+
+/// The heights under a leg that starts in one of `homes`.
+fn sample_leg(
+    walkable: &Walkable,
+    [from, to]: [&Turn; 2],
+    homes: &[u32],
+    samples: &mut Vec<Sample>,
+) {
+    let (ground, line) = (&walkable.ground, [from.place.at, to.place.at]);
+    for &polygon in homes {
+        samples.clear();
+        samples.push((0.0, from.point[2]));
+        let start = Place { at: line[0], polygon };
+        if ground.walk(start, line[1], |_| 1.0, |part| ground.sample(line, part, samples)).is_ok() {
+            break;
+        }
+    }
+    samples.push((1.0, to.point[2]));
+}
+
+pub(super) fn snap_for(walkable: &Walkable, query: &NavQuery) -> Result<Snap> {
+    Ok(match query.snap {
+        None => Snap::near(walkable.ground.size),
+        Some(f32::INFINITY) => Snap::ANYWHERE,
+        Some(far) => Snap { sideways: checked_size("the snap distance", far)?, vertically: far },
+    })
+}
+
+#[cold]
+fn off_mesh<const D: usize>(walkable: &Walkable, start: Point, snap: Snap) -> Error {
+    let (ground, given) = (&walkable.ground, outward::<D>(start));
+    if ground.locate(start, snap, |_| true).is_some() {
+        let message = format!("the start {given:?} is on terrain that the filter forbids");
+        return Error::new(ErrorKind::Blocked, message);
+    }
+    let message = match ground.nearest(start, |_| true).map(|place| ground.point(place)) {
+        Some(nearest) => format!(
+            "the start {given:?} is off the navmesh, whose nearest point is {:?}, {:.2} away",
+            outward::<D>(nearest),
+            distance(start, nearest)
+        ),
+        None => format!("the navmesh has no room for an agent of radius {}", ground.size.radius),
+    };
+    Error::new(ErrorKind::OffMap, message)
+}

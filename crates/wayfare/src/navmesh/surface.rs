@@ -1,0 +1,225 @@
+//! Questions about the surface, other than paths.
+
+use super::{
+    coordinates::{inward, is_in_range, outward},
+    ground::{Ground, Place, plan},
+    islands::{Flood, IslandSet},
+    locate::Snap,
+    prices::{Costs, Prices},
+    route::Engine,
+    sweep::{Sight, Sweep, Window},
+    walkable::Walkable,
+};
+use crate::{Filter, Kind, geometry::Vec2};
+
+/// A navmesh as one size of agent with one filter finds it. Forbidden terrain is a wall.
+///
+/// The methods that take `&mut self` keep their memory here, and allocate nothing once warm. A
+/// point that is not finite is near nothing, and a move towards it goes nowhere.
+#[derive(Clone, Debug)]
+pub struct Surface<'a, const D: usize> {
+    pub(super) walkable: &'a Walkable,
+    pub(super) prices: Prices,
+    snap: Snap,
+    sweep: Sweep,
+    pub(super) engine: Engine,
+    islands: IslandSet,
+    homes: [Vec<u32>; 2],
+    pub(super) weights: Vec<(f64, u32)>,
+    pub(super) ring: Vec<Vec2>,
+}
+
+/// A point on the mesh. It remembers its polygon, which spares the next question a search; if the
+/// mesh has changed since, the point is looked up again.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Location<const D: usize> {
+    point: [f32; D],
+    place: Place,
+}
+
+impl<const D: usize> Location<D> {
+    /// Where it is.
+    pub fn point(&self) -> [f32; D] {
+        self.point
+    }
+
+    /// The index of its polygon in [`Surface::polygons`].
+    pub fn polygon(&self) -> usize {
+        self.place.polygon as usize
+    }
+}
+
+/// A point on a wall.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Hit<const D: usize> {
+    /// Where it is.
+    pub location: Location<D>,
+    /// Level, of length 1, and pointing from the wall into the mesh.
+    pub normal: [f32; D],
+    /// How far away it is on the ground plane.
+    pub distance: f32,
+}
+
+impl<'a, const D: usize> Surface<'a, D> {
+    pub(super) fn new(walkable: &'a Walkable, costs: &Costs, filter: &Filter, snap: Snap) -> Self {
+        let mut prices = Prices::default();
+        prices.set(walkable, costs, filter);
+        let (sweep, engine, islands, homes, weights, ring) = Default::default();
+        Self { walkable, prices, snap, sweep, engine, islands, homes, weights, ring }
+    }
+
+    pub(super) fn ground(&self) -> &'a Ground {
+        &self.walkable.ground
+    }
+
+    #[inline]
+    pub(super) fn location(&self, place: Place) -> Location<D> {
+        Location { point: outward(self.ground().point(place)), place }
+    }
+
+    #[inline]
+    pub(super) fn place(&self, location: Location<D>) -> Option<Place> {
+        let (ground, place) = (self.ground(), location.place);
+        let holds = (place.polygon as usize) < ground.polygons.len()
+            && self.prices.allows(ground)(place.polygon)
+            && ground.depth(place.polygon, place.at) >= 0.0
+            && self.location(place) == location;
+        if holds { Some(place) } else { Some(self.nearest(location.point)?.place) }
+    }
+
+    #[inline]
+    fn locate_within(&self, point: [f32; D], snap: Snap) -> Option<Location<D>> {
+        let ground = self.ground();
+        let point = is_in_range(&point).then(|| inward(point))?;
+        Some(self.location(ground.locate(point, snap, self.prices.allows(ground))?))
+    }
+
+    /// The point of the mesh that a point belongs to, however far away. In 3D it prefers the floor
+    /// under the point to a nearer one overhead.
+    pub fn nearest(&self, point: impl Into<[f32; D]>) -> Option<Location<D>> {
+        self.locate_within(point.into(), Snap::ANYWHERE)
+    }
+
+    /// [`nearest`](Self::nearest), if that is within the query's snap distance.
+    pub fn locate(&self, point: impl Into<[f32; D]>) -> Option<Location<D>> {
+        self.locate_within(point.into(), self.snap)
+    }
+
+    /// The kind of terrain at a location.
+    pub fn kind_at(&self, location: Location<D>) -> Option<Kind> {
+        Some(self.ground().polygon(self.place(location)?.polygon).kind)
+    }
+
+    /// The first wall on the way straight towards `to`, or `None` if the way is clear. The ray
+    /// follows the floor that it starts on, so the height of `to` plays no part.
+    pub fn raycast(&self, from: Location<D>, to: impl Into<[f32; D]>) -> Option<Hit<D>> {
+        let (ground, to) = (self.ground(), to.into());
+        let (from, to) = (self.place(from)?, is_in_range(&to).then(|| plan(inward(to)))?);
+        let blocked = ground.walk(from, to, self.prices.on(ground), |_| {}).err()?;
+        Some(self.hit(from, blocked.edge, from.at.lerp(to, blocked.share)))
+    }
+
+    fn hit(&self, from: Place, edge: u32, at: Vec2) -> Hit<D> {
+        let ground = self.ground();
+        let [start, end] = ground.ends(edge);
+        let [x, y] = (end - start).left().unit().to_f32();
+        let place =
+            ground.settle(Place { at, polygon: ground.edge(edge).polygon }, |depth| depth >= 0.0);
+        let distance = from.at.distance(at) as f32;
+        Hit { location: self.location(place), normal: outward([x + 0.0, y + 0.0, 0.0]), distance }
+    }
+
+    /// Moves straight towards `to`, and along any walls in the way for as long as that comes nearer.
+    pub fn slide(&self, from: Location<D>, to: impl Into<[f32; D]>) -> Location<D> {
+        let (ground, to) = (self.ground(), to.into());
+        let Some(mut place) = self.place(from).filter(|_| is_in_range(&to)) else { return from };
+        let to = plan(inward(to));
+        loop {
+            let edge = match ground.walk(place, to, self.prices.on(ground), |_| {}) {
+                Ok(polygon) => return self.location(Place { at: to, polygon }),
+                Err(blocked) => blocked.edge,
+            };
+            let [start, end] = ground.ends(edge);
+            let next = Place { at: to.nearest_on(start, end), polygon: ground.edge(edge).polygon };
+            let is_nearer = next.at.distance(to) < place.at.distance(to);
+            if is_nearer {
+                place = ground.settle(next, |depth| depth >= 0.0);
+            }
+            if !is_nearer || next.at != start && next.at != end {
+                return self.location(place);
+            }
+        }
+    }
+
+    /// The nearest wall on this floor, if one is within `reach`. The mesh's walls stand the agent's
+    /// radius from the level's.
+    pub fn nearest_wall(&mut self, from: Location<D>, reach: f32) -> Option<Hit<D>> {
+        let (ground, from) = (self.ground(), self.place(from)?);
+        let allows = self.prices.allows(ground);
+        ground.homes(from, allows, &mut self.homes[0]);
+        let mut walls =
+            Walls { ground, allows, origin: from.at, reach: reach.into(), nearest: None };
+        for &home in &self.homes[0] {
+            ground.ring(home).for_each(|edge| _ = walls.consider(edge));
+            self.sweep.look(ground, from.at, home, None, &mut walls);
+        }
+        let nearest = walls.nearest;
+        nearest.map(|(edge, at)| self.hit(from, edge, at))
+    }
+
+    /// Whether there is a complete path. It takes no search, unless the filter forbids something.
+    pub fn is_reachable(&mut self, from: Location<D>, to: Location<D>) -> bool {
+        let (Some(from), Some(to)) = (self.place(from), self.place(to)) else { return false };
+        let (ground, [starts, goals]) = (&self.walkable.ground, &mut self.homes);
+        ground.homes(from, self.prices.allows(ground), starts);
+        ground.homes(to, self.prices.allows(ground), goals);
+        self.islands.fill(self.walkable, starts);
+        let is_joined = goals.iter().any(|&polygon| self.islands.holds(ground, polygon));
+        if !is_joined || !self.prices.forbids {
+            return is_joined;
+        }
+        let flood = Flood { walkable: self.walkable, prices: &self.prices, toward: to.at, goals };
+        flood.begin(&mut self.engine, starts);
+        flood.run(&mut self.engine, &mut { u64::MAX });
+        self.engine.arrival().is_some()
+    }
+}
+
+impl Surface<'_, 3> {
+    /// The height of the floor straight under a point or, failing that, over it.
+    pub fn height_at(&self, point: impl Into<[f32; 3]>) -> Option<f32> {
+        let column = Snap { sideways: 0.0, vertically: f32::INFINITY };
+        Some(self.locate_within(point.into(), column)?.point[1])
+    }
+}
+
+/// The nearest wall is always in sight, so a sweep finds it without leaving the floor.
+struct Walls<'a, F> {
+    ground: &'a Ground,
+    allows: F,
+    origin: Vec2,
+    reach: f64,
+    nearest: Option<(u32, Vec2)>,
+}
+
+impl<F: Fn(u32) -> bool + Copy> Walls<'_, F> {
+    /// Tells whether a nearer wall could lie beyond an edge.
+    fn consider(&mut self, edge: u32) -> bool {
+        let [start, end] = self.ground.ends(edge);
+        let at = self.origin.nearest_on(start, end);
+        let (distance, is_open) =
+            (at.distance(self.origin), self.ground.across(edge).is_some_and(self.allows));
+        if distance <= self.reach && !is_open {
+            (self.reach, self.nearest) = (distance, Some((edge, at)));
+        }
+        distance <= self.reach && is_open
+    }
+}
+
+impl<F: Fn(u32) -> bool + Copy> Sight for Walls<'_, F> {
+    fn passes(&mut self, edge: u32, _: Window) -> bool {
+        self.consider(edge)
+    }
+
+    fn corner(&mut self, _: u32, _: u32, _: Vec2) {}
+}

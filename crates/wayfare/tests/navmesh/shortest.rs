@@ -1,0 +1,151 @@
+//! Paths at one price against a brute-force visibility graph.
+
+use crate::{oracle::*, shapes::*};
+use fastrand::Rng;
+use wayfare::{Filter, Status, navmesh::*};
+
+/// How many seeds to try: `WAYFARE_SEEDS` times the usual number, if it is set.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..usual * std::env::var("WAYFARE_SEEDS").map_or(1, |times| times.parse().unwrap())
+}
+
+/// On half-whole coordinates, so often on a vertex or an edge.
+fn end_in(rng: &mut Rng, room: &Room) -> Point {
+    let mut points = std::iter::repeat_with(|| {
+        let steps = rng.u32(1..=2);
+        [(); 2].map(|()| rng.u32(0..=room.size as u32 * steps) as f32 / steps as f32)
+    });
+    points.find(|&point| !room.beside(point).is_empty()).unwrap()
+}
+
+#[track_caller]
+fn check(path: &NavPath<2>, room: &Room, expected: Option<f64>, context: impl std::fmt::Debug) {
+    let status = if expected.is_some() { Status::Complete } else { Status::Partial };
+    assert_eq!(path.status, status, "{context:?} {path:?}");
+    let is_right = expected.is_none_or(|cost| (path.cost - cost).abs() < 1e-3);
+    assert!(is_right, "{context:?}: expected {expected:?}, found {path:?}");
+    for (index, leg) in path.points.windows(2).enumerate() {
+        let is_link = path.links.iter().any(|link| link.point == index);
+        assert!(
+            is_link || room.is_clear_by(exact(leg[0]), exact(leg[1]), -1e-4),
+            "{context:?} {path:?}"
+        );
+    }
+}
+
+fn scatter(seed: u64) -> (Rng, f32, Vec<Vec<Point>>) {
+    let mut rng = Rng::with_seed(seed);
+    let size = rng.i32(8..30);
+    let obstacles = (0..rng.i32(1..size * 3 / 2)).map(|_| convex_shape(&mut rng, size)).collect();
+    (rng, size as f32, obstacles)
+}
+
+#[test]
+fn paths_among_touching_obstacles_are_shortest() {
+    for seed in seeds(150) {
+        let (mut rng, size, obstacles) = scatter(seed);
+        let oracle = Room::new(size, &obstacles);
+        let mesh = mesh(&room(size, size, obstacles), 0.0);
+        let mut surface = mesh.surface();
+        for _ in 0..12 {
+            let (from, to) = (end_in(&mut rng, &oracle), end_in(&mut rng, &oracle));
+            let (path, expected) =
+                (mesh.find_path(from, to).unwrap(), oracle.shortest(from, to, &[]));
+            check(&path, &oracle, expected, (seed, from, to));
+            assert_near(path.length, path.cost, 1e-4);
+            let [start, goal] = [from, to].map(|end| surface.locate(end).unwrap());
+            assert_eq!(surface.is_reachable(start, goal), expected.is_some());
+        }
+    }
+}
+
+#[test]
+fn forbidden_terrain_is_as_an_obstacle() {
+    let filter = Filter::new().forbid(1);
+    for seed in seeds(80) {
+        let (mut rng, size, mut obstacles) = scatter(seed);
+        let oracle = Room::new(size, &obstacles);
+        let forbidden = obstacles.split_off(obstacles.len() / 2);
+        let mut level = room(size, size, obstacles);
+        level.areas.push(Area { polygon: convex_shape(&mut rng, size as i32), kind: 2 });
+        level.areas.extend(forbidden.into_iter().map(|polygon| Area { polygon, kind: 1 }));
+        let mesh = mesh(&level, 0.0);
+        let query = NavQuery { filter: &filter, ..NavQuery::default() };
+        for _ in 0..8 {
+            let (from, to) = (end_in(&mut rng, &oracle), end_in(&mut rng, &oracle));
+            let expected = oracle.shortest(from, to, &[]);
+            check(&path_for(&mesh, from, to, query), &oracle, expected, (seed, from, to));
+        }
+    }
+}
+
+#[test]
+fn links_of_any_cost_are_taken_when_they_pay() {
+    for seed in seeds(80) {
+        let (mut rng, size, obstacles) = scatter(seed);
+        let oracle = Room::new(size, &obstacles);
+        let (mut level, mut jumps) = (room(size, size, obstacles), Vec::new());
+        while level.links.len() < 4 {
+            let (from, to) = (end_in(&mut rng, &oracle), end_in(&mut rng, &oracle));
+            if [from, to].iter().all(|&end| oracle.is_clear(exact(end), exact(end))) {
+                let cost = (seed % 2 == 0).then(|| rng.u8(0..8) as f32);
+                let (one_way, whole) = (rng.bool(), cost.map_or(distance(from, to), f64::from));
+                level.links.push(Link { cost, one_way, ..Link::new(from, to) });
+                jumps.push((exact(from), exact(to), whole));
+                jumps.extend((!one_way).then_some((exact(to), exact(from), whole)));
+            }
+        }
+        let mesh = mesh(&level, 0.0);
+        for _ in 0..8 {
+            let (from, to) = (end_in(&mut rng, &oracle), end_in(&mut rng, &oracle));
+            let expected = oracle.shortest(from, to, &jumps);
+            check(&mesh.find_path(from, to).unwrap(), &oracle, expected, (seed, from, to));
+        }
+    }
+}
+
+#[test]
+fn cells_give_the_shortest_paths_however_they_are_cut_up() {
+    for seed in seeds(30) {
+        let mut rng = Rng::with_seed(seed);
+        let cells = (0..144).map(|index| [index % 12, index / 12]);
+        let (walls, floors): (Vec<[u32; 2]>, Vec<_>) = cells.partition(|_| rng.u8(0..4) == 0);
+        let square =
+            |&[x, y]: &[u32; 2]| rectangle([x as f32, x as f32 + 1.0], [y as f32, y as f32 + 1.0]);
+        let oracle = Room::new(12.0, &walls.iter().map(square).collect::<Vec<_>>());
+        let by_square =
+            NavMesh::from_tile(&loose_tile(&floors.iter().map(square).collect::<Vec<_>>()))
+                .unwrap();
+        let merged =
+            NavMesh::from_cells([12, 12], |cell| floors.contains(&cell).then_some(0), &[0.0])
+                .unwrap();
+        for _ in 0..12 {
+            let (from, to) = (end_in(&mut rng, &oracle), end_in(&mut rng, &oracle));
+            let expected = oracle.shortest(from, to, &[]);
+            check(&by_square.find_path(from, to).unwrap(), &oracle, expected, (seed, from, to));
+            let mut path = merged.find_path(from.map(|v| v - 0.5), to.map(|v| v - 0.5)).unwrap();
+            path.points.iter_mut().for_each(|point| *point = point.map(|v| v + 0.5));
+            check(&path, &oracle, expected, (seed, from, to));
+        }
+    }
+}
+
+#[test]
+fn a_partial_path_ends_at_the_nearest_reachable_point() {
+    for seed in seeds(25) {
+        let (mut rng, size, mut obstacles) = scatter(seed);
+        obstacles.truncate(10);
+        obstacles.push(rectangle([4.0, 5.0], [0.0, size]));
+        let oracle = Room::new(size, &obstacles);
+        let mesh = mesh(&room(size, size, obstacles), 0.0);
+        let (from, to) = (end_in(&mut rng, &oracle), [rng.f32() * size, size + 3.0]);
+        let path = mesh.find_path(from, to).unwrap();
+        assert_eq!(path.status, Status::Partial);
+        let reached = distance(path.points[path.points.len() - 1], to);
+        for _ in 0..60 {
+            let other = end_in(&mut rng, &oracle);
+            let is_nearer = distance(other, to) < reached - 1e-4;
+            assert!(!is_nearer || oracle.shortest(from, other, &[]).is_none(), "{seed}");
+        }
+    }
+}
