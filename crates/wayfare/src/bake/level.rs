@@ -1,0 +1,145 @@
+//! The geometry that a navmesh is baked from.
+
+use super::{Shape, Transform};
+use crate::{Error, ErrorKind, Kind, Result};
+
+/// No coordinate may be larger. Here, neighbouring `f32` values are an eighth apart.
+const FARTHEST: f32 = 2e6;
+const MOST_TRIANGLES: usize = 1 << 27;
+
+/// What a triangle is to an agent.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Surface {
+    /// Walked on, as this kind of terrain, wherever it is level enough.
+    Ground(Kind),
+    /// Never stood on or stepped over, however low and level: water, say, or a flower bed.
+    Obstacle,
+}
+
+/// An upright prism that gives a kind to the floors inside it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Volume {
+    /// Its corners as `[x, z]`, in either winding.
+    pub outline: Vec<[f32; 2]>,
+    /// The height of the lowest floor that it marks.
+    pub bottom: f32,
+    /// The height of the highest.
+    pub top: f32,
+    /// It replaces the triangles' own kind, and that of volumes added earlier.
+    pub kind: Kind,
+}
+
+/// Triangles and volumes, to be baked with [`Level::bake`].
+#[derive(Clone, Debug, Default)]
+pub struct Level {
+    vertices: Vec<[f32; 3]>,
+    corners: Vec<[u32; 3]>,
+    surfaces: Vec<Surface>,
+    closed: Vec<bool>,
+    pub(super) volumes: Vec<Volume>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Triangle {
+    pub(super) corners: [[f32; 3]; 3],
+    pub(super) surface: Surface,
+    pub(super) is_of_solid: bool,
+}
+
+/// Toward a triangle's front, and twice as long as its area.
+#[inline(always)]
+pub(super) fn normal([a, b, c]: [[f32; 3]; 3]) -> [f32; 3] {
+    let [u, v] = [b, c].map(|corner| [corner[0] - a[0], corner[1] - a[1], corner[2] - a[2]]);
+    [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
+}
+
+fn is_in_range(coordinates: &[f32]) -> bool {
+    coordinates.iter().all(|value| value.abs() <= FARTHEST)
+}
+
+impl Level {
+    /// A level with nothing in it.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a shape as plain ground. Gives the surfaces of its triangles, in order, for changing.
+    ///
+    /// Triangles of one shape that close round a volume are a solid, and no navmesh is baked
+    /// inside it. On an error, which names the triangle at fault, the level stays as it was.
+    ///
+    /// ```
+    /// # use wayfare::bake::{Level, Shape, Surface, Transform};
+    /// # let mut level = Level::new();
+    /// let pond = Shape::Box { size: [6.0, 0.1, 4.0] };
+    /// level.add(pond, Transform::turning(30.0))?.fill(Surface::Obstacle);
+    /// # Ok::<(), wayfare::Error>(())
+    /// ```
+    pub fn add(&mut self, shape: Shape, transform: Transform) -> Result<&mut [Surface]> {
+        let mesh = shape.mesh()?;
+        let (base, first) = (self.vertices.len(), self.corners.len());
+        if first + mesh.triangles.len() > MOST_TRIANGLES
+            || base + mesh.vertices.len() > 3 * MOST_TRIANGLES
+        {
+            let why = format!(
+                "a level holds at most {MOST_TRIANGLES} triangles, and three times as many vertices"
+            );
+            return Err(Error::new(ErrorKind::TooLarge, why));
+        }
+        self.vertices.extend(mesh.vertices.iter().map(|&vertex| transform.apply(vertex)));
+        let placed = &self.vertices[base..];
+        let is_bad = |&index: &u32| !is_in_range(&placed[index as usize]);
+        if !is_in_range(placed.as_flattened())
+            && let Some(place) = mesh.triangles.as_flattened().iter().position(is_bad)
+        {
+            let corner = placed[mesh.triangles.as_flattened()[place] as usize];
+            self.vertices.truncate(base);
+            return Err(Error::invalid(format!(
+                "triangle {} has a corner at {corner:?}; coordinates must be within ±{FARTHEST}",
+                place / 3
+            )));
+        }
+        let order = if transform.mirrors() { [0, 2, 1] } else { [0, 1, 2] };
+        self.corners.extend(mesh.triangles.iter().map(|ids| order.map(|i| base as u32 + ids[i])));
+        self.closed.extend(mesh.closed);
+        self.surfaces.resize(self.corners.len(), Surface::Ground(0));
+        Ok(&mut self.surfaces[first..])
+    }
+
+    /// Marks the floors in a volume with its kind.
+    pub fn add_volume(&mut self, volume: Volume) -> Result<()> {
+        let Volume { outline, bottom, top, .. } = &volume;
+        if outline.len() < 3 || !is_in_range(outline.as_flattened()) {
+            let why =
+                format!("a volume needs 3 or more corners, with coordinates within ±{FARTHEST}");
+            return Err(Error::invalid(why));
+        }
+        if bottom.partial_cmp(top).is_none_or(|order| order.is_gt()) {
+            return Err(Error::invalid(format!(
+                "a volume's bottom, {bottom}, must not be above its top, {top}"
+            )));
+        }
+        self.volumes.push(volume);
+        Ok(())
+    }
+
+    /// Every triangle where it has been placed, with its surface.
+    pub fn triangles(&self) -> impl ExactSizeIterator<Item = ([[f32; 3]; 3], Surface)> + Clone {
+        let triangles = (0..self.corners.len() as u32).map(|index| self.triangle(index));
+        triangles.map(|triangle| (triangle.corners, triangle.surface))
+    }
+
+    #[inline(always)]
+    pub(super) fn triangle(&self, index: u32) -> Triangle {
+        let [a, b, c] = self.corners[index as usize];
+        Triangle {
+            corners: [
+                self.vertices[a as usize],
+                self.vertices[b as usize],
+                self.vertices[c as usize],
+            ],
+            surface: self.surfaces[index as usize],
+            is_of_solid: self.closed[index as usize],
+        }
+    }
+}

@@ -1,0 +1,177 @@
+//! Finds where an agent can drop off a ledge or jump a gap.
+
+use super::{Agent, Level, Settings};
+use crate::{
+    Result,
+    geometry::{Bounds, BoxTree, Vec2, sides},
+    navmesh::{Link, NavMesh, NavQuery, Surface},
+};
+use rayon::prelude::*;
+
+/// The [`Link::tag`] of a generated drop.
+pub const DROP_TAG: u64 = u64::MAX;
+/// The [`Link::tag`] of a generated jump.
+pub const JUMP_TAG: u64 = u64::MAX - 1;
+
+/// How far apart, in cells, places to take off are tried, and places to land.
+const TAKE_OFF_SPACING: f64 = 4.0;
+const LANDING_SPACING: f64 = 1.0;
+/// How far, in cells, a drop may carry past the foot of its ledge, as over a skirting board.
+const DROP_REACH: f64 = 4.0;
+
+pub(super) struct Linker<'a> {
+    level: &'a Level,
+    settings: &'a Settings,
+    triangles: BoxTree,
+}
+
+/// One way from the rim of the mesh, straight outward.
+#[derive(Clone, Copy)]
+struct Leap {
+    from: [f32; 3],
+    to: [f32; 3],
+    length: f64,
+}
+
+fn plan([x, _, z]: [f32; 3]) -> Vec2 {
+    Vec2::from([x, z])
+}
+
+fn bounds(points: impl IntoIterator<Item = [f32; 3]>) -> Bounds {
+    Bounds::around(points.into_iter().map(|[x, y, z]| [x, z, y]))
+}
+
+impl<'a> Linker<'a> {
+    pub(super) fn new(level: &'a Level, settings: &'a Settings) -> Self {
+        let boxes: Vec<Bounds> = level.triangles().map(|(corners, _)| bounds(corners)).collect();
+        Self { level, settings, triangles: BoxTree::new(&boxes) }
+    }
+
+    /// The links that leave the rim of one size's mesh.
+    pub(super) fn links(
+        &self,
+        mesh: &NavMesh<3>,
+        size: usize,
+        cell: f64,
+        rim: &[[[f32; 3]; 2]],
+    ) -> Result<Vec<Link<3>>> {
+        let surface = mesh.surface_for(&NavQuery { size, ..NavQuery::default() })?;
+        let agent = self.settings.agents[size];
+        let scout = Scout { linker: self, surface, agent, cell };
+        Ok(rim.par_iter().flat_map_iter(|&side| scout.links_from(side)).collect())
+    }
+}
+
+struct Scout<'a> {
+    linker: &'a Linker<'a>,
+    surface: Surface<'a, 3>,
+    agent: Agent,
+    cell: f64,
+}
+
+impl Scout<'_> {
+    /// Neighbouring leaps that are alike become one wide link.
+    fn links_from(&self, [start, end]: [[f32; 3]; 2]) -> Vec<Link<3>> {
+        let along = plan(end) - plan(start);
+        let outward = -along.unit().left();
+        let count = libm::round(along.length() / (TAKE_OFF_SPACING * self.cell)) as usize;
+        let leaps_at = |index: usize| {
+            let share = (index as f64 + 0.5) / count as f64;
+            let [x, z] = (plan(start) + along * share - outward * (0.05 * self.cell)).to_f32();
+            let line = start[1] + (end[1] - start[1]) * share as f32;
+            let height = self.surface.height_at([x, line + self.agent.height / 2.0, z]);
+            height.map_or([None; 2], |height| self.leaps([x, height, z], outward))
+        };
+        let (drops, jumps): (Vec<_>, Vec<_>) =
+            (0..count).map(leaps_at).map(|[a, b]| (a, b)).unzip();
+        let is_level = |a: [f32; 3], b: [f32; 3]| f64::from((a[1] - b[1]).abs()) < 0.2 * self.cell;
+        let are_alike = |a: &Option<Leap>, b: &Option<Leap>| {
+            let pair = a.zip(*b).filter(|(a, b)| a.length == b.length);
+            pair.is_some_and(|(a, b)| is_level(a.from, b.from) && is_level(a.to, b.to))
+        };
+        let link = |group: &[Option<Leap>], tag: u64| {
+            let (first, last) = (group[0]?, group[group.len() - 1]?);
+            let link = Link::wide([first.from, last.from], [first.to, last.to]);
+            Some(Link { one_way: true, tag, ..link })
+        };
+        let drops = drops.chunk_by(are_alike).filter_map(|group| link(group, DROP_TAG));
+        drops.chain(jumps.chunk_by(are_alike).filter_map(|group| link(group, JUMP_TAG))).collect()
+    }
+
+    /// The drop and the jump from a point. A jump lands on the first ground that is higher than
+    /// the drop's, so it never merely drops farther out.
+    fn leaps(&self, from: [f32; 3], outward: Vec2) -> [Option<Leap>; 2] {
+        let Settings { drop_height, jump_distance, .. } = *self.linker.settings;
+        let (step, rounding) = (self.agent.step, 0.1 * self.cell as f32);
+        let landing = |gap: f64, lowest: f32, highest: f32| {
+            let length = 2.0 * f64::from(self.agent.radius) + gap;
+            let [x, z] = (plan(from) + outward * length).to_f32();
+            let height = self.surface.height_at([x, from[1] + step + rounding, z])?;
+            let leap = Leap { from, to: [x, height, z], length };
+            (height >= lowest - rounding && height <= highest + rounding).then_some(leap)
+        };
+        let gaps = |widest: f64| {
+            let count = libm::ceil(widest / (LANDING_SPACING * self.cell)) as usize;
+            // A little more, because outlines may keep that much beyond the radius.
+            (1..=count).map(move |index| widest * index as f64 / count as f64 + 0.2 * self.cell)
+        };
+        let lowest = from[1] - drop_height.max(step);
+        let drop = gaps(DROP_REACH * self.cell)
+            .find_map(|gap| landing(gap, lowest, from[1] - step - 2.0 * rounding));
+        let lowest = drop.map_or(lowest, |drop| drop.to[1] + step + 2.0 * rounding);
+        let jump = gaps(jump_distance.into()).find_map(|gap| landing(gap, lowest, from[1] + step));
+        [drop, jump].map(|leap| leap.filter(|leap| self.is_clear(leap, outward)))
+    }
+
+    /// Whether the body can go level to above the landing, and then straight down.
+    fn is_clear(&self, leap: &Leap, outward: Vec2) -> bool {
+        let Agent { radius, height, step, .. } = self.agent;
+        let (half, rounding) = (f64::from(radius), 0.1 * self.cell as f32);
+        let top = leap.from[1].max(leap.to[1]);
+        let [knee, head] = [top + step + rounding, top + height - rounding].map(f64::from);
+        let (square, foot) = (0.7 * half, f64::from(leap.to[1] + step + rounding));
+        let rooms = [
+            [[0.0, leap.length], [-0.9 * half, 0.9 * half], [knee, head]],
+            [[leap.length - square, leap.length + square], [-square, square], [foot, knee]],
+        ];
+        let mut is_clear = true;
+        let reach = bounds([leap.from, leap.to]).grown(radius, height);
+        self.linker.triangles.touching(reach, |index| {
+            let corners = self.linker.level.triangle(index).corners.map(|corner| {
+                let offset = plan(corner) - plan(leap.from);
+                [outward.dot(offset), outward.cross(offset), corner[1].into()]
+            });
+            is_clear = !rooms.iter().any(|room| enters(corners, room));
+            is_clear
+        });
+        is_clear
+    }
+}
+
+/// Whether anything is left of a triangle when it is clipped to a range on each axis.
+fn enters(triangle: [[f64; 3]; 3], room: &[[f64; 2]; 3]) -> bool {
+    let misses = |(axis, [low, high]): (usize, &[f64; 2])| {
+        low >= high && axis == 2
+            || triangle.iter().all(|corner| corner[axis] < *low)
+            || triangle.iter().all(|corner| corner[axis] > *high)
+    };
+    if room.iter().enumerate().any(misses) {
+        return false;
+    }
+    let mut ring = triangle.to_vec();
+    for (axis, &[low, high]) in room.iter().enumerate() {
+        for (limit, sign) in [(low, 1.0), (high, -1.0)] {
+            let cut = |(a, b): ([f64; 3], [f64; 3])| {
+                let [depth_a, depth_b] = [a, b].map(|point| sign * (point[axis] - limit));
+                let between =
+                    || [0, 1, 2].map(|i| a[i] + (b[i] - a[i]) * depth_a / (depth_a - depth_b));
+                (depth_a >= 0.0)
+                    .then_some(a)
+                    .into_iter()
+                    .chain((depth_a * depth_b < 0.0).then(between))
+            };
+            ring = sides(&ring).flat_map(cut).collect();
+        }
+    }
+    !ring.is_empty()
+}

@@ -1,0 +1,142 @@
+//! Which nodes are at least the agent's radius from every wall and ledge.
+//!
+//! Each node at the rim of the floor finds its site, and sites spread from there along the links
+//! (after Danielsson, 1980), so a wall on one storey never narrows another.
+
+use super::{
+    graph::{EAST, Graph, NONE, NORTH, SOUTH, WEST},
+    sites::{Site, Surroundings},
+};
+use crate::geometry::Vec2;
+
+/// A free node clears the radius by this much, so that outlines on two sides of it never touch.
+const SLACK: f64 = 0.02;
+
+#[derive(Clone, Copy)]
+struct Nearest {
+    distance_squared: f32,
+    site: u32,
+}
+
+#[derive(Default)]
+pub(super) struct Clearance {
+    radius: f64,
+    /// The agent fits on the node. All four squares around such a node are whole.
+    pub(super) is_free: Vec<bool>,
+    /// The links round the square at a node lead back to it.
+    is_whole: Vec<bool>,
+    nearest: Vec<Nearest>,
+    sites: Vec<Site>,
+    waiting: Vec<u32>,
+    seen: Vec<(u32, bool)>,
+}
+
+impl Clearance {
+    pub(super) fn measure(&mut self, around: &Surroundings, width: usize) {
+        let graph = around.graph;
+        self.radius = around.rules.radius;
+        self.is_whole.clear();
+        self.is_whole.extend(graph.links.iter().map(|links| {
+            let corner = graph.next(links[EAST], NORTH);
+            (corner != NONE) & (corner == graph.next(links[NORTH], EAST))
+        }));
+        let is_whole = |node: u32| self.is_whole[node as usize];
+        self.is_free.clear();
+        self.is_free.extend(graph.links.iter().zip(&self.is_whole).map(|(links, &own)| {
+            let opposite = graph.next(links[SOUTH], WEST);
+            own & is_whole(links[WEST]) & is_whole(links[SOUTH]) & is_whole(opposite)
+        }));
+        self.seed(around, width);
+        self.spread(graph);
+    }
+
+    fn seed(&mut self, around: &Surroundings, width: usize) {
+        let nodes = &around.graph.nodes;
+        self.nearest.clear();
+        let reach = self.radius + 1.1;
+        let unreached = Nearest { distance_squared: (reach * reach) as f32, site: 0 };
+        self.nearest.resize(nodes.len(), unreached);
+        self.nearest[NONE as usize].distance_squared = -1.0;
+        self.sites.clear();
+        self.sites.push(Site::NOWHERE);
+        self.seen.clear();
+        self.seen.resize(around.facets.len(), (NONE, false));
+        self.waiting.clear();
+        let is_inner = |place: u16| place > 0 && usize::from(place) + 1 < width;
+        for (index, (node, &is_free)) in nodes.iter().zip(&self.is_free).enumerate() {
+            if !is_free
+                && node.is_open()
+                && is_inner(node.x)
+                && is_inner(node.z)
+                && let Some(site) = around.site(index as u32, &mut self.seen)
+            {
+                let distance_squared = site.distance_squared(node.at()) as f32;
+                self.nearest[index] = Nearest { distance_squared, site: self.sites.len() as u32 };
+                self.sites.push(site);
+                self.waiting.push(index as u32);
+            }
+        }
+    }
+
+    fn spread(&mut self, graph: &Graph) {
+        const STEPS: [Vec2; 4] =
+            [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0), Vec2::new(-1.0, 0.0), Vec2::new(0.0, -1.0)];
+        let limit = ((self.radius + SLACK) * (self.radius + SLACK)) as f32;
+        let mut done = 0;
+        while let Some(&node) = self.waiting.get(done) {
+            done += 1;
+            let Nearest { distance_squared, site } = self.nearest[node as usize];
+            if distance_squared >= limit {
+                continue;
+            }
+            self.is_free[node as usize] = false;
+            let (at, segment) = (graph.node(node).at(), self.sites[site as usize]);
+            for (other, step) in graph.links[node as usize].into_iter().zip(STEPS) {
+                let distance_squared = segment.distance_squared(at + step) as f32;
+                let nearest = &mut self.nearest[other as usize];
+                if distance_squared < nearest.distance_squared - 1e-4 {
+                    *nearest = Nearest { distance_squared, site };
+                    self.waiting.push(other);
+                }
+            }
+        }
+    }
+
+    fn site(&self, node: u32) -> &Site {
+        &self.sites[self.nearest[node as usize].site as usize]
+    }
+
+    /// The share of the way from a free node to its blocked neighbour that the agent can go.
+    pub(super) fn crossing(&self, graph: &Graph, free: u32, blocked: u32) -> f64 {
+        let (from, to) = (graph.node(free).at(), graph.node(blocked).at());
+        let sites = [self.site(free), self.site(blocked)];
+        let excess = |share: f64| {
+            let [one, other] = sites.map(|site| site.distance_squared(from.lerp(to, share)));
+            one.min(other).sqrt() - self.radius
+        };
+        let (mut clear, mut close) = ((0.0, excess(0.0)), (1.0, excess(1.0)));
+        if clear.1 <= 0.0 || close.1 >= 0.0 {
+            return if close.1 >= 0.0 { 0.998 } else { SLACK };
+        }
+        let mut share = 0.0;
+        // False position: exact at once beside a straight wall.
+        for _ in 0..6 {
+            share = clear.0 + (close.0 - clear.0) * clear.1 / (clear.1 - close.1);
+            match excess(share) {
+                excess if excess > 1e-3 => clear = (share, excess),
+                excess if excess < -1e-3 => close = (share, excess),
+                _ => break,
+            }
+        }
+        share.clamp(SLACK, 0.998)
+    }
+
+    /// Whether a point near a node keeps the radius, less `tolerance`, from the sites around.
+    pub(super) fn admits(&self, graph: &Graph, node: u32, point: Vec2, tolerance: f64) -> bool {
+        let least = (self.radius - tolerance).max(0.0);
+        let links = graph.links[node as usize];
+        let diagonals = (0..4).map(|side| graph.next(links[side], (side + 1) % 4));
+        let mut around = links.into_iter().chain(diagonals).chain([node]);
+        around.all(|node| self.site(node).distance_squared(point) >= least * least)
+    }
+}

@@ -1,0 +1,166 @@
+//! Bakes one tile for one agent, from nothing but the triangles and volumes near it.
+//!
+//! | Stage | Finds |
+//! | --- | --- |
+//! | `columns` | the floors in each cell |
+//! | `graph` | where there is room to stand, and the steps between those nodes |
+//! | `sites`, `clearance` | each node's exact distance from the nearest wall or ledge |
+//! | `regions`, `trace` | the outlines at the agent's radius, storey by storey |
+//! | `simplify`, `shapes` | few vertices for them |
+//! | `polygons`, `relief` | convex polygons and their heights |
+
+mod clearance;
+mod columns;
+mod facet;
+mod frame;
+mod graph;
+mod kinds;
+mod plain;
+mod polygons;
+mod regions;
+mod relief;
+mod shapes;
+mod simplify;
+mod sites;
+mod trace;
+
+pub(super) use frame::Rules;
+
+use super::{Volume, level::Triangle};
+use crate::{Result, geometry::Vec2, navmesh::Tile};
+use facet::{Facet, Role};
+use frame::Frame;
+use kinds::{Kinds, Zone};
+use trace::{Beyond, Ring};
+
+/// A tile's polygons, and what the report needs to know of it. Areas are on the ground plane.
+#[derive(Default)]
+pub(super) struct BakedTile {
+    pub(super) tile: Tile<3>,
+    /// The sides that face a wall or a drop, with the ground on their left as x turns toward z.
+    pub(super) rim: Vec<[[f32; 3]; 2]>,
+    pub(super) area: f64,
+    /// Floor with room above it for the agent.
+    pub(super) roomy_area: f64,
+    /// Floor that would be walkable, but is inside a closed solid.
+    pub(super) enclosed_area: f64,
+}
+
+/// Working memory, which no result depends on.
+#[derive(Default)]
+pub(super) struct TileBaker {
+    facets: Vec<Facet>,
+    columns: columns::Columns,
+    graph: graph::Graph,
+    clearance: clearance::Clearance,
+    regions: regions::Regions,
+    outlines: trace::Outlines,
+    shapes: shapes::Shapes,
+    polygons: polygons::Polygons,
+    /// The facets of closed solids that do not stand upright.
+    lids: Vec<u32>,
+}
+
+impl TileBaker {
+    pub(super) fn bake(
+        &mut self,
+        rules: Rules,
+        tile: [i32; 2],
+        triangles: impl Iterator<Item = Triangle>,
+        volumes: &[Volume],
+    ) -> Result<BakedTile> {
+        let frame = &Frame::new(rules, tile);
+        self.facets.clear();
+        self.facets.extend(triangles.filter_map(|triangle| Facet::new(frame, triangle)));
+        if self.facets.iter().all(|facet| facet.role != Role::Floor) {
+            return Ok(BakedTile::default());
+        }
+        let zones: Vec<Zone> =
+            volumes.iter().filter_map(|volume| Zone::new(frame, volume)).collect();
+        if let Some(baked) = plain::bake(frame, &self.facets).filter(|_| zones.is_empty()) {
+            return Ok(BakedTile { roomy_area: baked.area, ..baked });
+        }
+        self.outline(frame, &zones)?;
+        let mut baked = BakedTile { roomy_area: self.roomy_area(frame), ..BakedTile::default() };
+        baked.enclosed_area = self.drop_regions(frame) * rules.cell * rules.cell;
+        let Self { graph, regions, outlines, shapes, .. } = self;
+        shapes.fit(frame, graph, &self.clearance, outlines);
+        let sources = polygons::Sources { frame, graph, regions, outlines, shapes };
+        self.polygons.emit(&sources, &mut baked);
+        Ok(baked)
+    }
+
+    fn outline(&mut self, frame: &Frame, zones: &[Zone]) -> Result<()> {
+        let Self { facets, columns, graph, clearance, regions, .. } = self;
+        columns.fill(frame, facets)?;
+        graph.build(frame, facets, columns)?;
+        let around = sites::Surroundings { rules: &frame.rules, facets, columns, graph };
+        clearance.measure(&around, frame.width);
+        if let Some(kind) = kinds::only_kind(facets).filter(|_| zones.is_empty()) {
+            regions.find(frame, graph, &clearance.is_free, |_| kind);
+        } else {
+            let kinds = Kinds { facets, columns, graph, zones, step: frame.rules.step };
+            regions.find(frame, graph, &clearance.is_free, |square| kinds.of(square));
+        }
+        trace::Tracer { graph, clearance, regions }.trace(&mut self.outlines);
+        Ok(())
+    }
+
+    /// From every fourth row, which is near enough to explain a result.
+    fn roomy_area(&self, frame: &Frame) -> f64 {
+        let (graph, inner) = (&self.graph, frame.inner());
+        let row = |z: usize| graph.nodes_in(graph.cell(inner.start, z)..graph.cell(inner.end, z));
+        let open =
+            inner.clone().step_by(4).flat_map(row).filter(|&node| graph.node(node).is_open());
+        open.count() as f64 * 4.0 * frame.rules.cell * frame.rules.cell
+    }
+
+    /// Drops the regions that are specks or inside solids, and gives the area of the latter.
+    fn drop_regions(&mut self, frame: &Frame) -> f64 {
+        let is_lid = |&index: &u32| {
+            let facet = &self.facets[index as usize];
+            facet.is_of_solid && !facet.is_upright()
+        };
+        self.lids.clear();
+        self.lids.extend((0..self.facets.len() as u32).filter(is_lid));
+        let (mut kept, mut enclosed) = (Vec::new(), 0.0);
+        for rings in self.outlines.rings.chunk_by(|a, b| a.region == b.region) {
+            let marks = |ring: &Ring| &self.outlines.marks[ring.marks.clone()];
+            let areas = rings.iter().map(|ring| shapes::doubled_area(marks(ring), |mark| mark.at));
+            let area = areas.sum::<f64>() / 2.0;
+            let is_island = rings.iter().flat_map(marks).all(|mark| mark.beyond == Beyond::Wall);
+            if is_island && area < frame.rules.least_island {
+                continue;
+            }
+            let node = self.graph.node(self.regions.runs[rings[0].region as usize].first);
+            if self.is_in_solid(node.at(), node.height + frame.rules.height / 2.0) {
+                enclosed += area;
+            } else {
+                kept.extend_from_slice(rings);
+            }
+        }
+        self.outlines.rings = kept;
+        enclosed
+    }
+
+    /// Whether, going straight up, one at some point has left more solids than one has entered.
+    fn is_in_solid(&self, near: Vec2, height: f32) -> bool {
+        // Off the lines on which levels are drawn, so that it passes through no edge.
+        let at = near + Vec2::new(0.013_71, 0.029_37);
+        let [x, z] = at.to_f32();
+        let mut crossings = Vec::new();
+        for lid in self.lids.iter().map(|&index| &self.facets[index as usize]) {
+            let winding = if lid.top > height { lid.winding_at(at) } else { 0 };
+            if winding != 0 && lid.height_at(x, z) > height {
+                // Of two faces that touch, the one that is entered counts first.
+                crossings.push((lid.height_at(x, z) + 0.05 * winding as f32, winding));
+            }
+        }
+        crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut left = 0;
+        crossings.iter().any(|crossing| {
+            left += crossing.1;
+            left > 0
+        })
+    }
+}

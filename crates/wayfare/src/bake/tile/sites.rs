@@ -1,0 +1,225 @@
+//! The exact piece of wall or ledge that ends the floor beside a node.
+//!
+//! Cells only say that something is near. Where it is comes from the triangles, and that is why
+//! outlines are far finer than the cells.
+
+use super::{
+    columns::Columns,
+    facet::{Facet, Role, plan},
+    frame::Rules,
+    graph::{Graph, NONE, Node},
+};
+use crate::geometry::{Vec2, sides};
+
+/// The steps to the cells around, counter-clockwise from the east.
+const AROUND: [[i32; 2]; 8] =
+    [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+
+/// The square of the distance to the far corner of a neighbouring cell, and a little more.
+const NEIGHBOURHOOD: f64 = 6.0;
+
+/// A site reaches this far each way, so that the sites of neighbouring nodes meet.
+const HALF_LENGTH: f64 = 0.75;
+
+/// A short segment on the ground plane that agents keep their radius from.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Site {
+    at: Vec2,
+    /// Of length 1, unless the site is a point.
+    direction: Vec2,
+    reach: [f64; 2],
+}
+
+impl Site {
+    /// Farther from any node than anything else.
+    pub(super) const NOWHERE: Self = Self::point(Vec2::new(-1e9, -1e9));
+
+    const fn point(at: Vec2) -> Self {
+        Self { at, direction: Vec2::ZERO, reach: [0.0; 2] }
+    }
+
+    /// The part of a segment within `reach` of its point `at`.
+    fn around(at: Vec2, [from, to]: [Vec2; 2], reach: f64) -> Self {
+        let direction = (to - from).unit();
+        let end = |end: Vec2| (end - at).dot(direction).clamp(-reach, reach);
+        Self { at, direction, reach: [end(from), end(to)] }
+    }
+
+    #[inline(always)]
+    pub(super) fn distance_squared(&self, point: Vec2) -> f64 {
+        let offset = point - self.at;
+        let along = offset.dot(self.direction);
+        let along = if along < self.reach[0] { self.reach[0] } else { along };
+        let along = if along > self.reach[1] { self.reach[1] } else { along };
+        let gap = offset - self.direction * along;
+        gap.dot(gap)
+    }
+}
+
+pub(super) struct Surroundings<'a> {
+    pub(super) rules: &'a Rules,
+    pub(super) facets: &'a [Facet],
+    pub(super) columns: &'a Columns,
+    pub(super) graph: &'a Graph,
+}
+
+/// The best site so far for one node.
+struct Nearest {
+    from: Vec2,
+    site: Site,
+    distance_squared: f64,
+}
+
+impl Nearest {
+    fn offer(&mut self, site: Site) {
+        let distance_squared = site.distance_squared(self.from);
+        if distance_squared < self.distance_squared {
+            (self.site, self.distance_squared) = (site, distance_squared);
+        }
+    }
+}
+
+impl Surroundings<'_> {
+    /// The nearest site to an open node that lacks one of its eight neighbours, and is not at the
+    /// edge of the frame. `seen` remembers, for each facet, the last node that looked at it.
+    pub(super) fn site(&self, index: u32, seen: &mut [(u32, bool)]) -> Option<Site> {
+        let node = self.graph.node(index);
+        let mut nearest =
+            Nearest { from: node.at(), site: Site::NOWHERE, distance_squared: f64::INFINITY };
+        let links = self.graph.links[index as usize];
+        for (turn, &toward) in AROUND.iter().enumerate() {
+            let (before, after) = (turn / 2, turn.div_ceil(2) % 4);
+            let is_diagonal = before != after;
+            let reached = if is_diagonal {
+                self.graph.next(links[before], after) | self.graph.next(links[after], before)
+            } else {
+                links[before]
+            };
+            if reached != NONE {
+                continue;
+            }
+            let is_walled = self.offer_walls(index, toward, seen, &mut nearest);
+            if !is_walled && (!is_diagonal || links[before] != NONE && links[after] != NONE) {
+                self.ledge(node, toward).into_iter().for_each(|site| nearest.offer(site));
+            }
+        }
+        nearest.distance_squared.is_finite().then_some(nearest.site)
+    }
+
+    fn cell_beside(&self, node: &Node, [x, z]: [i32; 2]) -> usize {
+        self.graph.cell((i32::from(node.x) + x) as usize, (i32::from(node.z) + z) as usize)
+    }
+
+    /// Offers what stands in a neighbouring cell, and tells whether there is anything.
+    fn offer_walls(
+        &self,
+        index: u32,
+        toward: [i32; 2],
+        seen: &mut [(u32, bool)],
+        nearest: &mut Nearest,
+    ) -> bool {
+        let node = self.graph.node(index);
+        let cell = self.cell_beside(node, toward);
+        let mut is_walled = false;
+        let mut look_at = |facet: u32| {
+            let memo = &mut seen[facet as usize];
+            if memo.0 != index {
+                let facet = &self.facets[facet as usize];
+                let site = wall(facet, node.room(facet.role, self.rules), node.at());
+                site.into_iter().for_each(|site| nearest.offer(site));
+                *memo = (index, site.is_some());
+            }
+            is_walled |= memo.1;
+        };
+        for other in self.graph.nodes_in(cell..cell + 1) {
+            if (self.graph.node(other).height - node.height).abs() < self.rules.height {
+                self.graph.blockers(other).for_each(&mut look_at);
+            }
+        }
+        let [low, high] = node.room(Role::Floor, self.rules);
+        let overhead =
+            self.columns.at(cell).filter(|patch| patch.height > low && patch.height < high);
+        overhead.for_each(|patch| look_at(patch.facet));
+        is_walled
+    }
+
+    /// Where the floor ends on the line through a node toward a neighbouring cell.
+    fn ledge(&self, node: &Node, toward: [i32; 2]) -> Option<Site> {
+        let (from, direction) = (node.at(), Vec2::new(toward[0].into(), toward[1].into()));
+        let mut farthest: Option<(f64, [Vec2; 2])> = None;
+        for back in [0, -1] {
+            for patch in self.columns.at(self.cell_beside(node, toward.map(|step| step * back))) {
+                if (patch.height - node.height).abs() <= self.rules.step + node.rise
+                    && let Some(exit) = exit(&self.facets[patch.facet as usize], from, direction)
+                    && exit.0 > farthest.map_or(-1.5, |best| best.0)
+                {
+                    farthest = Some(exit);
+                }
+            }
+            if farthest.is_some_and(|exit| exit.0 > -0.5) {
+                break;
+            }
+        }
+        let (run, side) = farthest?;
+        if run > 0.51 {
+            // The floor goes on, but something that this node is not level with closes it.
+            return Some(Site::point(from + direction * 0.5));
+        }
+        let at = from + direction * run;
+        if toward[0] == 0 || toward[1] == 0 {
+            return Some(Site::around(at, side, HALF_LENGTH));
+        }
+        // At an inside corner the side may go on under other floor, so only its end is trusted.
+        let end = side.into_iter().find(|&end| (end - from).magnitude() <= 0.51 && end != at);
+        Some(end.map_or(Site::point(at), |end| Site::around(at, [at, end], 2.0)))
+    }
+}
+
+/// How far along a line it leaves a floor, and by which side.
+fn exit(floor: &Facet, from: Vec2, direction: Vec2) -> Option<(f64, [Vec2; 2])> {
+    let corners = floor.corners.map(plan);
+    let offsets = corners.map(|corner| direction.cross(corner - from));
+    [(0, 1), (1, 2), (2, 0)].into_iter().find_map(|(a, b)| {
+        (offsets[a] <= 0.0 && offsets[b] >= 0.0 && offsets[a] < offsets[b]).then(|| {
+            let at = corners[a].lerp(corners[b], offsets[a] / (offsets[a] - offsets[b]));
+            ((at - from).dot(direction) / direction.dot(direction), [corners[a], corners[b]])
+        })
+    })
+}
+
+/// The nearest piece of the part of a facet between two heights, if that is in a neighbouring cell.
+fn wall(facet: &Facet, [low, high]: [f32; 2], from: Vec2) -> Option<Site> {
+    let (outline, count) = slice(facet, low, high);
+    let mut best = (NEIGHBOURHOOD, None);
+    for (a, b) in sides(&outline[..count]) {
+        let at = from.nearest_on(a, b);
+        let distance_squared = (at - from).dot(at - from);
+        if distance_squared < best.0 {
+            best = (distance_squared, Some((at, [a, b])));
+        }
+    }
+    // Past its end, a side may run where it is no wall, as a riser does across its stairs.
+    best.1.map(|(at, side)| {
+        if side.contains(&at) { Site::point(at) } else { Site::around(at, side, HALF_LENGTH) }
+    })
+}
+
+/// The outline on the ground plane of the part of a facet between two heights.
+fn slice(facet: &Facet, low: f32, high: f32) -> ([Vec2; 6], usize) {
+    let (mut outline, mut count) = ([Vec2::ZERO; 6], 0);
+    for (a, b) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (facet.corners[a], facet.corners[b])) {
+        let mut add = |point: Vec2| {
+            outline[count] = point;
+            count += 1;
+        };
+        if a[2] >= low && a[2] <= high {
+            add(plan(a));
+        }
+        for level in if a[2] < b[2] { [low, high] } else { [high, low] } {
+            if (a[2] < level && level < b[2]) || (b[2] < level && level < a[2]) {
+                add(plan(a).lerp(plan(b), f64::from((level - a[2]) / (b[2] - a[2]))));
+            }
+        }
+    }
+    (outline, count)
+}
