@@ -11,6 +11,9 @@ const OVERVIEW: &str = "\
 Maps:
   Grids      .map (Moving AI), .txt and .csv (symbols or numbers), .png (dark is wall)
   Tile maps  .tmx, .tmj and .json (Tiled), .ldtk (LDtk)
+  Navmeshes  .json (a 2D level), .mesh (ready-made)
+  3D levels  .obj, .gltf and .glb, baked on the fly
+  Saved      .wayfare
 
 Examples:
   wayfare path examples/keep.txt --from 3,20 --to 39,8 --cost '~=9' --cost f=3 --picture path.png
@@ -31,6 +34,8 @@ const BENCH_EXAMPLES: &str = "\
 Examples:
   wayfare bench arena.map --queries arena.map.scen
   wayfare bench arena.map --queries arena.map.scen --algorithm a-star --json";
+
+const PICTURES: &[&str] = &["png", "svg"];
 
 /// Finds, times and draws paths on game maps.
 #[derive(Parser)]
@@ -60,6 +65,12 @@ pub enum Command {
     /// Draw a map as a PNG or SVG picture
     #[command(after_help = "Example:\n  wayfare draw map.txt --moves hex -o map.svg")]
     Draw(DrawArgs),
+    /// Build a map of any kind and save it, so that it loads at once
+    #[command(after_help = "Example:\n  wayfare bake castle.glb --radius 0.4 -o castle.wayfare")]
+    Bake(BakeArgs),
+    /// Write a map as an OBJ model, to lay over the level in a 3D editor
+    #[command(after_help = "Example:\n  wayfare export castle.glb -o navmesh.obj")]
+    Export(ExportArgs),
 }
 
 #[derive(Args)]
@@ -83,7 +94,7 @@ pub struct PathArgs {
     #[command(flatten)]
     pub search: SearchArgs,
     /// Also draw the path, to a .png or .svg file
-    #[arg(long, value_name = "FILE", value_parser = picture_file, help_heading = "Picture")]
+    #[arg(long, value_name = "FILE", value_parser = file_ending_in(PICTURES), help_heading = "Picture")]
     pub picture: Option<PathBuf>,
     /// Show the cells that the search explored
     #[arg(long, requires = "picture", conflicts_with = "queries", help_heading = "Picture")]
@@ -109,12 +120,30 @@ pub struct BenchArgs {
 #[derive(Args)]
 pub struct DrawArgs {
     /// The picture to write: a .png or .svg file
-    #[arg(short, long, value_name = "FILE", value_parser = picture_file)]
+    #[arg(short, long, value_name = "FILE", value_parser = file_ending_in(PICTURES))]
     pub output: PathBuf,
     #[command(flatten)]
     pub map: MapArgs,
     #[command(flatten)]
     pub look: PictureArgs,
+}
+
+#[derive(Args)]
+pub struct BakeArgs {
+    /// The .wayfare file to write
+    #[arg(short, long, value_name = "FILE", value_parser = file_ending_in(&["wayfare"]))]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub map: MapArgs,
+}
+
+#[derive(Args)]
+pub struct ExportArgs {
+    /// The .obj file to write
+    #[arg(short, long, value_name = "FILE", value_parser = file_ending_in(&["obj"]))]
+    pub output: PathBuf,
+    #[command(flatten)]
+    pub map: MapArgs,
 }
 
 #[derive(Args)]
@@ -141,15 +170,61 @@ pub struct MapArgs {
     /// A cell's neighbours [default: 8, or what the file says]
     #[arg(long, ignore_case = true, help_heading = "Grids")]
     pub moves: Option<MovesName>,
-    /// The agent's radius. On a grid it is in cells: --smooth keeps it clear, and above 0.5 it
-    /// sets --width [default: 0]
+    /// Turn a grid (in cells) or a tile map (in pixels) into a navmesh
+    #[arg(long, help_heading = "Grids")]
+    pub navmesh: bool,
+    /// How far paths keep from walls. On a grid it is in cells, for --smooth, and above 0.5 it
+    /// sets --width [default: 0.5; 0 on a grid or a .mesh; a quarter tile with --navmesh]
     #[arg(long, allow_negative_numbers = true, help_heading = "Agent")]
     pub radius: Option<f32>,
+    #[command(flatten)]
+    pub level: LevelArgs,
     #[command(flatten)]
     pub tiles: TileArgs,
 }
 
-#[derive(Args, Default, PartialEq)]
+#[derive(Args)]
+#[command(next_help_heading = "3D levels")]
+pub struct LevelArgs {
+    /// The headroom that the agent needs [default: 2]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true, help_heading = "Agent")]
+    pub height: Option<f32>,
+    /// The highest step that it takes [default: 0.4]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true, help_heading = "Agent")]
+    pub step: Option<f32>,
+    /// The steepest slope that it walks [default: 45]
+    #[arg(long, value_name = "DEGREES", allow_negative_numbers = true, help_heading = "Agent")]
+    pub slope: Option<f32>,
+    /// Multiply the level's coordinates; points are then in scaled units [default: 1]
+    #[arg(long, value_name = "FACTOR", allow_negative_numbers = true)]
+    pub scale: Option<f32>,
+    /// The file's up axis. The level is turned so that points always have Y up [default: y]
+    #[arg(long, value_name = "AXIS", ignore_case = true)]
+    pub up: Option<Axis>,
+    /// Add one-way links off ledges, to ground up to this far below
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    pub drop: Option<f32>,
+    /// Add links across gaps up to this wide
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    pub jump: Option<f32>,
+    /// Leave out islands with less area [default: the radius squared]
+    #[arg(long, value_name = "AREA", allow_negative_numbers = true)]
+    pub least_island: Option<f32>,
+    /// The spacing at which floors are sampled [default: from the agent]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    pub cell_size: Option<f32>,
+    /// The side of the tiles that are baked in parallel [default: from the agent]
+    #[arg(long, value_name = "METRES", allow_negative_numbers = true)]
+    pub tile_size: Option<f32>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+pub enum Axis {
+    Y,
+    Z,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Tiled and LDtk")]
 pub struct TileArgs {
     /// What the walls are, as in layer:Rocks, property:solid, shapes or none. Repeats
@@ -190,6 +265,9 @@ pub struct SearchArgs {
     /// On a grid, the unit's width in cells [default: 1]
     #[arg(long, value_name = "CELLS", value_parser = clap::value_parser!(u32).range(1..))]
     pub width: Option<u32>,
+    /// On a navmesh, how far off it a goal may lie and still be reached [default: from the agent]
+    #[arg(long, value_name = "DISTANCE", allow_negative_numbers = true)]
+    pub snap: Option<f32>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -233,8 +311,12 @@ fn price(text: &str) -> Result<(String, f32), &'static str> {
     Ok((kind.to_owned(), cost.trim().parse().map_err(|_| form)?))
 }
 
-fn picture_file(text: &str) -> Result<PathBuf, &'static str> {
-    let file = PathBuf::from(text);
-    let known = matches!(&*files::extension(&file), "png" | "svg");
-    known.then_some(file).ok_or("a picture's name must end in .png or .svg")
+fn file_ending_in(extensions: &'static [&str]) -> impl Fn(&str) -> Result<PathBuf, String> + Clone {
+    move |text| {
+        let file = PathBuf::from(text);
+        let is_known = extensions.contains(&&*files::extension(&file));
+        is_known
+            .then_some(file)
+            .ok_or_else(|| format!("it must end in .{}", extensions.join(" or .")))
+    }
 }

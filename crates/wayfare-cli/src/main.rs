@@ -5,6 +5,7 @@ mod commands;
 mod console;
 mod files;
 mod maps;
+mod obj;
 mod picture;
 mod route;
 

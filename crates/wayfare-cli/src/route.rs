@@ -3,8 +3,11 @@
 use std::io::Write;
 use std::sync::LazyLock;
 
+use serde::Serializer;
+use serde_json::{Value, json};
 use wayfare::Status;
 use wayfare::grid::{Cell, MAX_SIDE};
+use wayfare::navmesh::TakenLink;
 
 use crate::console::{counted, rounded};
 
@@ -15,18 +18,22 @@ pub struct Route<'a> {
     pub cost: f64,
     pub length: f64,
     pub points: Points<'a>,
+    /// The off-mesh links that it takes.
+    pub links: &'a [TakenLink],
 }
 
 /// A path's points, as its map gives them.
 #[derive(Clone, Copy)]
 pub enum Points<'a> {
     Cells(&'a [Cell]),
+    Positions { coordinates: &'a [f32], dimensions: usize },
 }
 
 impl Points<'_> {
     fn len(self) -> usize {
         match self {
             Self::Cells(cells) => cells.len(),
+            Self::Positions { coordinates, dimensions } => coordinates.len() / dimensions,
         }
     }
 
@@ -34,12 +41,17 @@ impl Points<'_> {
     pub fn to_vec(self) -> Vec<[f32; 3]> {
         match self {
             Self::Cells(cells) => cells.iter().map(|&[x, y]| [x as f32, y as f32, 0.0]).collect(),
+            Self::Positions { coordinates, dimensions } => {
+                let padded = |point: &[f32]| [0, 1, 2].map(|axis| *point.get(axis).unwrap_or(&0.0));
+                coordinates.chunks(dimensions).map(padded).collect()
+            }
         }
     }
 
     fn dimensions(self) -> usize {
         match self {
             Self::Cells(_) => 2,
+            Self::Positions { dimensions, .. } => dimensions,
         }
     }
 }
@@ -60,7 +72,7 @@ impl Format {
     /// Appends the line for a row that has no answer.
     pub fn write_invalid(self, error: &str, out: &mut Vec<u8>) -> std::io::Result<()> {
         if self.json {
-            writeln!(out, "{}", serde_json::json!({"status": "invalid", "error": error}))
+            writeln!(out, "{}", json!({"status": "invalid", "error": error}))
         } else {
             writeln!(out, "invalid: {error}")
         }
@@ -75,7 +87,15 @@ impl Format {
             out.extend(br#","points":"#);
             match route.points {
                 Points::Cells(cells) => write_cells(cells, out)?,
+                Points::Positions { coordinates, dimensions } => {
+                    serde_json::Serializer::new(&mut *out)
+                        .collect_seq(coordinates.chunks(dimensions))?;
+                }
             }
+        }
+        if !route.links.is_empty() {
+            let link = |taken: &TakenLink| json!({"point": taken.point, "link": taken.link, "tag": taken.tag});
+            write!(out, r#","links":{}"#, Value::from_iter(route.links.iter().map(link)))?;
         }
         out.write_all(b"}\n")
     }
@@ -96,7 +116,11 @@ impl Route<'_> {
     pub fn summary(&self) -> String {
         let (cost, length) = (rounded(self.cost), rounded(self.length));
         let points = counted(self.points.len(), "point");
-        format!("{}: cost {cost}, length {length}, {points}", status_name(self.status))
+        let links = match self.links.len() {
+            0 => String::new(),
+            count => format!(", {}", counted(count, "link")),
+        };
+        format!("{}: cost {cost}, length {length}, {points}{links}", status_name(self.status))
     }
 }
 

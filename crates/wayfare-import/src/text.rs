@@ -82,3 +82,11 @@ pub(crate) fn without_comment(row: &str) -> &str {
         _ => row,
     }
 }
+
+/// Whether a user who types `typed` means the terrain of this name. Case matters only in single
+/// symbols, and numbers compare by value.
+pub fn names_match(name: &str, typed: &str) -> bool {
+    name == typed
+        || (typed.len() > 1 && name.eq_ignore_ascii_case(typed))
+        || number(typed).is_some_and(|value| number(name) == Some(value))
+}

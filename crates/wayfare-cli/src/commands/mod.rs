@@ -10,8 +10,9 @@ use std::path::Path;
 use anyhow::Result;
 use wayfare_import::queries::{self, Row};
 
-use crate::args::{Cli, Command, DrawArgs, MapArgs};
+use crate::args::{BakeArgs, Cli, Command, DrawArgs, ExportArgs, MapArgs};
 use crate::maps::{self, Map};
+use crate::obj::Obj;
 use crate::picture::Request;
 use crate::{console, files};
 pub use report::Report;
@@ -28,6 +29,8 @@ pub fn run(cli: &Cli) -> Result<()> {
         Command::Bench(args) => bench::run(args)?.print(cli.json),
         Command::Info(args) => info(args)?.print(cli.json),
         Command::Draw(args) => draw(args),
+        Command::Bake(args) => bake(args)?.print(cli.json),
+        Command::Export(args) => export(args),
     }
 }
 
@@ -41,6 +44,23 @@ fn draw(args: &DrawArgs) -> Result<()> {
     files::ensure_distinct(&args.map.file, &args.output)?;
     let map = maps::open(&args.map)?.map;
     save_picture(&*map, &Request::new(&args.map.file, &args.look), &args.output)
+}
+
+fn bake(args: &BakeArgs) -> Result<Report> {
+    let maps::Opened { map, build_time } = maps::open(&args.map)?;
+    let bytes = map.save()?;
+    files::write(&args.output, &bytes)?;
+    let mut report = Report::default();
+    map.describe(&mut report);
+    report.add("file_bytes", bytes.len()).add("bake_ms", build_time.as_nanos() as f64 / 1e6);
+    Ok(report)
+}
+
+fn export(args: &ExportArgs) -> Result<()> {
+    files::ensure_distinct(&args.map.file, &args.output)?;
+    let mut obj = Obj::default();
+    maps::open(&args.map)?.map.export(&mut obj);
+    files::write(&args.output, obj.into_text().as_bytes())
 }
 
 fn save_picture(map: &dyn Map, request: &Request, file: &Path) -> Result<()> {

@@ -1,33 +1,80 @@
 //! Reads the files that are made of cells, and applies the options for their terrain.
 
 use anyhow::{Context, Result, ensure};
-use wayfare::Filter;
-use wayfare::grid::{HexLayout, Moves};
+use wayfare::grid::{HexLayout, Moves, WALL};
+use wayfare::navmesh::NavMesh;
 use wayfare_import::grids::{Terrain, TerrainMap};
-use wayfare_import::text::quote;
 use wayfare_import::tiles::{Choices, Levels, ReadOptions, TileMap};
 
+use super::grid::GridMap;
+use super::navmesh::{MeshMap, Names};
+use super::{Opened, build, options};
 use crate::args::{MapArgs, MovesName, TileArgs};
 use crate::console;
 
-/// Applies the options to a grid whose file names its terrain.
-pub fn from_grid(mut map: TerrainMap, args: &MapArgs) -> Result<TerrainMap> {
-    check_costs(args)?;
-    let costs = args.cost.iter().map(|(name, cost)| ("--cost", name, Some(*cost)));
-    for (option, name, cost) in costs.chain(args.forbid.iter().map(|name| ("--forbid", name, None)))
-    {
-        if !map.set_cost(name, cost) {
-            let (name, known) = (quote(name), names(map.terrains.iter()));
-            map.warnings.push(format!("{option}: the map has no terrain {name}, only {known}"));
-        }
+/// An agent's radius in tiles: a half would close every corridor that is one tile wide.
+const USUAL_RADIUS: f32 = 0.25;
+
+pub fn open_grid(map: TerrainMap, args: &MapArgs) -> Result<Opened> {
+    options::warn_of_unused(args, "a grid", &["--moves", "--navmesh", "--radius"]);
+    let map = priced(map, args)?;
+    if args.navmesh {
+        build(args, || to_navmesh(&map, args.radius.unwrap_or(USUAL_RADIUS)))
+    } else {
+        build(args, || GridMap::new(map, None, args))
     }
-    finish(map, args)
 }
 
-/// Decides what a tile map's cells are.
-pub fn from_tiles(tiles: &TileMap, args: &MapArgs) -> Result<TerrainMap> {
-    let map = tiles.to_terrain(&choices(args)?).with_context(|| args.file.display().to_string())?;
-    finish(map, args)
+pub fn open_tiles(tiles: &TileMap, args: &MapArgs) -> Result<Opened> {
+    let own = ["--walls", "--floor", "--layer", "--cost-property", "--ldtk-level", "--world"];
+    options::warn_of_unused(
+        args,
+        "a tile map",
+        &[&own[..], &["--moves", "--navmesh", "--radius"]].concat(),
+    );
+    let (choices, file) = (choices(args)?, || args.file.display().to_string());
+    if !args.navmesh {
+        let map = finish(tiles.to_terrain(&choices).with_context(file)?, args);
+        return build(args, || GridMap::new(map, None, args));
+    }
+    let outlines = tiles.to_level(&choices).with_context(file)?;
+    explain(&outlines.ground, args);
+    let radius = args.radius.unwrap_or(USUAL_RADIUS * outlines.tile_size);
+    let mut names = names(&outlines.ground);
+    names.insert(0, "floor".into());
+    build(args, || Ok(MeshMap::new(NavMesh::from_level(&outlines.level, &[radius])?, names)))
+}
+
+/// Applies the options to a grid whose file names its terrain.
+pub fn priced(mut map: TerrainMap, args: &MapArgs) -> Result<TerrainMap> {
+    for (name, cost) in options::named_prices(args)? {
+        if !map.set_cost(name, cost) {
+            options::warn_of_unknown(name, cost, map.terrains.iter().map(|terrain| &terrain.name));
+        }
+    }
+    Ok(finish(map, args))
+}
+
+/// The names of the passable terrain.
+pub fn names(map: &TerrainMap) -> Names {
+    let passable = (0..WALL).zip(&map.terrains).filter(|(_, terrain)| terrain.cost.is_some());
+    passable.map(|(kind, terrain)| (kind, terrain.name.clone())).collect()
+}
+
+/// All terrain that costs 1 becomes plain ground, so that no border cuts up its polygons.
+fn to_navmesh(map: &TerrainMap, radius: f32) -> Result<MeshMap<2>> {
+    ensure!(!matches!(map.moves, Moves::Hex(_)), "--navmesh needs square cells or a tile map");
+    let kind_at = |[x, y]: [u32; 2]| {
+        let cell = map.cells[y as usize * map.width as usize + x as usize];
+        map.terrains[usize::from(cell)].cost.map(|cost| if cost == 1.0 { 0 } else { cell + 1 })
+    };
+    let mut mesh = NavMesh::from_cells([map.width, map.height], kind_at, &[radius])?;
+    let mut names = Names::from([(0, "floor".into())]);
+    for (kind, Terrain { name, cost, .. }) in (1..=WALL).zip(&map.terrains) {
+        mesh.set_cost(kind, cost.unwrap_or(1.0))?;
+        names.insert(kind, name.clone());
+    }
+    Ok(MeshMap::new(mesh, names))
 }
 
 pub fn read_options(args: &TileArgs) -> ReadOptions {
@@ -35,11 +82,11 @@ pub fn read_options(args: &TileArgs) -> ReadOptions {
         level if args.world => Levels::World(level),
         level => level.map_or(Levels::First, Levels::Named),
     };
-    ReadOptions { layers: args.layer.clone(), levels, cost_property: args.cost_property.clone() }
+    ReadOptions { layers: args.layer.clone(), cost_property: args.cost_property.clone() }
 }
 
 fn choices(args: &MapArgs) -> Result<Choices> {
-    check_costs(args)?;
+    options::named_prices(args)?;
     Ok(Choices {
         walls: args.tiles.walls.clone(),
         floor: args.tiles.floor.clone(),
@@ -48,19 +95,10 @@ fn choices(args: &MapArgs) -> Result<Choices> {
     })
 }
 
-/// The library knows the range of a cost, but not the name that the user typed.
-fn check_costs(args: &MapArgs) -> Result<()> {
-    for (name, cost) in &args.cost {
-        let in_range = Filter::new().with_cost(0, *cost).is_ok();
-        ensure!(in_range, "--cost {name}={cost}: a cost must be from 0.001 to 1000000");
-    }
-    Ok(())
-}
-
-fn finish(mut map: TerrainMap, args: &MapArgs) -> Result<TerrainMap> {
+fn finish(mut map: TerrainMap, args: &MapArgs) -> TerrainMap {
     map.moves = args.moves.map_or(map.moves, moves);
     explain(&map, args);
-    Ok(map)
+    map
 }
 
 fn moves(name: MovesName) -> Moves {
@@ -83,20 +121,14 @@ fn explain(map: &TerrainMap, args: &MapArgs) {
     let assumed = map.terrains.iter().filter(|terrain| terrain.assumed);
     let (floors, walls): (Vec<_>, Vec<_>) = assumed.partition(|terrain| terrain.cost.is_some());
     if !floors.is_empty() {
-        let floors = names(floors.into_iter());
+        let floors = options::list(floors.iter().map(|terrain| &terrain.name));
         console::note(format_args!("{file}: {floors} taken as floor; see --cost and --forbid"));
     }
     if !walls.is_empty() {
-        let walls = names(walls.into_iter());
+        let walls = options::list(walls.iter().map(|terrain| &terrain.name));
         console::note(format_args!("{file}: {walls} taken as wall; --cost makes it passable"));
     }
     if map.terrains.iter().all(|terrain| terrain.cost.is_none()) {
         console::warn(format_args!("{file}: every cell is a wall"));
     }
-}
-
-fn names<'a>(terrains: impl ExactSizeIterator<Item = &'a Terrain>) -> String {
-    const MOST: usize = 12;
-    let more = if terrains.len() > MOST { ", …" } else { "" };
-    terrains.take(MOST).map(|terrain| quote(&terrain.name)).collect::<Vec<_>>().join(", ") + more
 }

@@ -15,6 +15,9 @@ pub enum Format {
     Mask,
     Tiled,
     Ldtk,
+    Level2d,
+    Mesh,
+    Saved,
 }
 
 impl Format {
@@ -26,6 +29,8 @@ impl Format {
             "png" => Self::Mask,
             "tmx" | "tmj" | "xml" => Self::Tiled,
             "ldtk" => Self::Ldtk,
+            "mesh" => Self::Mesh,
+            "wayfare" => Self::Saved,
             "json" => Self::of_json(file)?,
             "scen" => bail!("{name} holds queries: give a map, then --queries FILE"),
             "ldtkl" => bail!("{name} is one level's file: give its project, with --ldtk-level"),
@@ -37,10 +42,13 @@ impl Format {
     fn of_json(file: &Path) -> Result<Self> {
         let keys: BTreeMap<String, IgnoredAny> =
             text::parse_file(file, |text| Ok(serde_json::from_str(text)?))?;
-        let signs = [("layers", Self::Tiled), ("defs", Self::Ldtk)];
+        let signs = [("walkable", Self::Level2d), ("layers", Self::Tiled), ("defs", Self::Ldtk)];
         match signs.into_iter().find(|(key, _)| keys.contains_key(*key)) {
             Some((_, format)) => Ok(format),
-            None => bail!("{}: this JSON is no map from Tiled or LDtk", file.display()),
+            None => bail!(
+                "{}: this JSON is no map: it needs \"walkable\" or \"waypoints\", or to be from Tiled or LDtk",
+                file.display()
+            ),
         }
     }
 }

@@ -5,13 +5,16 @@ use serde_json::json;
 use wayfare::grid::{
     Algorithm, Cell, Grid, GridPath, GridQuery, GridSearch, HexLayout, MAX_WIDTH, Moves,
 };
+use wayfare::save;
 use wayfare_import::grids::{Terrain, TerrainMap};
 use wayfare_import::queries::Ends;
 
-use super::{Finder, Map};
+use super::saved::GridNote;
+use super::{Finder, Map, options};
 use crate::args::{AlgorithmName, MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console;
+use crate::obj::Obj;
 use crate::picture::{self, Picture, Request};
 use crate::route::{Points, Route};
 
@@ -24,8 +27,10 @@ pub struct GridMap {
 }
 
 impl GridMap {
-    pub fn new(terrain: TerrainMap, args: &MapArgs) -> Result<Self> {
-        let (grid, radius) = (terrain.to_grid()?, args.radius.unwrap_or(0.0));
+    /// Builds the terrain's grid, unless one was `loaded` with it.
+    pub fn new(terrain: TerrainMap, loaded: Option<Grid>, args: &MapArgs) -> Result<Self> {
+        let grid = loaded.map_or_else(|| terrain.to_grid(), Ok)?;
+        let radius = args.radius.unwrap_or(0.0);
         Ok(Self { grid, terrain, search: SearchArgs::default(), radius })
     }
 
@@ -59,6 +64,11 @@ impl Map for GridMap {
     }
 
     fn configure(&mut self, search: &SearchArgs) -> Result<()> {
+        options::warn_of_unused_search(
+            search,
+            "a grid",
+            &["--smooth", "--algorithm", "--within", "--width"],
+        );
         let factor = search.within.unwrap_or(1.0);
         ensure!((1.0..f32::INFINITY).contains(&factor), "--within {factor}: it must be 1 or more");
         let (width, most) = (self.width(search), MAX_WIDTH);
@@ -102,6 +112,23 @@ impl Map for GridMap {
         let explored = request.explored.then(|| finder.search.explored(&self.grid));
         Ok(picture::draw_grid(&self.terrain, explored.into_iter().flatten(), request))
     }
+
+    fn export(&self, obj: &mut Obj) {
+        let map = &self.terrain;
+        for (kind, terrain) in
+            (0..).zip(&map.terrains).filter(|(_, terrain)| terrain.cost.is_some())
+        {
+            obj.group(&format!("terrain {}", terrain.name));
+            let outlines = map.outlines(|index| u32::from(map.cells[index]) == kind);
+            outlines.iter().for_each(|outline| obj.floor(outline));
+        }
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        // A loaded grid may number its kinds otherwise than the note will.
+        let grid = self.terrain.to_grid()?;
+        Ok(save::to_bytes(&grid, &serde_json::to_string(&GridNote::new(&self.terrain))?))
+    }
 }
 
 fn moves_in_words(moves: Moves) -> &'static str {
@@ -135,7 +162,7 @@ impl Finder for GridFinder<'_> {
             path = self.smoothed.insert(grid.smooth(path, margin, &self.query)?);
         }
         let points = Points::Cells(editor_cells(terrain, &path.cells, &mut self.renumbered));
-        Ok(Route { status: path.status, cost: path.cost, length: path.length, points })
+        Ok(Route { status: path.status, cost: path.cost, length: path.length, points, links: &[] })
     }
 }
 

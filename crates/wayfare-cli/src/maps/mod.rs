@@ -3,6 +3,10 @@
 mod cells;
 mod format;
 mod grid;
+mod levels;
+mod navmesh;
+mod options;
+mod saved;
 
 use std::time::{Duration, Instant};
 
@@ -14,6 +18,7 @@ use wayfare_import::tiles::TileMap;
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console;
+use crate::obj::Obj;
 use crate::picture::{Picture, Request};
 use crate::route::Route;
 use format::Format;
@@ -30,6 +35,10 @@ pub trait Map: Sync {
     fn describe(&self, report: &mut Report);
     /// Draws the map and the request's paths.
     fn draw(&self, request: &Request) -> Result<Picture>;
+    /// Adds its ground and its links to a model.
+    fn export(&self, obj: &mut Obj);
+    /// The bytes of a `.wayfare` file.
+    fn save(&self) -> Result<Vec<u8>>;
 }
 
 /// Answers queries on one map, one after another.
@@ -50,17 +59,23 @@ pub fn open(args: &MapArgs) -> Result<Opened> {
     let file = &args.file;
     let _spinner = console::spinner("Loading");
     let options = cells::read_options(&args.tiles);
-    let terrain = match Format::of(file)? {
-        Format::Mask => cells::from_grid(grids::read_mask(file)?, args)?,
-        Format::TextGrid => cells::from_grid(grids::read_text(file)?, args)?,
-        Format::Tiled => cells::from_tiles(&TileMap::read_tiled(file, &options)?, args)?,
-        Format::Ldtk => cells::from_tiles(&TileMap::read_ldtk(file, &options)?, args)?,
-    };
-    build(args, || grid::GridMap::new(terrain, args))
+    match Format::of(file)? {
+        Format::Mask => cells::open_grid(grids::read_mask(file)?, args),
+        Format::TextGrid => cells::open_grid(grids::read_text(file)?, args),
+        Format::Tiled => cells::open_tiles(&TileMap::read_tiled(file, &options)?, args),
+        Format::Ldtk => cells::open_tiles(&TileMap::read_ldtk(file, &options)?, args),
+        Format::Level2d => levels::open_2d(args),
+        Format::Mesh => levels::open_mesh(args),
+        Format::Saved => saved::open(args),
+    }
 }
 
 fn build<M: Map + 'static>(args: &MapArgs, build: impl FnOnce() -> Result<M>) -> Result<Opened> {
     let start = Instant::now();
     let map = build().with_context(|| args.file.display().to_string())?;
     Ok(Opened { build_time: start.elapsed(), map: Box::new(map) })
+}
+
+fn position<const D: usize>(point: [f64; 3]) -> [f32; D] {
+    std::array::from_fn(|axis| point[axis] as f32)
 }

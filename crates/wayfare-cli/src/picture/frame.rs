@@ -1,6 +1,6 @@
 //! Which part of a map a picture shows, and where.
 
-use super::shape::Pixel;
+use super::shape::{Pixel, Shape};
 
 /// The space round the map, in pixels.
 pub const MARGIN: f32 = 16.0;
@@ -57,6 +57,11 @@ impl Frame {
     /// The size in whole pixels.
     pub fn size(&self) -> [f32; 2] {
         self.bounds.size().map(|side| (side * self.scale - 0.01).ceil().max(1.0))
+    }
+
+    /// The shapes, cut off at this frame's edges.
+    pub fn clip(&self, shapes: Vec<Shape>) -> Shape {
+        Shape::Clipped { at: self.corner, size: self.size(), shapes }
     }
 
     /// The bottom right corner.

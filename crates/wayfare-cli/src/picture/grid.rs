@@ -4,8 +4,8 @@ use std::collections::BTreeMap;
 
 use rayon::prelude::*;
 use tiny_skia::Pixmap;
-use wayfare::grid::{Cell, HexLayout, Moves};
-use wayfare_import::grids::{Terrain, TerrainMap};
+use wayfare::grid::{Cell, Moves};
+use wayfare_import::grids::{Terrain, TerrainMap, cell_corners};
 
 use super::frame::{Bounds, Frame};
 use super::legend::{self, Key};
@@ -38,7 +38,8 @@ pub fn draw_grid(
     shapes.push(canvas.fences(window, &frame));
     let place = |point| frame.pixel(canvas.project(map.moves.center(canvas.grid_cell(point))));
     let thinnest = (frame.size()[0].max(frame.size()[1]) / 450.0).clamp(2.0, 5.0);
-    shapes.extend(trips::draw(&request.trips, (frame.scale / 5.0).clamp(thinnest, 8.0), place));
+    let width = (frame.scale / 5.0).clamp(thinnest, 8.0);
+    shapes.extend(trips::draw(&request.trips, width, place, |_| true));
     legend::finish(shapes, frame.far_corner(), canvas.keys(request), request)
 }
 
@@ -88,7 +89,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn corners(&self, cell: Cell) -> impl Iterator<Item = [f32; 2]> {
-        corners(self.map.moves, cell).map(|corner| self.project(corner))
+        cell_corners(self.map.moves, cell).map(|corner| self.project(corner))
     }
 
     fn grid_cell(&self, [x, y, _]: [f32; 3]) -> Cell {
@@ -224,23 +225,6 @@ impl<'a> Canvas<'a> {
         }
         keys
     }
-}
-
-/// A cell's corners, clockwise.
-fn corners(moves: Moves, cell: Cell) -> impl Iterator<Item = [f32; 2]> {
-    const TIP: f32 = 0.577_350_26;
-    const SIDE: f32 = TIP / 2.0;
-    let offsets: &[[f32; 2]] = match moves {
-        Moves::Hex(HexLayout::OddRows | HexLayout::EvenRows) => {
-            &[[0.0, -TIP], [0.5, -SIDE], [0.5, SIDE], [0.0, TIP], [-0.5, SIDE], [-0.5, -SIDE]]
-        }
-        Moves::Hex(_) => {
-            &[[-TIP, 0.0], [-SIDE, -0.5], [SIDE, -0.5], [TIP, 0.0], [SIDE, 0.5], [-SIDE, 0.5]]
-        }
-        _ => &[[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]],
-    };
-    let [x, y] = moves.center(cell);
-    offsets.iter().map(move |[dx, dy]| [x + dx, y + dy])
 }
 
 fn square_lines(frame: &Frame) -> Vec<Vec<Pixel>> {

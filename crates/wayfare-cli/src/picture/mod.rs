@@ -1,11 +1,15 @@
 //! Pictures of maps and paths. A map is turned into [`Shape`]s once; each file format renders those.
 
+mod backdrop;
 mod frame;
 mod grid;
 mod legend;
-mod palette;
+mod mesh;
+pub mod palette;
 mod png;
+mod rulers;
 mod shape;
+mod storeys;
 mod svg;
 mod trips;
 
@@ -14,7 +18,10 @@ use std::path::Path;
 use anyhow::Result;
 
 use crate::args::PictureArgs;
+use frame::Bounds;
 pub use grid::draw_grid;
+pub use legend::Key;
+pub use mesh::{Arrow, Facet, MeshView, draw_mesh};
 use shape::Shape;
 pub use trips::Trip;
 
@@ -44,6 +51,17 @@ impl Request {
             zoom: false,
             size: args.picture_size,
         }
+    }
+
+    /// What to show of a map with these bounds, given the points of the trips.
+    fn framing(&self, map: Option<Bounds>, trips: impl Iterator<Item = [f32; 2]>) -> Bounds {
+        let map = map.unwrap_or(Bounds { min: [0.0; 2], max: [1.0; 2] });
+        let shown = match Bounds::around(trips).filter(|_| self.zoom) {
+            Some(near) => near.grown((near.longer_side() / 8.0).max(map.longer_side() / 100.0)),
+            None => map,
+        };
+        let rounding = 1e-6 * shown.min[0].abs().max(shown.min[1].abs());
+        shown.grown((shown.longer_side() / 50.0).max(rounding).max(0.01))
     }
 }
 

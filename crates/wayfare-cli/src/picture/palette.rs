@@ -10,6 +10,11 @@ const fn rgb(hex: u32) -> Colour {
 
 pub const PAPER: Colour = rgb(0xffffff);
 pub const INK: Colour = rgb(0x22262e);
+pub const FAINT_INK: Colour = rgb(0x6b7280);
+pub const EMPTY: Colour = rgb(0xf8f8f8);
+pub const LEVEL_FLOOR: Colour = rgb(0xdedcd8);
+pub const LEVEL_WALL: Colour = rgb(0xa8a59f);
+pub const LINK: Colour = rgb(0x1565d8);
 pub const FLOOR: Colour = rgb(0xf3efe4);
 pub const LINES: Colour = [0, 0, 0, 26];
 pub const PATH: Colour = rgb(0xe0312b);
@@ -35,6 +40,12 @@ pub const TINTS: [Colour; 10] = [
     rgb(0xb9bfc4),
     rgb(0x8fb88f),
 ];
+
+/// For all islands but the largest.
+pub const ISLANDS: [Colour; 6] = [TINTS[0], TINTS[4], TINTS[5], TINTS[2], TINTS[3], TINTS[7]];
+/// For a navmesh's terrain: earthy, so that it is not taken for an island.
+pub const TERRAINS: [Colour; 5] =
+    [rgb(0xc9a26b), rgb(0x9a9f62), rgb(0xb98a7a), rgb(0x8a9aa5), rgb(0xa58a4d)];
 
 /// `from`, moved by `percent` towards `to`.
 pub fn mix(from: Colour, to: Colour, percent: u32) -> Colour {

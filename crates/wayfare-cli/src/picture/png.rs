@@ -3,53 +3,92 @@
 use anyhow::{Context, Result};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use tiny_skia::{
-    Color, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint, Stroke,
-    StrokeDash, Transform,
+    Color, ColorU8, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint,
+    Stroke, StrokeDash, Transform,
 };
 
 use super::Picture;
-use super::palette::{self, Colour};
+use super::palette::Colour;
 use super::shape::{LETTER, Pixel, Shape};
 
 pub fn render(picture: &Picture) -> Result<Vec<u8>> {
-    let [width, height] = picture.size;
-    let mut canvas = Pixmap::new(width, height).context("the picture is too large")?;
-    canvas.fill(Color::WHITE);
-    picture.shapes.iter().for_each(|shape| draw(&mut canvas, shape));
-    Ok(canvas.encode_png()?)
+    let mut canvas = Canvas::new([0.0; 2], picture.size).context("the picture is too large")?;
+    canvas.pixels.fill(Color::WHITE);
+    picture.shapes.iter().for_each(|shape| canvas.draw(shape));
+    Ok(canvas.pixels.encode_png()?)
 }
 
-fn draw(canvas: &mut Pixmap, shape: &Shape) {
-    match shape {
-        Shape::Fill { polygons, colour } => fill(canvas, path(polygons), *colour),
-        Shape::Stroke { lines, colour, width, dashed } => {
-            let stroke = Stroke {
-                width: *width,
-                line_cap: LineCap::Round,
-                line_join: LineJoin::Round,
-                dash: dashed
-                    .then(|| StrokeDash::new(vec![2.0 * width, 2.5 * width], 0.0))
-                    .flatten(),
-                ..Stroke::default()
-            };
-            if let Some(path) = path(lines) {
-                canvas.stroke_path(&path, &paint(*colour), &stroke, Transform::identity(), None);
+/// The shapes within a rectangle of the picture, on a transparent ground.
+pub fn paint_on_nothing(shapes: &[Shape], corner: Pixel, size: Pixel) -> Option<Pixmap> {
+    let mut canvas = Canvas::new(corner, size.map(|side| side as u32))?;
+    shapes.iter().for_each(|shape| canvas.draw(shape));
+    Some(canvas.pixels)
+}
+
+struct Canvas {
+    pixels: Pixmap,
+    /// From the picture's pixels to this canvas's.
+    shift: Transform,
+}
+
+impl Canvas {
+    fn new([x, y]: Pixel, [width, height]: [u32; 2]) -> Option<Self> {
+        Some(Self { pixels: Pixmap::new(width, height)?, shift: Transform::from_translate(-x, -y) })
+    }
+
+    fn draw(&mut self, shape: &Shape) {
+        match shape {
+            Shape::Fill { polygons, colour } => self.fill(path(polygons), *colour),
+            Shape::Stroke { lines, colour, width, dashed } => {
+                self.stroke(lines, *colour, *width, *dashed)
+            }
+            Shape::Discs { centres, radius, colour } => {
+                for &[x, y] in centres {
+                    self.fill(PathBuilder::from_circle(x, y, *radius), *colour);
+                }
+            }
+            Shape::Text { at, text, colour } => {
+                for (index, letter) in text.chars().enumerate() {
+                    if let Some(glyph) = glyph(letter, *colour) {
+                        self.stamp([at[0] + index as f32 * LETTER[0], at[1]], &glyph);
+                    }
+                }
+            }
+            Shape::Image { at, pixels } => self.stamp(*at, pixels),
+            Shape::Clipped { at, size, shapes } => {
+                if let Some(pixels) = paint_on_nothing(shapes, *at, *size) {
+                    self.stamp(*at, &pixels);
+                }
             }
         }
-        Shape::Discs { centres, radius, colour } => {
-            for &[x, y] in centres {
-                fill(canvas, PathBuilder::from_circle(x, y, *radius), *colour);
-            }
+    }
+
+    fn fill(&mut self, path: Option<Path>, colour: Colour) {
+        if let Some(path) = path {
+            self.pixels.fill_path(&path, &paint(colour), FillRule::Winding, self.shift, None);
         }
-        Shape::Text { at, text, colour } => {
-            for (index, letter) in text.chars().enumerate() {
-                draw_letter(canvas, [at[0] + index as f32 * LETTER[0], at[1]], letter, *colour);
-            }
+    }
+
+    fn stroke(&mut self, lines: &[Vec<Pixel>], colour: Colour, width: f32, dashed: bool) {
+        let dash = StrokeDash::new(vec![2.0 * width, 2.5 * width], 0.0).filter(|_| dashed);
+        let (line_cap, line_join) = (LineCap::Round, LineJoin::Round);
+        let stroke = Stroke { width, line_cap, line_join, dash, ..Stroke::default() };
+        // One path takes more than linear time in its edges.
+        for path in lines.chunks(4096).filter_map(path) {
+            self.pixels.stroke_path(&path, &paint(colour), &stroke, self.shift, None);
         }
-        Shape::Image { at, pixels } => {
-            let (x, y, paint) = (at[0] as i32, at[1] as i32, PixmapPaint::default());
-            canvas.draw_pixmap(x, y, pixels.as_ref(), &paint, Transform::identity(), None);
-        }
+    }
+
+    fn stamp(&mut self, at: Pixel, image: &Pixmap) {
+        let (x, y) = ((at[0] + self.shift.tx) as i32, (at[1] + self.shift.ty) as i32);
+        self.pixels.draw_pixmap(
+            x,
+            y,
+            image.as_ref(),
+            &PixmapPaint::default(),
+            Transform::identity(),
+            None,
+        );
     }
 }
 
@@ -62,29 +101,18 @@ fn path(lines: &[Vec<Pixel>]) -> Option<Path> {
     builder.finish()
 }
 
-fn fill(canvas: &mut Pixmap, path: Option<Path>, colour: Colour) {
-    if let Some(path) = path {
-        canvas.fill_path(&path, &paint(colour), FillRule::Winding, Transform::identity(), None);
-    }
-}
-
 fn paint([red, green, blue, opacity]: Colour) -> Paint<'static> {
     let mut paint = Paint::default();
     paint.set_color_rgba8(red, green, blue, opacity);
     paint
 }
 
-fn draw_letter(canvas: &mut Pixmap, at: Pixel, letter: char, colour: Colour) {
+fn glyph(letter: char, [red, green, blue, _]: Colour) -> Option<Pixmap> {
     let raster = |letter| get_raster(letter, FontWeight::Regular, RasterHeight::Size16);
-    let Some(glyph) = raster(letter).or_else(|| raster('?')) else { return };
-    let (width, height) = (i64::from(canvas.width()), i64::from(canvas.height()));
-    let (pixels, _) = canvas.data_mut().as_chunks_mut::<4>();
-    for (y, row) in (at[1] as i64..).zip(glyph.rows()) {
-        for (x, &cover) in (at[0] as i64..).zip(row) {
-            if (0..width).contains(&x) && (0..height).contains(&y) {
-                let pixel = &mut pixels[(y * width + x) as usize];
-                *pixel = palette::mix(*pixel, colour, u32::from(cover) * 100 / 255);
-            }
-        }
+    let raster = raster(letter).or_else(|| raster('?'))?;
+    let mut glyph = Pixmap::new(raster.width() as u32, raster.height() as u32)?;
+    for (pixel, &cover) in glyph.pixels_mut().iter_mut().zip(raster.pixels()) {
+        *pixel = ColorU8::from_rgba(red, green, blue, cover).premultiply();
     }
+    Some(glyph)
 }

@@ -39,6 +39,12 @@ pub enum Shape {
         at: Pixel,
         pixels: Pixmap,
     },
+    /// Shapes of which only what lies in a rectangle shows.
+    Clipped {
+        at: Pixel,
+        size: Pixel,
+        shapes: Vec<Shape>,
+    },
 }
 
 impl Shape {
@@ -71,4 +77,29 @@ pub fn closed(mut polygon: Vec<Pixel>) -> Vec<Pixel> {
 /// The width of a text in pixels.
 pub fn text_width(text: &str) -> f32 {
     text.chars().count() as f32 * LETTER[0]
+}
+
+/// Lines, each with a head near its end if it is one-way.
+pub fn arrows(
+    all: impl Iterator<Item = ([Pixel; 2], bool)>,
+    colour: Colour,
+    width: f32,
+) -> [Shape; 2] {
+    let (mut lines, mut heads) = (Vec::new(), Vec::new());
+    for ([from, to], one_way) in all {
+        lines.push(vec![from, to]);
+        let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
+        let length = (dx * dx + dy * dy).sqrt();
+        if one_way && length > 1.0 {
+            let size = (2.0 * width + 2.0).min(length / 3.0) / length;
+            let point = |along: f32, across: f32| {
+                [
+                    from[0] + dx * (0.7 + along * size) + dy * across * size,
+                    from[1] + dy * (0.7 + along * size) - dx * across * size,
+                ]
+            };
+            heads.push(vec![point(1.0, 0.0), point(-1.0, -0.9), point(-1.0, 0.9)]);
+        }
+    }
+    [Shape::solid(lines, colour, width), Shape::Fill { polygons: heads, colour }]
 }

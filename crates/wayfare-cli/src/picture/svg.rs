@@ -43,6 +43,12 @@ fn draw(svg: &mut String, shape: &Shape) -> Result<()> {
             let text = text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;");
             writeln!(svg, r#"<text x="{x}" y="{y}" {fill} xml:space="preserve">{text}</text>"#)?;
         }
+        Shape::Clipped { at: [x, y], size: [width, height], shapes } => {
+            write!(svg, r#"<svg x="{x}" y="{y}" width="{width}" height="{height}" "#)?;
+            writeln!(svg, r#"viewBox="{x} {y} {width} {height}">"#)?;
+            shapes.iter().try_for_each(|shape| draw(svg, shape))?;
+            writeln!(svg, "</svg>")?;
+        }
         Shape::Image { at: [x, y], pixels } => {
             let (width, height) = (pixels.width(), pixels.height());
             let data = BASE64_STANDARD.encode(pixels.encode_png()?);

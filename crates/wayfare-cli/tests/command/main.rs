@@ -1,8 +1,10 @@
 //! Runs the command as a user would.
 
 mod grids;
+mod navmeshes;
 mod pictures;
 mod queries;
+mod saved;
 mod shared_grids;
 mod tile_maps;
 

@@ -1,8 +1,8 @@
 use serde_json::json;
 
-use crate::{Folder, Outcome, shared};
+use crate::{Folder, Outcome, assert_near, shared};
 
-const INFINITE: &str = r#"<map orientation="orthogonal" infinite="1" tilewidth="8" tileheight="8">
+pub const INFINITE: &str = r#"<map orientation="orthogonal" infinite="1" tilewidth="8" tileheight="8">
   <layer name="Ground"><data encoding="csv"><chunk x="-3" y="-2" width="3" height="2">1,1,1,1,1,1</chunk></data></layer>
   <layer name="Walls"><data encoding="csv"><chunk x="-3" y="-2" width="3" height="2">0,2,0,0,0,0</chunk></data></layer>
 </map>"#;
@@ -65,4 +65,17 @@ fn every_shared_map_loads_as_it_is_or_with_the_first_option_offered() {
         }
     }
     assert_eq!(counted, PLAIN.len());
+}
+
+#[test]
+fn as_a_navmesh_objects_keep_their_outlines() {
+    let map = r#"<map orientation="orthogonal" width="10" height="10" tilewidth="16" tileheight="16">
+      <objectgroup name="Collision"><object x="70"><polygon points="0,0 20,0 10,43"/></object>
+      <object x="120" y="160"><polyline points="0,0 0,-121"/></object></objectgroup></map>"#;
+    let folder = Folder::with(&[("a.tmx", map)]);
+    let path = folder.json("path a.tmx --navmesh --radius 0 --from 10,10 --to 150,100");
+    assert_eq!(path["points"][1], json!([80.0, 43.0]));
+    assert_near(&path["points"][2][0], 120.0, 1e-3);
+    assert_near(&path["points"][2][1], 39.0, 1e-3);
+    assert_eq!(folder.json("info a.tmx --navmesh")["radius"], 4.0);
 }

@@ -11,11 +11,13 @@
 mod mask;
 mod moving_ai;
 mod numbering;
+mod outlines;
 mod rows;
 mod terrain;
 
 pub use mask::{parse_mask, read_mask};
 pub use numbering::Numbering;
 pub(crate) use numbering::{FARTHEST, Stagger};
+pub use outlines::cell_corners;
 pub use rows::{parse_text, read_text};
 pub use terrain::{Terrain, TerrainMap};

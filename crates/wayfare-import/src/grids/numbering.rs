@@ -49,10 +49,11 @@ impl Numbering {
 
     /// The grid's cell for the editor's.
     pub fn to_grid(self, cell: Cell) -> Cell {
-        let cell = cell.map(|value| value.clamp(-4 * FARTHEST, 4 * FARTHEST));
-        let turned = |[x, y]: Cell| [(x + y) / 2, (y - x) / 2];
-        let cell = self.stagger.map_or(cell, |stagger| turned(stagger.halves(cell)));
-        [0, 1].map(|axis| cell[axis].wrapping_sub(self.origin[axis]))
+        let cell = self.stagger.map_or(cell, |stagger| {
+            let [x, y] = stagger.halves(cell.map(|value| value.clamp(-4 * FARTHEST, 4 * FARTHEST)));
+            [(x + y) / 2, (y - x) / 2]
+        });
+        [0, 1].map(|axis| cell[axis].saturating_sub(self.origin[axis]))
     }
 
     /// The editor's cell for the grid's.

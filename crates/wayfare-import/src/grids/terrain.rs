@@ -4,7 +4,7 @@ use wayfare::Kind;
 use wayfare::grid::{Cell, Grid, MAX_SIDE, Moves, WALL};
 
 use super::Numbering;
-use crate::text::{number, quote};
+use crate::text::{names_match, quote};
 use crate::{Error, Result};
 
 /// A kind of terrain, under the name that its file gives it.
@@ -32,13 +32,6 @@ impl Terrain {
 
     pub(crate) fn assumed(self) -> Self {
         Self { assumed: true, ..self }
-    }
-
-    /// Whether a user who types `name` means this terrain. Case matters only in single symbols.
-    pub fn is_called(&self, name: &str) -> bool {
-        self.name == name
-            || (name.len() > 1 && self.name.eq_ignore_ascii_case(name))
-            || number(name).is_some_and(|value| number(&self.name) == Some(value))
     }
 }
 
@@ -72,7 +65,7 @@ impl TerrainMap {
     /// cost becomes passable. Returns whether the map has such terrain.
     pub fn set_cost(&mut self, name: &str, cost: Option<f32>) -> bool {
         let mut found = false;
-        for terrain in self.terrains.iter_mut().filter(|terrain| terrain.is_called(name)) {
+        for terrain in self.terrains.iter_mut().filter(|terrain| names_match(&terrain.name, name)) {
             (terrain.cost, terrain.assumed, found) = (cost, false, true);
         }
         found
@@ -151,7 +144,7 @@ impl TerrainMap {
     }
 
     /// Keeps only the terrain that some cell has.
-    pub(crate) fn drop_unused_terrain(&mut self) {
+    pub fn drop_unused_terrain(&mut self) {
         let mut is_used = [false; 256];
         self.cells.iter().for_each(|&cell| is_used[usize::from(cell)] = true);
         let renumbered: [Kind; 256] =

@@ -61,8 +61,14 @@ impl TileMap {
         Ok(Walls { pieces, notes })
     }
 
+    /// For each piece, whether it is floor, if the floor is named.
+    pub(super) fn floor(&self, choices: &Choices) -> Result<Option<Vec<bool>>> {
+        let marks = self.select("--floor", choices.floor.iter())?;
+        Ok((!marks.is_empty()).then(|| self.pieces_with(&marks, false)))
+    }
+
     /// The marks that the selectors mean. Each must mean at least one.
-    pub(super) fn select<'a>(
+    fn select<'a>(
         &self,
         option: &str,
         selectors: impl Iterator<Item = &'a String>,

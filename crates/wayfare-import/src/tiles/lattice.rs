@@ -128,7 +128,6 @@ pub(super) struct Lattice {
     /// The grid's shape, with no cells.
     pub blank: TerrainMap,
     pub screen_to_plane: Affine,
-    #[expect(dead_code)]
     pub plane_to_pixels: Affine,
 }
 

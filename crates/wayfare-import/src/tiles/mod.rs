@@ -14,6 +14,7 @@ mod choices;
 mod cover;
 mod lattice;
 mod ldtk;
+mod level;
 mod marks;
 mod outline;
 mod paint;
@@ -24,6 +25,7 @@ use std::path::Path;
 
 pub use choices::Choices;
 pub use ldtk::Levels;
+pub use level::TileLevel;
 pub use sheet::TileMap;
 
 use crate::{Result, text};

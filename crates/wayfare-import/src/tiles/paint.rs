@@ -17,7 +17,12 @@ impl TileMap {
         let walls = self.walls(choices)?;
         let mut map = self.ground(choices, &walls.pieces)?;
         map.notes.splice(0..0, walls.notes);
-        let cover = self.cover(&walls.pieces);
+        let mut cover = self.cover(&walls.pieces);
+        let floor = self.floor(choices)?.map(|floor| self.cover(&floor).cells);
+        for (index, is_wall) in cover.cells.iter_mut().enumerate() {
+            let is_inside = map.terrains[usize::from(map.cells[index])].cost.is_some();
+            *is_wall = is_inside && (*is_wall || floor.as_ref().is_some_and(|floor| !floor[index]));
+        }
         paint(&mut map, &cover.cells, Terrain::wall("wall"))?;
         let is_open = |cell: &_| map.cost_at(*cell).is_some();
         map.fences = cover.fences.into_iter().filter(|fence| fence.iter().all(is_open)).collect();
@@ -25,7 +30,7 @@ impl TileMap {
         Ok(map)
     }
 
-    /// All but the walls: what lies outside the map or off the chosen floor, and what costs what.
+    /// All but the walls: what lies outside the map, and what costs what.
     pub(super) fn ground(&self, choices: &Choices, walls: &[bool]) -> Result<TerrainMap> {
         let mut map = TerrainMap { notes: self.notes.clone(), ..self.lattice.blank.clone() };
         let floor = map.index_of(Terrain::floor("floor"))?;
@@ -40,12 +45,6 @@ impl TileMap {
                 map.warnings
                     .push(format!("--cost {} matches nothing on this map", quote(selector)));
             }
-        }
-        if !choices.floor.is_empty() {
-            let marks = self.select("--floor", choices.floor.iter())?;
-            let floor = self.cover(&self.content.with_any(|mark| marks.contains(&mark)));
-            let rest: Vec<bool> = floor.cells.iter().map(|is_floor| !is_floor).collect();
-            paint(&mut map, &rest, Terrain::wall("wall"))?;
         }
         let mut outside = vec![true; map.cells.len()];
         for cell in self.extent.iter().flat_map(|window| window.cells()) {

@@ -1,0 +1,253 @@
+//! Navmeshes in 2D and 3D, wherever they came from.
+
+use std::collections::BTreeMap;
+
+use anyhow::Result;
+use serde_json::json;
+use wayfare::navmesh::{NavMesh, NavQuery, NavSearch, Polygon};
+use wayfare::{Filter, Kind};
+use wayfare_import::queries::Ends;
+
+use super::{Finder, Map, options};
+use crate::args::{MapArgs, SearchArgs};
+use crate::commands::Report;
+use crate::console::{self, counted, rounded};
+use crate::obj::{Obj, lift};
+use crate::picture::palette::{self, Colour};
+use crate::picture::{self, Arrow, Facet, Key, MeshView, Picture, Request};
+use crate::route::{Points, Route};
+
+/// The names of kinds of terrain; the others go by their numbers.
+pub type Names = BTreeMap<Kind, String>;
+
+pub struct MeshMap<const D: usize> {
+    mesh: NavMesh<D>,
+    names: Names,
+    filter: Filter,
+    /// Which of a saved mesh's sizes of agent to use.
+    size: usize,
+    snap: Option<f32>,
+    /// What it was baked from, for pictures.
+    level: Vec<[[f32; 3]; 3]>,
+}
+
+impl<const D: usize> MeshMap<D> {
+    pub fn new(mesh: NavMesh<D>, names: Names) -> Self {
+        if let loose @ 1.. = mesh.surface().loose_links().count() {
+            let links = counted(loose, "link");
+            console::warn(format_args!("{links} cannot be used: an end is off the navmesh"));
+        }
+        Self { mesh, names, filter: Filter::new(), size: 0, snap: None, level: Vec::new() }
+    }
+
+    pub fn with_level(self, level: Vec<[[f32; 3]; 3]>) -> Self {
+        Self { level, ..self }
+    }
+
+    /// Applies `--cost` and `--forbid` to a finished mesh.
+    pub fn priced(mut self, args: &MapArgs) -> Result<Self> {
+        if args.cost.is_empty() && args.forbid.is_empty() {
+            return Ok(self);
+        }
+        let known: Names =
+            self.terrain_areas().into_keys().map(|kind| (kind, self.name(kind))).collect();
+        for (kind, cost) in options::prices(args, &known)? {
+            match cost {
+                Some(cost) => self.mesh.set_cost(kind, cost)?,
+                None => self.filter = self.filter.forbid(kind),
+            }
+        }
+        Ok(self)
+    }
+
+    /// Picks the narrowest of a saved mesh's sizes that the agent fits.
+    pub fn sized(mut self, radius: Option<f32>) -> Result<Self> {
+        if let Some(radius) = radius {
+            let radii: Vec<_> = self.mesh.sizes().map(|size| size.radius).collect();
+            let cause =
+                || anyhow::anyhow!("--radius {radius}: it was baked for {radii:?}; bake it again");
+            self.size = self.mesh.size_for(radius).ok_or_else(cause)?;
+            if radii[self.size] != radius {
+                console::warn(format_args!(
+                    "--radius {radius}: it was baked for {}",
+                    radii[self.size]
+                ));
+            }
+        }
+        Ok(self)
+    }
+
+    fn name(&self, kind: Kind) -> String {
+        self.names.get(&kind).cloned().unwrap_or_else(|| kind.to_string())
+    }
+
+    fn query(&self) -> NavQuery<'_> {
+        NavQuery { filter: &self.filter, size: self.size, snap: self.snap, ..NavQuery::default() }
+    }
+
+    fn surface(&self) -> wayfare::navmesh::Surface<'_, D> {
+        self.mesh.surface_for(&self.query()).expect("the size and the snap distance were checked")
+    }
+
+    fn areas_by<T: Ord>(&self, key: impl Fn(&Polygon<D>) -> T) -> BTreeMap<T, f64> {
+        let mut areas = BTreeMap::new();
+        for polygon in self.surface().polygons() {
+            *areas.entry(key(&polygon)).or_default() += polygon.area();
+        }
+        areas
+    }
+
+    fn terrain_areas(&self) -> BTreeMap<Kind, f64> {
+        self.areas_by(|polygon| polygon.kind())
+    }
+
+    /// Each island with its area, the largest first.
+    fn islands(&self) -> Vec<(usize, f64)> {
+        let mut islands = Vec::from_iter(self.areas_by(|polygon| polygon.island()));
+        islands.sort_by(|a, b| b.1.total_cmp(&a.1));
+        islands
+    }
+
+    /// The middle of an island's largest polygon.
+    fn point_on(&self, island: usize) -> Option<Vec<f64>> {
+        let polygons = self.surface().polygons().filter(|polygon| polygon.island() == island);
+        let corners: Vec<_> =
+            polygons.max_by(|a, b| a.area().total_cmp(&b.area()))?.vertices().collect();
+        let mean =
+            |axis| corners.iter().map(|corner| corner[axis]).sum::<f32>() / corners.len() as f32;
+        let middle: [f32; D] = std::array::from_fn(mean);
+        Some(self.surface().nearest(middle)?.point().map(rounded).to_vec())
+    }
+
+    /// Terrain shows in its own colour, and plain ground in that of its island.
+    fn colours(&self) -> (impl Fn(&Polygon<D>) -> Colour, Vec<Key>) {
+        const NAMED_ISLANDS: usize = 5;
+        let islands = self.islands();
+        let main = if D == 2 { palette::FLOOR } else { palette::WATER };
+        let colours = std::iter::once(main).chain(palette::ISLANDS.into_iter().cycle());
+        let by_island: BTreeMap<_, _> =
+            islands.iter().map(|island| island.0).zip(colours).collect();
+        let kinds = self.terrain_areas().into_keys().filter(|kind| *kind != 0);
+        let by_kind: BTreeMap<_, _> = kinds.zip(palette::TERRAINS.into_iter().cycle()).collect();
+        let island_key = |&(island, area): &(usize, f64)| {
+            Key::new(by_island[&island], format!("island of area {}", (area * 10.0).round() / 10.0))
+        };
+        let mut keys: Vec<_> = islands.iter().take(NAMED_ISLANDS).map(island_key).collect();
+        if let more @ 1.. = islands.len().saturating_sub(NAMED_ISLANDS) {
+            keys.push(Key::new(palette::PAPER, format!("and {more} more")));
+        }
+        keys.extend(by_kind.iter().map(|(&kind, &colour)| {
+            Key::new(
+                colour,
+                format!("terrain {}, cost {}", self.name(kind), rounded(self.mesh.cost(kind))),
+            )
+        }));
+        let colour = move |polygon: &Polygon<D>| {
+            *by_kind.get(&polygon.kind()).unwrap_or(&by_island[&polygon.island()])
+        };
+        (colour, keys)
+    }
+}
+
+impl<const D: usize> Map for MeshMap<D> {
+    fn dimensions(&self) -> usize {
+        D
+    }
+
+    fn configure(&mut self, search: &SearchArgs) -> Result<()> {
+        options::warn_of_unused_search(search, "a navmesh", &["--snap"]);
+        self.snap = search.snap;
+        self.mesh.surface_for(&self.query())?;
+        Ok(())
+    }
+
+    fn finder(&self) -> Box<dyn Finder + '_> {
+        Box::new(MeshFinder { mesh: &self.mesh, query: self.query(), search: NavSearch::new() })
+    }
+
+    fn describe(&self, report: &mut Report) {
+        let surface = self.surface();
+        let corner =
+            |which: usize| surface.bounds().map(|bounds| bounds[which].map(rounded).to_vec());
+        let island = |(island, area)| json!({"area": rounded(area), "at": self.point_on(island)});
+        let terrain = |(kind, area)| json!({"name": self.name(kind), "cost": rounded(self.mesh.cost(kind)), "area": rounded(area)});
+        report
+            .add("kind", "navmesh")
+            .add("dimensions", D)
+            .add("radius", rounded(surface.size().radius))
+            .add("polygons", surface.polygons().len())
+            .add("area", surface.area())
+            .add("links", surface.links().len())
+            .add("min", corner(0))
+            .add("max", corner(1))
+            .add("islands", surface.islands())
+            .add("largest_islands", Vec::from_iter(self.islands().into_iter().take(5).map(island)))
+            .add("memory_bytes", self.mesh.bytes())
+            .add("terrain", Vec::from_iter(self.terrain_areas().into_iter().map(terrain)));
+    }
+
+    fn draw(&self, request: &Request) -> Result<Picture> {
+        let (surface, (colour, keys)) = (self.surface(), self.colours());
+        let facet = |polygon: Polygon<D>| Facet {
+            outline: polygon.vertices().map(lift).collect(),
+            is_wall: polygon.neighbors().map(|beyond| beyond.is_none()).collect(),
+            colour: colour(&polygon),
+        };
+        let middle =
+            |[a, b]: [[f32; D]; 2]| lift::<D>(std::array::from_fn(|i| (a[i] + b[i]) / 2.0));
+        let links = surface
+            .links()
+            .map(|link| Arrow { ends: [link.from, link.to].map(middle), one_way: link.one_way });
+        let (facets, links) = (surface.polygons().map(facet).collect(), links.collect());
+        let view = MeshView { is_flat: D == 2, facets, links, keys, level: &self.level };
+        Ok(picture::draw_mesh(view, request))
+    }
+
+    fn export(&self, obj: &mut Obj) {
+        let mut polygons: Vec<_> = self.surface().polygons().collect();
+        polygons.sort_by_key(Polygon::kind);
+        for polygon in polygons {
+            obj.group(&format!("terrain {}", self.name(polygon.kind())));
+            let (outline, triangles): (Vec<_>, _) =
+                (polygon.vertices().collect(), polygon.triangles());
+            if triangles.iter().all(|triangle| triangle[0] == outline[0]) {
+                obj.floor(&outline);
+            } else {
+                triangles.iter().for_each(|triangle| obj.floor(triangle));
+            }
+        }
+        for link in self.surface().links() {
+            obj.group("links");
+            obj.line(&[link.from[0], link.to[0]]);
+        }
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        anyhow::ensure!(
+            self.filter == Filter::new(),
+            "--forbid on this map holds for queries, and cannot be saved"
+        );
+        anyhow::bail!("navmeshes cannot be saved")
+    }
+}
+
+struct MeshFinder<'a, const D: usize> {
+    mesh: &'a NavMesh<D>,
+    query: NavQuery<'a>,
+    search: NavSearch<D>,
+}
+
+impl<const D: usize> Finder for MeshFinder<'_, D> {
+    fn find(&mut self, ends: Ends) -> Result<Route<'_>> {
+        let [from, to] = ends.map(super::position::<D>);
+        let path = self.search.find_path(self.mesh, from, to, &self.query)?;
+        let points = Points::Positions { coordinates: path.points.as_flattened(), dimensions: D };
+        Ok(Route {
+            status: path.status,
+            cost: path.cost,
+            length: path.length,
+            points,
+            links: &path.links,
+        })
+    }
+}

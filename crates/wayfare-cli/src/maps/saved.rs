@@ -1,0 +1,98 @@
+//! `.wayfare` files. What only the command needs, such as the terrain's names, is in their note.
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use wayfare::Kind;
+use wayfare::grid::{Cell, Grid, WALL};
+use wayfare::save;
+use wayfare_import::grids::{Numbering, Terrain, TerrainMap};
+use wayfare_import::text;
+
+use super::grid::GridMap;
+use super::navmesh::Names;
+use super::{Opened, build, cells, options};
+use crate::args::MapArgs;
+
+pub fn open(args: &MapArgs) -> Result<Opened> {
+    let bytes = text::read_bytes(&args.file)?;
+    let start = std::time::Instant::now();
+    let loaded = save::from_bytes(&bytes).with_context(|| args.file.display().to_string())?;
+    let load_time = start.elapsed();
+    // A game may have saved the map, with a note of its own.
+    let used: &[_] =
+        if let save::Map::Grid(_) = loaded.map { &["--radius", "--moves"] } else { &["--radius"] };
+    options::warn_of_unused(args, "a saved map", used);
+    let opened = match loaded.map {
+        save::Map::Grid(grid) => {
+            let note: GridNote = serde_json::from_str(&loaded.note).unwrap_or_default();
+            let terrain = cells::priced(note.terrain(&grid), args)?;
+            let is_changed =
+                args.moves.is_some() || !args.cost.is_empty() || !args.forbid.is_empty();
+            build(args, || GridMap::new(terrain, (!is_changed).then_some(*grid), args))
+        }
+        _ => bail!("{}: the command cannot use this kind of map", args.file.display()),
+    }?;
+    Ok(Opened { build_time: load_time + opened.build_time, ..opened })
+}
+
+/// What a grid's file had that the grid has not.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct GridNote {
+    names: Names,
+    numbering: Numbering,
+    isometric: bool,
+    fences: Vec<[Cell; 2]>,
+    /// The terrain on both sides of each fence, one of which the grid holds as a wall.
+    beside_fences: Vec<[Kind; 2]>,
+}
+
+impl GridNote {
+    pub fn new(map: &TerrainMap) -> Self {
+        let fences =
+            map.fences.iter().filter(|fence| fence.iter().all(|&cell| map.cost_at(cell).is_some()));
+        let kind = |cell| map.index(cell).map_or(WALL, |index| map.cells[index]);
+        Self {
+            names: cells::names(map),
+            numbering: map.numbering,
+            isometric: map.isometric,
+            beside_fences: fences.clone().map(|fence| fence.map(kind)).collect(),
+            fences: fences.copied().collect(),
+        }
+    }
+
+    fn terrain(self, grid: &Grid) -> TerrainMap {
+        let (width, height) = (grid.width(), grid.height());
+        let Self { names, numbering, isometric, fences, beside_fences } = self;
+        let mut map = TerrainMap {
+            width,
+            height,
+            moves: grid.moves(),
+            numbering,
+            isometric,
+            ..TerrainMap::default()
+        };
+        for y in 0..height as i32 {
+            map.cells.extend((0..width as i32).map(|x| grid.kind([x, y]).unwrap_or(WALL)));
+        }
+        for (&cell, &kind) in fences.as_flattened().iter().zip(beside_fences.as_flattened()) {
+            if let Some(index) = map.index(cell) {
+                map.cells[index] = kind;
+            }
+        }
+        map.fences = fences
+            .into_iter()
+            .filter(|fence| fence.iter().all(|&cell| map.index(cell).is_some()))
+            .collect();
+        let terrain = |kind: Kind| match kind {
+            WALL => Terrain { name: "wall".into(), cost: None, assumed: false },
+            _ => {
+                let name = names.get(&kind).cloned().unwrap_or_else(|| kind.to_string());
+                Terrain { name, cost: Some(grid.cost(kind)), assumed: false }
+            }
+        };
+        map.terrains = (0..=WALL).map(terrain).collect();
+        map.drop_unused_terrain();
+        map
+    }
+}
