@@ -82,7 +82,7 @@ pub fn read_options(args: &TileArgs) -> ReadOptions {
         level if args.world => Levels::World(level),
         level => level.map_or(Levels::First, Levels::Named),
     };
-    ReadOptions { layers: args.layer.clone(), cost_property: args.cost_property.clone() }
+    ReadOptions { layers: args.layer.clone(), levels, cost_property: args.cost_property.clone() }
 }
 
 fn choices(args: &MapArgs) -> Result<Choices> {
