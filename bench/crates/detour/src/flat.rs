@@ -14,13 +14,16 @@ impl Detour {
     pub fn flat(vertices: &[[f32; 2]], polygons: &[Vec<u32>]) -> Self {
         let least = |axis: usize| vertices.iter().map(|v| v[axis]).fold(f32::MAX, f32::min);
         let origin = [least(0), least(1)];
-        let extent = vertices.iter().flat_map(|v| [v[0] - origin[0], v[1] - origin[1]]).fold(0.0, f32::max);
+        let extent =
+            vertices.iter().flat_map(|v| [v[0] - origin[0], v[1] - origin[1]]).fold(0.0, f32::max);
         let cell = (extent / 65_000.0).log2().ceil().exp2();
-        let quantised = |v: &[f32; 2]| [0, 1].map(|axis| ((v[axis] - origin[axis]) / cell).round() as u16);
+        let quantised =
+            |v: &[f32; 2]| [0, 1].map(|axis| ((v[axis] - origin[axis]) / cell).round() as u16);
         let points: Vec<Point> = vertices.iter().map(quantised).collect();
         let mut polygons = merged(&points, polygons.to_vec());
         polygons.iter_mut().for_each(|polygon| polygon.reverse());
-        let (table, flags, areas) = (table(&polygons), vec![1; polygons.len()], vec![0; polygons.len()]);
+        let (table, flags, areas) =
+            (table(&polygons), vec![1; polygons.len()], vec![0; polygons.len()]);
         let spatial: Vec<[u16; 3]> = points.iter().map(|&[x, z]| [x, 0, z]).collect();
         let mut params = sys::dtNavMeshCreateParams {
             verts: spatial.as_ptr().cast(),
@@ -69,20 +72,26 @@ fn table(polygons: &[Vec<u32>]) -> Vec<[[u16; MOST_VERTICES]; 2]> {
 /// Removes the longest edges first, as long as the result is convex and small enough.
 fn merged(points: &[Point], mut polygons: Vec<Vec<u32>>) -> Vec<Vec<u32>> {
     let offset = |from: u32, to: u32| {
-        [0, 1].map(|axis| i64::from(points[to as usize][axis]) - i64::from(points[from as usize][axis]))
+        [0, 1].map(|axis| {
+            i64::from(points[to as usize][axis]) - i64::from(points[from as usize][axis])
+        })
     };
     let mut owners = owners(&polygons);
     let mut edges: Vec<(u32, u32)> = owners.keys().copied().filter(|(a, b)| a < b).collect();
     edges.sort_by_key(|&(a, b)| Reverse(offset(a, b).map(|d| d * d).iter().sum::<i64>()));
     for (a, b) in edges {
-        let (Some(&one), Some(&other)) = (owners.get(&(a, b)), owners.get(&(b, a))) else { continue };
+        let (Some(&one), Some(&other)) = (owners.get(&(a, b)), owners.get(&(b, a))) else {
+            continue;
+        };
         let from = |polygon: usize, first: u32| {
             let ring = &polygons[polygon];
             ring.iter().copied().cycle().skip_while(move |&v| v != first).take(ring.len() - 1)
         };
         let joined: Vec<u32> = from(one, b).chain(from(other, a)).collect();
         let turns_left = |(p, q): (u32, u32)| {
-            joined.iter().all(|&r| offset(p, q)[0] * offset(p, r)[1] >= offset(p, q)[1] * offset(p, r)[0])
+            joined
+                .iter()
+                .all(|&r| offset(p, q)[0] * offset(p, r)[1] >= offset(p, q)[1] * offset(p, r)[0])
         };
         if joined.len() <= MOST_VERTICES && sides(&joined).all(turns_left) {
             owners.extend(sides(&joined).map(|side| (side, one)));

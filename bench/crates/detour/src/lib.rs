@@ -47,7 +47,10 @@ impl Detour {
         let (mut data, mut size) = (null_mut(), 0);
         // SAFETY: the caller vouches for `params`; the mesh takes over the data, and outlives the query.
         let (mesh, query) = unsafe {
-            assert!(sys::dtCreateNavMeshData(params, &mut data, &mut size), "Detour refused the tile");
+            assert!(
+                sys::dtCreateNavMeshData(params, &mut data, &mut size),
+                "Detour refused the tile"
+            );
             let (mesh, query) = (sys::dtAllocNavMesh(), sys::dtAllocNavMeshQuery());
             let owned = sys::dtTileFlags_DT_TILE_FREE_DATA as i32;
             assert!(succeeded(sys::dtNavMesh_init1(mesh, data, size, owned)));
@@ -57,7 +60,11 @@ impl Detour {
         Self {
             mesh,
             query,
-            filter: sys::dtQueryFilter { m_areaCost: [1.0; 64], m_includeFlags: !0, m_excludeFlags: 0 },
+            filter: sys::dtQueryFilter {
+                m_areaCost: [1.0; 64],
+                m_includeFlags: !0,
+                m_excludeFlags: 0,
+            },
             extents: [2.0, 4.0, 2.0],
             polygons: params.polyCount as usize,
             corridor: vec![0; LONGEST],
@@ -71,7 +78,13 @@ impl Detour {
         let (to, extents) = (to.as_ptr(), self.extents.as_ptr());
         // SAFETY: each point has three coordinates.
         unsafe {
-            (*self.query).findNearestPoly(to, extents, &self.filter, &mut polygon, point.as_mut_ptr());
+            (*self.query).findNearestPoly(
+                to,
+                extents,
+                &self.filter,
+                &mut polygon,
+                point.as_mut_ptr(),
+            );
         }
         (polygon != 0).then_some(Location { point, polygon })
     }
@@ -85,8 +98,28 @@ impl Detour {
         // SAFETY: both buffers hold `most` items, and the outputs left null are optional.
         unsafe {
             let (query, filter) = (&*self.query, &self.filter);
-            query.findPath(start.polygon, goal.polygon, from, to, filter, corridor, &mut polygons, most);
-            query.findStraightPath(from, to, corridor, polygons, corners, null_mut(), null_mut(), &mut count, most, 0);
+            query.findPath(
+                start.polygon,
+                goal.polygon,
+                from,
+                to,
+                filter,
+                corridor,
+                &mut polygons,
+                most,
+            );
+            query.findStraightPath(
+                from,
+                to,
+                corridor,
+                polygons,
+                corners,
+                null_mut(),
+                null_mut(),
+                &mut count,
+                most,
+                0,
+            );
         }
         let is_complete = self.corridor[..polygons as usize].last() == Some(&goal.polygon);
         Some(Path { points: &self.corners[..count as usize], is_complete })
@@ -98,7 +131,17 @@ impl Detour {
         let (start, to, normal) = (from.point.as_ptr(), to.as_ptr(), normal.as_mut_ptr());
         // SAFETY: each point has three coordinates, and the list of polygons is optional.
         unsafe {
-            (*self.query).raycast(from.polygon, start, to, &self.filter, &mut share, normal, null_mut(), null_mut(), 0);
+            (*self.query).raycast(
+                from.polygon,
+                start,
+                to,
+                &self.filter,
+                &mut share,
+                normal,
+                null_mut(),
+                null_mut(),
+                0,
+            );
         }
         (share <= 1.0).then_some(share)
     }

@@ -24,7 +24,8 @@ struct Scene {
 }
 
 fn main() -> ExitCode {
-    let stride = std::env::args().nth(1).map_or(1, |number| number.parse().expect("a whole number"));
+    let stride =
+        std::env::args().nth(1).map_or(1, |number| number.parse().expect("a whole number"));
     let mut targets = Targets::default();
     for (mesh, queries) in MESHES {
         let mut scene = Scene::load(mesh, queries, stride);
@@ -41,7 +42,10 @@ fn spatial([x, y]: Point) -> [f32; 3] {
 }
 
 fn length(points: &[[f32; 3]]) -> f64 {
-    points.windows(2).map(|leg| f64::from((leg[1][0] - leg[0][0]).hypot(leg[1][2] - leg[0][2]))).sum()
+    points
+        .windows(2)
+        .map(|leg| f64::from((leg[1][0] - leg[0][0]).hypot(leg[1][2] - leg[0][2])))
+        .sum()
 }
 
 fn detour_for(tile: &Tile<2>) -> Detour {
@@ -87,14 +91,20 @@ impl Scene {
             let mut total = 0.0;
             let all = seconds(passes, || total = self.ends.iter().map(|&ends| find(ends)).sum());
             let count = self.ends.len() as f64;
-            println!("  {name:9}{:9.1} µs a path, mean length {:.3}", all / count * 1e6, total / count);
+            println!(
+                "  {name:9}{:9.1} µs a path, mean length {:.3}",
+                all / count * 1e6,
+                total / count
+            );
             all
         };
         let ours = time("wayfare", 3, &mut |[from, to]| {
             search.find_path(&self.mesh, from, to, &query).unwrap().length
         });
         let detour = time("Detour", 3, &mut |[from, to]| {
-            self.detour.find_path(spatial(from), spatial(to)).map_or(0.0, |path| length(path.points))
+            self.detour
+                .find_path(spatial(from), spatial(to))
+                .map_or(0.0, |path| length(path.points))
         });
         let polyanya = time("polyanya", 2, &mut |ends| {
             let [from, to] = ends.map(|end| polyanya::Coords::on_mesh(end.into()));
@@ -120,16 +130,26 @@ impl Scene {
             nearest != point && (nearest[0] - point[0]).hypot(nearest[1] - point[1]) < 1.0
         };
         let off: Vec<Point> = jittered.filter(is_just_off).collect();
-        for (what, points, extent) in [("nearest off the mesh", &off[..], 1.0), ("nearest on it", points, 0.1)] {
+        for (what, points, extent) in
+            [("nearest off the mesh", &off[..], 1.0), ("nearest on it", points, 0.1)]
+        {
             detour.extents = [extent; 3];
-            let ours = seconds(5, || points.iter().for_each(|&p| _ = black_box(surface.nearest(p))));
-            let theirs = seconds(5, || points.iter().for_each(|&p| _ = black_box(detour.nearest(spatial(p)))));
+            let ours =
+                seconds(5, || points.iter().for_each(|&p| _ = black_box(surface.nearest(p))));
+            let theirs = seconds(5, || {
+                points.iter().for_each(|&p| _ = black_box(detour.nearest(spatial(p))))
+            });
             compare(what, points.len(), ours, theirs);
         }
-        let ray = |&[from, to]: &[Point; 2]| Some((surface.nearest(from)?, detour.nearest(spatial(from))?, to));
+        let ray = |&[from, to]: &[Point; 2]| {
+            Some((surface.nearest(from)?, detour.nearest(spatial(from))?, to))
+        };
         let rays: Vec<_> = self.ends.iter().filter_map(ray).collect();
-        let ours = seconds(5, || rays.iter().for_each(|r| _ = black_box(surface.raycast(r.0, r.2))));
-        let theirs = seconds(5, || rays.iter().for_each(|r| _ = black_box(detour.raycast(r.1, spatial(r.2)))));
+        let ours =
+            seconds(5, || rays.iter().for_each(|r| _ = black_box(surface.raycast(r.0, r.2))));
+        let theirs = seconds(5, || {
+            rays.iter().for_each(|r| _ = black_box(detour.raycast(r.1, spatial(r.2))))
+        });
         compare("raycast", rays.len(), ours, theirs);
     }
 }

@@ -71,7 +71,7 @@ pub(crate) struct BoxTree {
 
 #[derive(Clone, Copy)]
 struct Centre {
-    at: [f32; 2],
+    at: [f32; 3],
     item: u32,
 }
 
@@ -175,11 +175,13 @@ impl BoxTree {
     }
 }
 
-/// Puts the first `count` centres along their longer axis before the rest.
+/// Puts the first `count` centres along their longest axis before the rest.
 fn divide(centres: &mut [Centre], count: usize) {
     if count < centres.len() {
-        let spread = Bounds::around(centres.iter().map(|centre| [centre.at[0], centre.at[1], 0.0]));
-        let axis = usize::from(spread.max[1] - spread.min[1] > spread.max[0] - spread.min[0]);
+        let spread = Bounds::around(centres.iter().map(|centre| centre.at));
+        let extent = |axis: usize| spread.max[axis] - spread.min[axis];
+        let axis =
+            (1..3).fold(0, |best, axis| if extent(axis) > extent(best) { axis } else { best });
         // The bits of a number that is not negative sort as it does.
         let offset = |centre: &Centre| (centre.at[axis] - spread.min[axis]).to_bits();
         centres.select_nth_unstable_by_key(count, |centre| {

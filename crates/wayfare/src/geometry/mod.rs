@@ -1,5 +1,7 @@
 //! Plane geometry, with no knowledge of maps.
 
+pub(crate) mod coordinates;
+
 mod boxes;
 mod convex;
 mod outline;

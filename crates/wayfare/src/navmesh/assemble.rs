@@ -2,13 +2,16 @@
 
 use super::{
     AgentSize, Tile,
-    coordinates::{checked, inward},
     ground::{Detail, Edge, Ground, NONE, Point, Polygon, Relief, plan},
     stitch::{self, Walls},
 };
 use crate::{
     Error, ErrorKind, Kind, Result,
-    geometry::{Vec2, clip, doubled_area, is_convex, merge_convex, sides, triangulate},
+    geometry::{
+        Vec2, clip,
+        coordinates::{checked, inward},
+        doubled_area, is_convex, merge_convex, sides, triangulate,
+    },
 };
 
 /// The most polygon sides for one size of agent.

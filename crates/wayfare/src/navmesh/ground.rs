@@ -9,13 +9,13 @@ use crate::{
     Kind,
     geometry::{Bounds, BoxTree, Vec2},
 };
+use serde::{Deserialize, Serialize};
 use std::iter::successors;
+
+pub(super) use crate::geometry::coordinates::Point;
 
 /// In place of an index: there is no such record.
 pub(super) const NONE: u32 = u32::MAX;
-
-/// A point as it is stored: the two ground axes, then height.
-pub(super) type Point = [f32; 3];
 
 #[inline(always)]
 pub(super) fn plan(point: Point) -> Vec2 {
@@ -55,7 +55,7 @@ pub(super) struct Polygon {
 }
 
 /// The heights within a polygon.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) enum Relief {
     /// A plane through the start of its first edge, with this rise along each axis.
     Plane([f32; 2]),

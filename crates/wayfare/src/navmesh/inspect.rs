@@ -2,12 +2,12 @@
 
 use super::{
     AgentSize, Link, Surface,
-    coordinates::outward,
+    corners::Role,
     ground::{Ground, Place, Point, Relief, plan},
 };
 use crate::{
     Kind,
-    geometry::{Vec2, clip, doubled_area},
+    geometry::{Vec2, clip, coordinates::outward, doubled_area},
 };
 
 /// One convex polygon of a [`Surface`].
@@ -92,6 +92,13 @@ impl<'a, const D: usize> Surface<'a, D> {
     pub fn bounds(&self) -> Option<[[f32; D]; 2]> {
         let ground = self.ground();
         (!ground.polygons.is_empty()).then(|| [ground.bounds.min, ground.bounds.max].map(outward))
+    }
+
+    /// The corners of walls that paths bend round.
+    pub fn corners(&self) -> Vec<[f32; D]> {
+        let corners = self.walkable.graph.corners.iter();
+        let of_walls = corners.filter(|corner| matches!(corner.role, Role::Reflex | Role::Tip));
+        of_walls.map(|corner| outward(self.ground().edge(corner.edge).start)).collect()
     }
 
     /// The links, as they were given.

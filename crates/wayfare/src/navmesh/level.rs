@@ -1,13 +1,13 @@
 //! Navmeshes from 2D outlines.
 
-use super::{
-    AgentSize, Layer, Link, NavMesh, Tile,
-    assemble::Source,
-    coordinates::{checked, checked_size},
-};
+use super::{AgentSize, Layer, Link, NavMesh, Tile, assemble::Source};
 use crate::{
     Error, Kind, Result,
-    geometry::{Bounds, BoxTree, Lattice, Region, Vec2, merge_convex, sides, triangulate},
+    geometry::{
+        Bounds, BoxTree, Lattice, Region, Vec2,
+        coordinates::{checked, checked_size},
+        merge_convex, sides, triangulate,
+    },
 };
 
 /// A 2D level. Its polygons may have either winding, be concave, overlap and cross themselves.

@@ -5,13 +5,18 @@
 
 use super::{
     Link,
-    coordinates::{checked, distance},
     ground::{Ground, NONE, Place, Point, plan},
     locate::Snap,
     prices::Prices,
     sweep::Window,
 };
-use crate::{Error, Kind, Result, geometry::Vec2};
+use crate::{
+    Error, Kind, Result,
+    geometry::{
+        Vec2,
+        coordinates::{checked, distance},
+    },
+};
 
 /// A path is slid to the best point between two lanes, so a few are enough to choose the route.
 const MOST_GAPS: f64 = 16.0;

@@ -3,12 +3,13 @@
 use super::{
     AgentSize, Layer, Link, NavPath, NavQuery, NavSearch, Surface, Tile,
     assemble::{Source, assemble},
-    coordinates::checked_size,
     links::stored,
     prices::Costs,
     walkable::Walkable,
 };
-use crate::{Error, Kind, Result, batch, filter::checked_cost};
+use crate::{
+    Error, Kind, Result, batch, filter::checked_cost, geometry::coordinates::checked_size,
+};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -191,7 +192,7 @@ impl<const D: usize> NavMesh<D> {
     }
 }
 
-fn stored_links<const D: usize>(links: &[Link<D>]) -> Result<Vec<Link<3>>> {
+pub(super) fn stored_links<const D: usize>(links: &[Link<D>]) -> Result<Vec<Link<3>>> {
     links.iter().enumerate().map(|(number, link)| stored(link, number)).collect()
 }
 

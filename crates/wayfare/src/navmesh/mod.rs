@@ -6,7 +6,6 @@
 mod assemble;
 mod borders;
 mod cells;
-mod coordinates;
 mod corners;
 mod graph;
 mod ground;
@@ -25,6 +24,7 @@ mod random;
 mod refine;
 mod route;
 mod router;
+mod saved;
 mod search;
 mod stitch;
 mod surface;

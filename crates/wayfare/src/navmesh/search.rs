@@ -2,7 +2,6 @@
 
 use super::{
     NavMesh, NavPath, NavQuery, TakenLink,
-    coordinates::{checked, checked_size, distance, inward, outward},
     ground::{Place, Point, plan},
     height::{Sample, simplify},
     locate::Snap,
@@ -10,7 +9,10 @@ use super::{
     router::Router,
     walkable::Walkable,
 };
-use crate::{Error, ErrorKind, Filter, Result, Status};
+use crate::{
+    Error, ErrorKind, Filter, Result, Status,
+    geometry::coordinates::{checked, checked_size, distance, inward, outward},
+};
 
 /// Failing is worse than starting a little way off, so a start snaps from further than a goal.
 const START_SNAP: f32 = 4.0;

@@ -1,7 +1,6 @@
 //! Questions about the surface, other than paths.
 
 use super::{
-    coordinates::{inward, is_in_range, outward},
     ground::{Ground, Place, plan},
     islands::{Flood, IslandSet},
     locate::Snap,
@@ -10,7 +9,13 @@ use super::{
     sweep::{Sight, Sweep, Window},
     walkable::Walkable,
 };
-use crate::{Filter, Kind, geometry::Vec2};
+use crate::{
+    Filter, Kind,
+    geometry::{
+        Vec2,
+        coordinates::{inward, is_in_range, outward},
+    },
+};
 
 /// A navmesh as one size of agent with one filter finds it. Forbidden terrain is a wall.
 ///
@@ -182,6 +187,14 @@ impl<'a, const D: usize> Surface<'a, D> {
         flood.begin(&mut self.engine, starts);
         flood.run(&mut self.engine, &mut { u64::MAX });
         self.engine.arrival().is_some()
+    }
+}
+
+/// Both ends must lie within the snap distance of the mesh, and the line must stay on one floor.
+impl<const D: usize> crate::Sight<D> for Surface<'_, D> {
+    fn is_clear(&self, from: [f32; D], to: [f32; D]) -> bool {
+        let (Some(from), Some(to)) = (self.locate(from), self.locate(to)) else { return false };
+        self.ground().line_cost(from.place, to.place, self.prices.on(self.ground())).is_some()
     }
 }
 
