@@ -93,8 +93,14 @@ impl SavedSize {
     }
 
     fn load(self) -> Result<Walkable> {
-        let link =
-            |([from, to], cost, one_way, kind, tag)| Link { from, to, cost, one_way, kind, tag };
+        let link = |([from, to], cost, one_way, kind, tag): SavedLink| Link {
+            from,
+            to,
+            cost,
+            one_way,
+            kind,
+            tag,
+        };
         let links: Vec<Link<3>> = self.links.into_iter().map(link).collect();
         let mut walkable = Walkable::without_lines(self.ground.load()?, stored_links(&links)?);
         load_lines(&mut walkable.graph, &self.corners, self.lines)?;
