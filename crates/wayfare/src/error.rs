@@ -42,6 +42,11 @@ impl Error {
         Self::new(ErrorKind::Invalid, message)
     }
 
+    /// Says which item of a list the error is about.
+    pub(crate) fn within(self, list: &str, index: usize) -> Self {
+        Self::new(self.kind, format!("{list} {index}: {}", self.message))
+    }
+
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
         self.kind

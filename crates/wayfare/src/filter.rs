@@ -24,6 +24,9 @@ pub struct Filter {
 }
 
 impl Filter {
+    /// The filter of a default query.
+    pub(crate) const NONE: &'static Self = &Self::new();
+
     /// A filter that leaves every cost as the map has it.
     pub const fn new() -> Self {
         Self { prices: Vec::new() }

@@ -9,7 +9,7 @@
 //! # Ok::<(), wayfare::Error>(())
 //! ```
 
-use crate::{Error, ErrorKind, Result, grid::Grid};
+use crate::{Error, ErrorKind, Result, grid::Grid, waypoints::Graph};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// The first bytes of every saved map.
@@ -60,6 +60,10 @@ macro_rules! kinds {
 kinds! {
     /// A square or hex grid.
     0 => Grid(Grid),
+    /// A waypoint graph in 2D.
+    1 => Graph2(Graph<2>),
+    /// A waypoint graph in 3D.
+    2 => Graph3(Graph<3>),
 }
 
 /// What [`from_bytes`] gives.

@@ -6,9 +6,9 @@ use super::{
     islands::Islands,
     lanes::Lanes,
     lattice::{Lattice, Point},
-    rules::{Rules, members},
+    rules::Rules,
 };
-use crate::{Error, ErrorKind, Kind, Result, batch::answer_all, filter::checked_cost};
+use crate::{Error, ErrorKind, Kind, Result, batch::answer_all, terrain::Terrain};
 
 /// The kind of a new grid's cells.
 pub const FLOOR: Kind = 0;
@@ -24,10 +24,7 @@ pub struct Grid {
     moves: Moves,
     origin: [f32; 2],
     spacing: [f32; 2],
-    costs: [f32; 256],
-    counts: [u32; 256],
-    /// A bit for each kind but walls whose count is above zero.
-    in_use: [u64; 4],
+    pub(super) terrain: Terrain,
     /// A hash of how the grid was made and edited, by which a suspended search knows it.
     pub(super) revision: u64,
     pub(super) rules: &'static Rules,
@@ -59,9 +56,7 @@ impl Grid {
             moves,
             origin: [0.0; 2],
             spacing: [1.0; 2],
-            costs: [1.0; 256],
-            counts: [0; 256],
-            in_use: [0; 4],
+            terrain: Terrain::default(),
             revision: 0,
             rules,
             cells,
@@ -70,7 +65,7 @@ impl Grid {
         };
         grid.revise(u64::from(width) << 8 | u64::from(moves.number()));
         for run in kinds.chunk_by(|a, b| a == b) {
-            grid.recount(run[0], run.len() as i32);
+            grid.terrain.recount(run[0], run.len() as i32);
             grid.revise((run.len() as u64) << 8 | u64::from(run[0]));
         }
         Ok(grid)
@@ -104,8 +99,8 @@ impl Grid {
         if old == kind {
             return Ok(());
         }
-        self.recount(old, -1);
-        self.recount(kind, 1);
+        self.terrain.recount(old, -1);
+        self.terrain.recount(kind, 1);
         self.revise(u64::from(point.node()) << 8 | u64::from(kind));
         if old == WALL || kind == WALL {
             self.lanes.flip(&self.cells, point);
@@ -116,7 +111,7 @@ impl Grid {
 
     /// What a kind of terrain costs per cell of length, unless a query's filter says otherwise.
     pub fn cost(&self, kind: Kind) -> f32 {
-        self.costs[usize::from(kind)]
+        self.terrain.cost(kind)
     }
 
     /// Prices a kind of terrain, from 0.001 to 1,000,000. Every kind starts at 1.
@@ -124,8 +119,7 @@ impl Grid {
         if kind == WALL {
             return Err(Error::invalid(format!("kind {WALL} is the wall, which has no cost")));
         }
-        if self.cost(kind) != checked_cost(kind, cost)? {
-            self.costs[usize::from(kind)] = cost;
+        if self.terrain.set_cost(kind, cost)? {
             self.revise(1 << 63 | u64::from(cost.to_bits()) << 8 | u64::from(kind));
         }
         Ok(())
@@ -133,7 +127,7 @@ impl Grid {
 
     /// How many cells are of a kind.
     pub fn count(&self, kind: Kind) -> usize {
-        self.counts[usize::from(kind)] as usize
+        self.terrain.count(kind) as usize
     }
 
     /// Places the grid in the world: [`Moves::center`] is multiplied by `spacing`, then moved by
@@ -222,14 +216,7 @@ impl Grid {
     }
 
     pub(super) fn kinds_in_use(&self) -> impl Iterator<Item = Kind> {
-        (0..4).flat_map(|word| members(self.in_use[word]).map(move |bit| (64 * word + bit) as Kind))
-    }
-
-    fn recount(&mut self, kind: Kind, change: i32) {
-        let count = &mut self.counts[usize::from(kind)];
-        *count = count.wrapping_add_signed(change);
-        let (word, bit) = (&mut self.in_use[usize::from(kind / 64)], kind % 64);
-        *word = *word & !(1 << bit) | u64::from(*count > 0 && kind != WALL) << bit;
+        self.terrain.in_use().filter(|&kind| kind != WALL)
     }
 
     fn revise(&mut self, change: u64) {

@@ -19,8 +19,7 @@ pub struct GridQuery<'a> {
 
 impl Default for GridQuery<'_> {
     fn default() -> Self {
-        static NO_FILTER: Filter = Filter::new();
-        Self { filter: &NO_FILTER, width: 1, algorithm: Algorithm::Fastest }
+        Self { filter: Filter::NONE, width: 1, algorithm: Algorithm::Fastest }
     }
 }
 

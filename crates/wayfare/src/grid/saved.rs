@@ -26,10 +26,7 @@ impl Grid {
                 _ => runs.push((kind, 1)),
             }
         }
-        let costs = (0..=Kind::MAX)
-            .map(|kind| (kind, self.cost(kind)))
-            .filter(|cost| cost.1 != 1.0)
-            .collect();
+        let costs = self.terrain.special_costs();
         let (origin, spacing) = self.placement();
         Saved {
             size: [self.width(), self.height()],

@@ -1,0 +1,73 @@
+//! Lower bounds on the way between nodes, from their distances to a few chosen ones (Goldberg and
+//! Harrelson, 2005).
+//!
+//! The distances are true shortest ones, with links taken either way. So the bounds still hold when
+//! terrain is made dearer or forbidden, and when ways are taken away.
+
+use std::array::from_fn;
+
+/// Landmarks to a connected part of a map: one vector register of distances.
+pub(crate) const COUNT: usize = 16;
+const LONGEST: f64 = 32_000.0;
+
+/// A node's distance to each landmark, in units, rounded down.
+#[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
+pub(crate) struct Distances(pub(crate) [i16; COUNT]);
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Landmarks {
+    pub(crate) unit: f64,
+    /// One for each node.
+    pub(crate) distances: Vec<Distances>,
+}
+
+/// What the landmarks tell of a goal, gathered from the nodes that lead to it.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Bearings {
+    /// The least of a node's distance plus its way to the goal, and the most of it less that way.
+    far: [i16; COUNT],
+    near: [i16; COUNT],
+}
+
+impl Default for Bearings {
+    fn default() -> Self {
+        Self { far: [i16::MAX; COUNT], near: [i16::MIN; COUNT] }
+    }
+}
+
+impl Landmarks {
+    /// From each node's finite distances.
+    pub(crate) fn from_rows(rows: &[[f32; COUNT]]) -> Self {
+        let unit = f64::from(rows.as_flattened().iter().copied().fold(0.0, f32::max)) / LONGEST;
+        let rounded = |row: &[f32; COUNT]| Distances(row.map(|far| (f64::from(far) / unit) as i16));
+        Self { unit, distances: rows.iter().map(rounded).collect() }
+    }
+
+    /// Takes in a node that lies `length` from the goal.
+    #[inline(always)]
+    pub(crate) fn add(&self, bearings: &mut Bearings, node: u32, length: f64) {
+        let (distances, length) = (&self.distances[node as usize].0, (length / self.unit) as i16);
+        bearings.far = from_fn(|i| bearings.far[i].min(distances[i].saturating_add(length)));
+        bearings.near = from_fn(|i| bearings.near[i].max(distances[i].saturating_sub(length)));
+    }
+
+    /// A lower bound on any way from a node to the goal whose last node has been taken in.
+    #[inline(always)]
+    pub(crate) fn bound(&self, bearings: &Bearings, node: u32) -> f64 {
+        let distances = &self.distances[node as usize].0;
+        let gaps: [i16; COUNT] = from_fn(|i| {
+            let beyond = bearings.far[i].saturating_sub(distances[i]);
+            beyond.max(distances[i].saturating_sub(bearings.near[i]))
+        });
+        // One unit for rounding down, and a little for the sums in `f32`.
+        (f64::from(gaps.into_iter().fold(0, i16::max)) - 1.02) * self.unit
+    }
+
+    /// The most by which a new way between two nodes can make any bound too high.
+    pub(crate) fn overshoot(&self, [a, b]: [u32; 2], cost: f64) -> f64 {
+        let [a, b] = [a, b].map(|node| self.distances[node as usize].0);
+        let widest = a.into_iter().zip(b).map(|(a, b)| a.abs_diff(b)).fold(0, u16::max);
+        ((f64::from(widest) + 1.0) * self.unit - cost).max(0.0)
+    }
+}

@@ -1,0 +1,3 @@
+//! Precomputed speed-ups on the sparse graph that a map reduces to.
+
+pub(crate) mod landmarks;

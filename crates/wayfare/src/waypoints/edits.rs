@@ -1,0 +1,158 @@
+//! Changing a graph. The next query sees each edit, and the index follows it.
+
+use super::{
+    Graph, Link, LinkId, Waypoint, WaypointId,
+    graph::{Placed, Strung},
+};
+use crate::{
+    Error, Kind, Result,
+    geometry::coordinates::{checked, checked_size},
+};
+
+impl<const D: usize> Graph<D> {
+    /// Adds a waypoint. Fails if its name is taken or its position is out of range.
+    pub fn add_waypoint(&mut self, waypoint: Waypoint<D>) -> Result<WaypointId> {
+        let id = self.store_waypoint(waypoint)?;
+        let placed = &mut self.store.waypoints[id];
+        placed.node = self.network.add_node(id, placed.waypoint.position);
+        self.near_waypoints.note_placed(id, |id| self.store.waypoint_bounds(id));
+        Ok(id)
+    }
+
+    /// Removes a waypoint and its links.
+    pub fn remove_waypoint(&mut self, id: WaypointId) -> Result<()> {
+        let node = self.placed(id)?.node;
+        while let Some(edge) = self.network.node(node).edges.last() {
+            self.remove_link(edge.link)?;
+        }
+        if let Some(name) = self.store.waypoints.remove(id).and_then(|placed| placed.waypoint.name)
+        {
+            self.names.remove(&name);
+        }
+        self.network.vacant.push(node);
+        self.near_waypoints.note_removed(|id| self.store.waypoint_bounds(id));
+        self.next_revision();
+        Ok(())
+    }
+
+    /// Moves a waypoint. The links that cost their length follow.
+    pub fn move_waypoint(&mut self, id: WaypointId, position: impl Into<[f32; D]>) -> Result<()> {
+        let position = position.into();
+        checked("the position", position)?;
+        let cost = |link: LinkId| (link, self.store.cost(&self.store.links[link].link));
+        let old_costs: Vec<(LinkId, f64)> = self.links_of(id)?.map(cost).collect();
+        let placed = self.touch_waypoint(id)?;
+        placed.waypoint.position = position;
+        let node = placed.node;
+        self.network.nodes[node as usize].position = position;
+        self.near_waypoints.note_placed(id, |id| self.store.waypoint_bounds(id));
+        for (link, old_cost) in old_costs {
+            self.string(link, old_cost);
+            self.near_links.note_placed(link, |id| self.store.link_bounds(id));
+        }
+        Ok(())
+    }
+
+    /// Switches a waypoint on or off.
+    pub fn set_waypoint_enabled(&mut self, id: WaypointId, enabled: bool) -> Result<()> {
+        if self.waypoint(id)?.enabled != enabled {
+            self.touch_waypoint(id)?.waypoint.enabled = enabled;
+            let links: Vec<LinkId> = self.links_of(id)?.collect();
+            for link in links {
+                self.string(link, 0.0);
+            }
+        }
+        Ok(())
+    }
+
+    /// Adds a link. One from a waypoint to itself, or one given twice, changes no path.
+    pub fn add_link(&mut self, link: Link) -> Result<LinkId> {
+        let id = self.store_link(link)?;
+        self.string(id, f64::INFINITY);
+        self.near_links.note_placed(id, |id| self.store.link_bounds(id));
+        Ok(id)
+    }
+
+    /// Removes a link.
+    pub fn remove_link(&mut self, id: LinkId) -> Result<()> {
+        let link = *self.link(id)?;
+        for end in self.store.ends(&link) {
+            let edges = &mut self.network.nodes[end.node as usize].edges;
+            edges.iter().rposition(|edge| edge.link == id).map(|index| edges.remove(index));
+        }
+        self.store.links.remove(id);
+        self.terrain.recount(link.kind, -1);
+        self.near_links.note_removed(|id| self.store.link_bounds(id));
+        self.next_revision();
+        Ok(())
+    }
+
+    /// Switches a link on or off.
+    pub fn set_link_enabled(&mut self, id: LinkId, enabled: bool) -> Result<()> {
+        let link = *self.link(id)?;
+        if link.enabled != enabled {
+            self.store.links[id] =
+                Strung { link: Link { enabled, ..link }, changed: self.next_revision() };
+            self.string(id, 0.0);
+        }
+        Ok(())
+    }
+
+    /// Prices a kind of link, from 0.001 to 1,000,000. Every kind starts at 1.
+    pub fn set_cost(&mut self, kind: Kind, cost: f32) -> Result<()> {
+        if self.terrain.set_cost(kind, cost)? {
+            self.repriced = self.next_revision();
+        }
+        Ok(())
+    }
+
+    /// Checks and keeps a waypoint, which has yet to be given a node and be indexed.
+    pub(super) fn store_waypoint(&mut self, waypoint: Waypoint<D>) -> Result<WaypointId> {
+        checked("the position", waypoint.position)?;
+        let name = waypoint.name.clone();
+        if let Some(name) = name.as_ref().filter(|name| self.names.contains_key(*name)) {
+            return Err(Error::invalid(format!("another waypoint is already named {name:?}")));
+        }
+        let changed = self.next_revision();
+        let id = self.store.waypoints.insert(Placed { waypoint, node: 0, changed });
+        self.names.extend(name.map(|name| (name, id)));
+        Ok(id)
+    }
+
+    /// Checks and keeps a link, which has yet to be strung and indexed.
+    pub(super) fn store_link(&mut self, link: Link) -> Result<LinkId> {
+        self.placed(link.from).and(self.placed(link.to))?;
+        let cost = link.cost.map(|cost| checked_size("the cost", cost + 0.0)).transpose()?;
+        self.terrain.recount(link.kind, 1);
+        let changed = self.next_revision();
+        Ok(self.store.links.insert(Strung { link: Link { cost, ..link }, changed }))
+    }
+
+    /// Writes a link's edges. It cost at least `old_cost` before; infinitely much if it is new.
+    pub(super) fn string(&mut self, id: LinkId, old_cost: f64) {
+        let edges = self.store.edges(id);
+        self.network.admit(
+            edges.map(|edge| edge.0),
+            self.store.cost(&self.store.links[id].link),
+            old_cost,
+        );
+        for (node, edge) in edges {
+            let edges = &mut self.network.nodes[node as usize].edges;
+            match edges.iter_mut().find(|old| old.link == id) {
+                Some(old) => *old = edge,
+                None => edges.push(edge),
+            }
+        }
+    }
+
+    fn touch_waypoint(&mut self, id: WaypointId) -> Result<&mut Placed<D>> {
+        self.placed(id)?;
+        self.store.waypoints[id].changed = self.next_revision();
+        Ok(&mut self.store.waypoints[id])
+    }
+
+    fn next_revision(&mut self) -> u64 {
+        self.revision += 1;
+        self.revision
+    }
+}

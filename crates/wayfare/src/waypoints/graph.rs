@@ -1,0 +1,230 @@
+//! The graph itself: making it, reading it, and rebuilding what speeds it up.
+
+use super::{
+    Link, LinkId, Waypoint, WaypointId,
+    forest::Forest,
+    network::{Edge, Network},
+    survey::Adjacency,
+};
+use crate::{
+    Error, ErrorKind, Kind, Result,
+    geometry::{
+        Bounds,
+        coordinates::{distance, inward},
+    },
+    terrain::Terrain,
+};
+use slotmap::SlotMap;
+use std::collections::BTreeMap;
+
+/// Waypoints and the links between them, in `D` dimensions: 2 or 3.
+#[derive(Clone, Debug, Default)]
+pub struct Graph<const D: usize> {
+    pub(super) store: Store<D>,
+    pub(super) names: BTreeMap<String, WaypointId>,
+    pub(super) terrain: Terrain,
+    pub(super) network: Network<D>,
+    pub(super) near_waypoints: Forest<WaypointId>,
+    pub(super) near_links: Forest<LinkId>,
+    /// Counts edits. Each part notes the one that last changed it.
+    pub(super) revision: u64,
+    pub(super) repriced: u64,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Store<const D: usize> {
+    pub waypoints: SlotMap<WaypointId, Placed<D>>,
+    pub links: SlotMap<LinkId, Strung>,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Placed<const D: usize> {
+    pub waypoint: Waypoint<D>,
+    pub node: u32,
+    pub changed: u64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Strung {
+    pub link: Link,
+    pub changed: u64,
+}
+
+impl<const D: usize> Store<D> {
+    pub fn ends(&self, link: &Link) -> [&Placed<D>; 2] {
+        [&self.waypoints[link.from], &self.waypoints[link.to]]
+    }
+
+    pub fn positions(&self, link: &Link) -> [[f32; D]; 2] {
+        self.ends(link).map(|end| end.waypoint.position)
+    }
+
+    pub fn length(&self, link: &Link) -> f64 {
+        let [from, to] = self.positions(link);
+        distance(from, to)
+    }
+
+    /// Before its kind's price.
+    pub fn cost(&self, link: &Link) -> f64 {
+        link.cost.map_or_else(|| self.length(link), f64::from)
+    }
+
+    pub fn is_open(&self, link: &Link) -> bool {
+        link.enabled && self.ends(link).iter().all(|end| end.waypoint.enabled)
+    }
+
+    /// Whether it is a way on foot, as opposed to a jump. A rounded cost is forgiven.
+    pub fn is_walked(&self, link: &Link) -> bool {
+        link.cost.is_none_or(|cost| f64::from(cost) >= 0.999 * self.length(link))
+    }
+
+    pub fn waypoint_bounds(&self, id: WaypointId) -> Option<Bounds> {
+        Some(Bounds::around([inward(self.waypoints.get(id)?.waypoint.position)]))
+    }
+
+    pub fn link_bounds(&self, id: LinkId) -> Option<Bounds> {
+        let link = &self.links.get(id)?.link;
+        self.is_walked(link).then(|| Bounds::around(self.positions(link).map(inward)))
+    }
+
+    /// The edge that a link gives each of its ends' nodes.
+    pub fn edges(&self, id: LinkId) -> [(u32, Edge); 2] {
+        let link = &self.links[id].link;
+        let [from, to] = self.ends(link).map(|end| end.node);
+        let cost = if self.is_open(link) { self.cost(link) as f32 } else { f32::INFINITY };
+        let forth = Edge {
+            to,
+            cost,
+            kind: link.kind,
+            is_fixed: link.one_way || link.cost.is_some(),
+            link: id,
+        };
+        [
+            (from, forth),
+            (to, Edge { to: from, cost: if link.one_way { f32::INFINITY } else { cost }, ..forth }),
+        ]
+    }
+}
+
+impl<const D: usize> Graph<D> {
+    /// An empty graph.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// A whole graph at once, ready for fast paths. Links give their ends as indices into
+    /// `waypoints`. Both are listed in the order given until something is removed.
+    pub fn from_parts(
+        waypoints: impl IntoIterator<Item = Waypoint<D>>,
+        links: impl IntoIterator<Item = Link<usize>>,
+    ) -> Result<Self> {
+        let mut graph = Self::new();
+        let mut ids = Vec::new();
+        for (index, waypoint) in waypoints.into_iter().enumerate() {
+            ids.push(
+                graph.store_waypoint(waypoint).map_err(|error| error.within("waypoint", index))?,
+            );
+        }
+        for (index, link) in links.into_iter().enumerate() {
+            let id = |end: usize| {
+                ids.get(end)
+                    .copied()
+                    .ok_or_else(|| Error::invalid(format!("there is no waypoint {end}")))
+            };
+            let stored =
+                id(link.from).and_then(|from| graph.store_link(link.between(from, id(link.to)?)));
+            stored.map_err(|error| error.within("link", index))?;
+        }
+        graph.refresh();
+        Ok(graph)
+    }
+
+    /// Rebuilds all that speeds searches up. Paths are the cheapest with or without it, but new
+    /// short cuts slow searches down until it is called. It costs as much as searching the whole
+    /// graph about twenty times.
+    pub fn refresh(&mut self) {
+        self.revision += 1;
+        let store = &self.store;
+        (self.near_waypoints, self.near_links) = rayon::join(
+            || Forest::new(store.waypoints.keys(), |id| store.waypoint_bounds(id)),
+            || Forest::new(store.links.keys(), |id| store.link_bounds(id)),
+        );
+        self.network = Network::default();
+        // Neighbours in space become neighbours in memory.
+        for id in self.near_waypoints.in_spatial_order() {
+            let placed = &mut self.store.waypoints[id];
+            placed.node = self.network.add_node(id, placed.waypoint.position);
+        }
+        let mut edges: Vec<(u32, Edge)> =
+            self.store.links.keys().flat_map(|id| self.store.edges(id)).collect();
+        edges.sort_by_key(|edge| edge.0);
+        for group in edges.chunk_by(|a, b| a.0 == b.0) {
+            self.network.nodes[group[0].0 as usize].edges =
+                group.iter().map(|edge| edge.1).collect();
+        }
+        let rates = self.links().map(|(_, link)| self.store.cost(link) / self.store.length(link));
+        self.network.least_rate = rates.fold(1.0, f64::min);
+        let positions: Vec<[f32; D]> =
+            self.network.nodes.iter().map(|node| node.position).collect();
+        self.network.landmarks = self.adjacency(|_| true).landmarks(&positions);
+    }
+
+    /// The nodes, joined both ways by the links that are `wanted`.
+    pub(super) fn adjacency(&self, wanted: impl Fn(&Link) -> bool) -> Adjacency {
+        let links = self.links().filter(|(_, link)| wanted(link));
+        let links = links.map(|(_, link)| {
+            (self.store.ends(link).map(|end| end.node), self.store.cost(link) as f32)
+        });
+        Adjacency::new(self.network.nodes.len(), &links.collect::<Vec<_>>())
+    }
+
+    /// Every waypoint.
+    pub fn waypoints(&self) -> impl ExactSizeIterator<Item = (WaypointId, &Waypoint<D>)> {
+        self.store.waypoints.iter().map(|(id, placed)| (id, &placed.waypoint))
+    }
+
+    /// Every link.
+    pub fn links(&self) -> impl ExactSizeIterator<Item = (LinkId, &Link)> {
+        self.store.links.iter().map(|(id, strung)| (id, &strung.link))
+    }
+
+    /// A waypoint, unless it has been removed.
+    pub fn waypoint(&self, id: WaypointId) -> Result<&Waypoint<D>> {
+        self.placed(id).map(|placed| &placed.waypoint)
+    }
+
+    /// A link, unless it has been removed.
+    pub fn link(&self, id: LinkId) -> Result<&Link> {
+        self.store.links.get(id).map(|strung| &strung.link).ok_or_else(|| stale("link"))
+    }
+
+    /// The links that start or end at a waypoint.
+    pub fn links_of(&self, id: WaypointId) -> Result<impl Iterator<Item = LinkId>> {
+        Ok(self.network.node(self.placed(id)?.node).edges.iter().map(|edge| edge.link))
+    }
+
+    /// The waypoint of this name.
+    pub fn named(&self, name: &str) -> Option<WaypointId> {
+        self.names.get(name).copied()
+    }
+
+    /// The waypoints that have this tag.
+    pub fn tagged(&self, tag: &str) -> impl Iterator<Item = WaypointId> {
+        self.waypoints()
+            .filter(move |(_, waypoint)| waypoint.tags.iter().any(|own| own == tag))
+            .map(|(id, _)| id)
+    }
+
+    /// The price of a kind of link, unless a query's filter says otherwise.
+    pub fn cost(&self, kind: Kind) -> f32 {
+        self.terrain.cost(kind)
+    }
+
+    pub(super) fn placed(&self, id: WaypointId) -> Result<&Placed<D>> {
+        self.store.waypoints.get(id).ok_or_else(|| stale("waypoint"))
+    }
+}
+
+fn stale(what: &str) -> Error {
+    Error::new(ErrorKind::Stale, format!("the {what} is not in the graph"))
+}

@@ -1,0 +1,179 @@
+//! The graph as a search sees it: numbered nodes, their edges, and bounds on the cost between them.
+
+use super::{LinkId, WaypointId};
+use crate::{
+    Kind,
+    geometry::coordinates::distance,
+    index::landmarks::{Bearings, Distances, Landmarks},
+    search::{Goal, Heap, Reach, Search, Space, Via},
+};
+
+/// Costs are rounded to `f32`, so bounds stay this much below them.
+const ROUNDING: f64 = 1.0 - 1e-6;
+
+pub(super) type Engine = Search<Via<f64>, Heap, 16>;
+
+#[derive(Clone, Debug)]
+pub(super) struct Network<const D: usize> {
+    pub nodes: Vec<Node<D>>,
+    /// The nodes of removed waypoints.
+    pub vacant: Vec<u32>,
+    pub landmarks: Landmarks,
+    /// By how much the landmarks may overestimate, for the links changed since they were measured.
+    pub overshoot: f64,
+    /// No link costs less than this many times its length.
+    pub least_rate: f64,
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Node<const D: usize> {
+    pub position: [f32; D],
+    pub id: WaypointId,
+    /// One for each link of the waypoint, whichever way it leads.
+    pub edges: Vec<Edge>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Edge {
+    pub to: u32,
+    /// Infinite if the link cannot be taken this way.
+    pub cost: f32,
+    pub kind: Kind,
+    /// The link has one way or a cost of its own.
+    pub is_fixed: bool,
+    pub link: LinkId,
+}
+
+impl<const D: usize> Default for Network<D> {
+    fn default() -> Self {
+        let (nodes, vacant, landmarks) = Default::default();
+        Self { nodes, vacant, landmarks, overshoot: 0.0, least_rate: 1.0 }
+    }
+}
+
+impl<const D: usize> Network<D> {
+    pub fn add_node(&mut self, id: WaypointId, position: [f32; D]) -> u32 {
+        let node = Node { position, id, edges: Vec::new() };
+        if let Some(vacant) = self.vacant.pop() {
+            self.nodes[vacant as usize] = node;
+            return vacant;
+        }
+        self.nodes.push(node);
+        self.landmarks.distances.push(Distances::default());
+        self.nodes.len() as u32 - 1
+    }
+
+    #[inline(always)]
+    pub fn node(&self, node: u32) -> &Node<D> {
+        &self.nodes[node as usize]
+    }
+
+    /// Keeps the bounds true for a link that is new, or used to cost `old_cost`.
+    pub fn admit(&mut self, ends: [u32; 2], cost: f64, old_cost: f64) {
+        self.least_rate = self
+            .least_rate
+            .min(cost / distance(self.node(ends[0]).position, self.node(ends[1]).position));
+        if let Some(side) = ends.iter().position(|&end| self.node(end).edges.is_empty()) {
+            self.landmarks.distances[ends[side] as usize] =
+                self.landmarks.distances[ends[1 - side] as usize];
+        } else {
+            self.overshoot += self.landmarks.overshoot(ends, cost).min((old_cost - cost).max(0.0));
+        }
+    }
+}
+
+/// What one query pays for each kind in use; infinite where it is forbidden.
+#[derive(Clone, Debug)]
+pub(super) struct Prices {
+    pub by_kind: [f32; 256],
+    pub least: f64,
+}
+
+impl Default for Prices {
+    fn default() -> Self {
+        Self { by_kind: [1.0; 256], least: 1.0 }
+    }
+}
+
+impl Prices {
+    #[inline(always)]
+    pub fn of(&self, kind: Kind) -> f64 {
+        self.by_kind[usize::from(kind)].into()
+    }
+}
+
+pub(super) struct Edges<'a, const D: usize> {
+    pub network: &'a Network<D>,
+    pub prices: &'a Prices,
+}
+
+impl<const D: usize> Space for Edges<'_, D> {
+    type Label = Via<f64>;
+
+    #[inline(always)]
+    fn expand(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
+        for edge in &self.network.node(node).edges {
+            // What cannot be taken costs infinity, or nothing times infinity: never an improvement.
+            reach.reach(
+                edge.to,
+                Via::new(label.cost + f64::from(edge.cost) * self.prices.of(edge.kind), node, 0),
+            );
+        }
+    }
+}
+
+/// Nodes to finish from.
+pub(super) struct Exits<'a, const D: usize> {
+    network: &'a Network<D>,
+    /// Each node with the cost of finishing from it, sorted, and a node only once.
+    exits: &'a [(u32, f64)],
+    least_price: f64,
+    bearings: Bearings,
+    /// The straight-line bound is `rate` times the distance to `center`, plus `offset`.
+    center: [f32; D],
+    rate: f64,
+    offset: f64,
+}
+
+impl<'a, const D: usize> Exits<'a, D> {
+    pub fn new(
+        network: &'a Network<D>,
+        prices: &Prices,
+        exits: &'a [(u32, f64)],
+        center: [f32; D],
+    ) -> Self {
+        let least_price = ROUNDING * prices.least;
+        let (rate, mut bearings, mut offset) =
+            (least_price * network.least_rate, Bearings::default(), f64::MAX);
+        for &(node, cost) in exits {
+            network.landmarks.add(&mut bearings, node, cost / least_price);
+            offset = offset.min(cost - rate * distance(network.node(node).position, center));
+        }
+        Self {
+            network,
+            exits,
+            least_price,
+            bearings,
+            center,
+            rate,
+            offset: if exits.is_empty() { 0.0 } else { offset },
+        }
+    }
+}
+
+impl<const D: usize> Goal<f64> for Exits<'_, D> {
+    #[inline(always)]
+    fn estimate(&self, node: u32) -> f64 {
+        let by_landmarks = self.least_price
+            * (self.network.landmarks.bound(&self.bearings, node) - self.network.overshoot);
+        let by_line =
+            self.rate * distance(self.network.node(node).position, self.center) + self.offset;
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        larger(larger(by_landmarks, by_line), 0.0)
+    }
+
+    #[inline(always)]
+    fn finish(&self, node: u32) -> Option<f64> {
+        self.exits.binary_search_by_key(&node, |exit| exit.0).ok().map(|index| self.exits[index].1)
+    }
+}

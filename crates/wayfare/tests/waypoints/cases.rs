@@ -1,0 +1,196 @@
+//! Faults that game programmers have reported in other libraries, and bad input.
+
+use crate::oracle::{assert_close, ids};
+use wayfare::{
+    ErrorKind, Status,
+    waypoints::{Graph, GraphQuery, GraphSearch, Link, Linking, Waypoint},
+};
+
+fn graph(positions: &[[f32; 2]], links: impl IntoIterator<Item = Link<usize>>) -> Graph<2> {
+    Graph::from_parts(positions.iter().copied().map(Waypoint::at), links).unwrap()
+}
+
+fn chain(positions: &[[f32; 2]]) -> Graph<2> {
+    graph(positions, (1..positions.len()).map(|index| Link::new(index - 1, index)))
+}
+
+fn costing(from: usize, to: usize, cost: f32) -> Link<usize> {
+    Link { cost: Some(cost), ..Link::new(from, to) }
+}
+
+#[test]
+fn equal_routes_give_the_same_one_every_time() {
+    let hexes = (0..49).map(|index| {
+        [(index % 7) as f32 + 0.5 * (index / 7 % 2) as f32, (index / 7) as f32 * 0.75_f32.sqrt()]
+    });
+    let find = || {
+        let mut graph = graph(&hexes.clone().collect::<Vec<_>>(), []);
+        graph.link_within(1.1, &|_, _| true, Linking::default()).unwrap();
+        graph.find_path(ids(&graph)[0], ids(&graph)[48]).unwrap()
+    };
+    assert_close(find().cost, 9.0);
+    assert!((0..5).all(|_| find() == find()));
+}
+
+#[test]
+fn a_waypoint_reached_dearly_first_and_cheaply_later() {
+    let graph = graph(
+        &[[0.0, 0.0], [5.0, 0.0], [0.0, 1.0], [9.0, 0.0]],
+        [costing(0, 1, 50.0), Link::new(0, 2), Link::new(2, 1), Link::new(1, 3)],
+    );
+    assert_eq!(
+        graph.find_path([0.0, 0.0], [9.0, 0.0]).unwrap().points,
+        [[0.0, 0.0], [0.0, 1.0], [5.0, 0.0], [9.0, 0.0]]
+    );
+}
+
+#[test]
+fn loops_and_repeated_links_change_nothing() {
+    let positions = [[0.0, 0.0], [4.0, 0.0], [4.0, 3.0]];
+    let mut noisy = graph(
+        &positions,
+        [(0, 0), (0, 1), (1, 0), (1, 1), (0, 1), (1, 2)].map(|(a, b)| Link::new(a, b)),
+    );
+    for (from, to) in
+        [([0.0, 0.0], [4.0, 3.0]), ([1.0, 0.5], [4.5, 2.0]), ([4.0, -1.0], [4.0, 0.0])]
+    {
+        let (plain, noisy) =
+            (chain(&positions).find_path(from, to).unwrap(), noisy.find_path(from, to).unwrap());
+        assert_eq!((plain.points, plain.cost), (noisy.points, noisy.cost));
+    }
+    noisy.remove_waypoint(ids(&noisy)[1]).unwrap();
+    assert_eq!(noisy.links().len(), 1);
+}
+
+#[test]
+fn ends_that_share_their_nearest_waypoint_still_meet() {
+    let road = chain(&[[0.0, 0.0], [20.0, 0.0]]);
+    assert_eq!(road.find_path([1.0, 1.0], [3.0, 1.0]).unwrap().points, [[1.0, 1.0], [3.0, 1.0]]);
+    let behind = road.find_path([-1.0, 1.0], [-1.0, -1.0]).unwrap();
+    assert_eq!((behind.status, behind.points.last()), (Status::Complete, Some(&[-1.0, -1.0])));
+    assert_eq!(road.find_path([7.0, 7.0], [7.0, 7.0]).unwrap().points, [[7.0, 7.0]]);
+}
+
+#[test]
+fn no_step_back_to_the_nearest_waypoint() {
+    let bend = chain(&[[0.0, 10.0], [0.0, 0.0], [10.0, 0.0], [20.0, 0.0]]);
+    assert_eq!(
+        bend.find_path([3.0, 0.0], [17.0, 0.0]).unwrap().points,
+        [[3.0, 0.0], [10.0, 0.0], [17.0, 0.0]]
+    );
+    assert_eq!(
+        bend.find_path([1.0, 1.1], [20.0, 0.0]).unwrap().points,
+        [[1.0, 1.1], [10.0, 0.0], [20.0, 0.0]]
+    );
+    assert_eq!(
+        bend.find_path([0.1, 5.0], [10.0, 0.0]).unwrap().points,
+        [[0.1, 5.0], [0.0, 0.0], [10.0, 0.0]]
+    );
+}
+
+/// A wall along x = 1, up to y = 8.
+fn past_the_wall(a: [f32; 2], b: [f32; 2]) -> bool {
+    (a[0] < 1.0) == (b[0] < 1.0) || a[1] + (b[1] - a[1]) * (1.0 - a[0]) / (b[0] - a[0]) > 8.0
+}
+
+#[test]
+fn no_walking_through_a_wall_to_the_nearest_waypoint() {
+    let round = chain(&[[0.0, 0.0], [-3.0, 5.0], [0.0, 10.0], [9.0, 10.0], [9.0, 0.0]]);
+    let query = GraphQuery { sight: Some(&past_the_wall), ..GraphQuery::default() };
+    let path =
+        GraphSearch::new().find_path(&round, [1.5, 0.0], [0.0, 0.0], &query).unwrap().clone();
+    let smooth = path.smoothed(&past_the_wall);
+    for path in [&path, &smooth] {
+        assert_eq!(path.points.last(), Some(&[0.0, 0.0]));
+        assert!(path.points.windows(2).all(|pair| past_the_wall(pair[0], pair[1])));
+    }
+    assert!(smooth.points.len() < path.points.len() && smooth.cost < path.cost);
+    assert_close(smooth.cost, smooth.length);
+}
+
+#[test]
+fn a_link_far_cheaper_than_its_length_is_taken_when_it_pays() {
+    let positions: Vec<[f32; 2]> = (0..100).map(|x| [x as f32, 0.0]).collect();
+    let mut road = chain(&positions);
+    let all = ids(&road);
+    road.add_link(Link { cost: Some(1.0), ..Link::new(all[0], all[99]) }).unwrap();
+    for _ in 0..2 {
+        let path = road.find_path([10.0, 0.0], [90.5, 0.0]).unwrap();
+        assert_close(path.cost, 19.5);
+        assert_eq!(
+            path.smoothed(&|_, _| true).points,
+            [[10.0, 0.0], [0.0, 0.0], [99.0, 0.0], [90.5, 0.0]]
+        );
+        assert_close(road.find_path([40.0, 0.0], [60.0, 0.0]).unwrap().cost, 20.0);
+        road.refresh();
+    }
+}
+
+#[test]
+fn a_one_way_link_is_never_walked_backwards() {
+    let slide = graph(&[[0.0, 0.0], [10.0, 0.0]], [Link { one_way: true, ..Link::new(0, 1) }]);
+    assert_eq!(slide.find_path([2.0, 0.0], [7.0, 0.0]).unwrap().cost, 5.0);
+    assert_eq!(slide.find_path([7.0, 0.0], [2.0, 0.0]).unwrap().status, Status::Partial);
+    assert_eq!(slide.find_path([10.0, 0.0], [0.0, 0.0]).unwrap().points, [[10.0, 0.0]]);
+}
+
+#[test]
+fn a_suspended_search_sees_an_edit() {
+    let mut road = chain(&(0..50).map(|x| [x as f32, 0.0]).collect::<Vec<_>>());
+    let (all, mut search) = (ids(&road), GraphSearch::new());
+    search.begin(&road, all[0], all[49], &GraphQuery::default()).unwrap();
+    assert_eq!(search.resume(&road, 20).unwrap().status, Status::OutOfBudget);
+    road.remove_waypoint(all[5]).unwrap();
+    assert_eq!(search.resume(&road, 100).unwrap().waypoints, all[..5]);
+    road.remove_waypoint(all[49]).unwrap();
+    assert_eq!(search.resume(&road, 100).unwrap_err().kind(), ErrorKind::Stale);
+}
+
+#[test]
+fn names_tags_islands_and_dead_ends() {
+    let waypoints = ["gate", "well", "keep", "pit", "rock"].into_iter().zip(0_u8..);
+    let waypoints = waypoints.map(|(name, x)| {
+        Waypoint::at([x.into(), 0.0]).named(name).tagged(["even", "odd"][usize::from(x % 2)])
+    });
+    let mut graph = Graph::from_parts(
+        waypoints,
+        [Link::new(0, 1), Link::new(1, 2), Link { one_way: true, ..Link::new(2, 3) }],
+    )
+    .unwrap();
+    let all = ids(&graph);
+    assert_eq!(graph.named("keep"), Some(all[2]));
+    assert_eq!(graph.tagged("odd").collect::<Vec<_>>(), [all[1], all[3]]);
+    assert_eq!(graph.islands(), [&all[..4], &all[4..]]);
+    assert_eq!(graph.dead_ends().collect::<Vec<_>>(), [all[0], all[3]]);
+    graph.remove_waypoint(all[2]).unwrap();
+    assert_eq!((graph.named("keep"), graph.islands().len()), (None, 3));
+}
+
+#[test]
+fn bad_input_is_named() {
+    let message = |waypoints: Vec<Waypoint<2>>, links: Vec<Link<usize>>| {
+        Graph::from_parts(waypoints, links).unwrap_err().to_string()
+    };
+    let here = || Waypoint::at([0.0, 0.0]);
+    assert!(
+        message(vec![here(), Waypoint::at([f32::NAN, 0.0])], vec![])
+            .starts_with("waypoint 1: the position")
+    );
+    assert!(
+        message(vec![here().named("a"), here().named("a")], vec![]).contains("already named \"a\"")
+    );
+    assert_eq!(message(vec![here()], vec![Link::new(0, 3)]), "link 0: there is no waypoint 3");
+    assert!(message(vec![here()], vec![costing(0, 0, -1.0)]).starts_with("link 0: the cost is -1"));
+    let mut graph = chain(&[[0.0, 0.0], [1.0, 0.0]]);
+    let gone = ids(&graph)[0];
+    graph.remove_waypoint(gone).unwrap();
+    let new = graph.add_waypoint(here()).unwrap();
+    assert_eq!(graph.add_link(Link::new(new, gone)).unwrap_err().kind(), ErrorKind::Stale);
+    assert_eq!(graph.find_path(new, gone).unwrap_err().kind(), ErrorKind::Stale);
+    assert!(graph.find_path([f32::INFINITY, 0.0], new).is_err());
+    assert!(graph.link_within(f32::NAN, &|_, _| true, Linking::default()).is_err());
+    assert_eq!(
+        Graph::new().find_path([0.0, 0.0], [1.0, 1.0]).unwrap_err().kind(),
+        ErrorKind::Blocked
+    );
+}

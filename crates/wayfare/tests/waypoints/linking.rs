@@ -1,0 +1,89 @@
+//! Automatic linking, pruning, and waypoints at a level's corners.
+
+use crate::oracle::*;
+use wayfare::{
+    Sight, Status,
+    grid::{Grid, GridQuery, HexLayout, Moves, WALL},
+    waypoints::{Graph, GraphQuery, GraphSearch, Linking, Waypoint},
+};
+
+fn cluttered(rng: &mut fastrand::Rng, moves: Moves) -> Grid {
+    let mut grid = Grid::new(100, 100, moves).unwrap();
+    for _ in 0..25 {
+        let (x, y, width) = (rng.i32(5..80), rng.i32(5..80), rng.i32(1..15));
+        (0..width * rng.i32(1..15))
+            .for_each(|index| grid.set_kind([x + index % width, y + index / width], WALL).unwrap());
+    }
+    grid
+}
+
+#[test]
+fn exactly_the_near_pairs_in_sight_are_linked() {
+    let mut rng = fastrand::Rng::with_seed(5);
+    let grid = cluttered(&mut rng, Moves::Eight);
+    let sight = grid.sight(0.8, &GridQuery::default()).unwrap();
+    let mut graph =
+        Graph::from_parts((0..300).map(|_| Waypoint::at(any_position::<2>(&mut rng))), []).unwrap();
+    let added = graph.link_within(12.0, &sight, Linking::default()).unwrap();
+    let mut linked: Vec<_> =
+        graph.links().map(|(_, link)| (link.from.min(link.to), link.from.max(link.to))).collect();
+    linked.sort();
+    let all = ids(&graph);
+    let pairs = all.iter().flat_map(|&a| all.iter().filter(move |&&b| a < b).map(move |&b| (a, b)));
+    let is_walkable = |a, b| distance(a, b) <= 12.0 && sight.is_clear(a, b);
+    assert_eq!(
+        linked,
+        pairs
+            .filter(|&(a, b)| is_walkable(position(&graph, a), position(&graph, b)))
+            .collect::<Vec<_>>()
+    );
+    assert!(added == linked.len() && added > 500);
+    assert_eq!(graph.link_within(12.0, &sight, Linking::default()), Ok(0));
+}
+
+#[test]
+fn pruning_keeps_its_promise() {
+    let mut rng = fastrand::Rng::with_seed(6);
+    let unlinked =
+        Graph::from_parts((0..150).map(|_| Waypoint::at(any_position::<3>(&mut rng))), []).unwrap();
+    let [full, pruned] = [None, Some(1.3)].map(|prune| {
+        let mut graph = unlinked.clone();
+        graph.link_within(45.0, &|_, _| true, Linking { prune, ..Linking::default() }).unwrap();
+        graph
+    });
+    assert!(2 * pruned.links().len() < full.links().len());
+    for from in ids(&full).into_iter().take(3) {
+        let [best, kept] = [&full, &pruned].map(|graph| dijkstra(graph, from, [Some(1.0); 3]));
+        assert!(best.iter().all(|(id, cost)| kept[id] <= 1.3001 * cost));
+    }
+    let mut row =
+        Graph::from_parts((0..5).map(|x| Waypoint::at([x as f32 * 0.1, 0.0])), []).unwrap();
+    assert_eq!(row.link_within(9.0, &|_, _| true, Linking { prune: Some(1.0), kind: 0 }), Ok(4));
+}
+
+#[test]
+fn waypoints_at_corners_lead_round_the_walls() {
+    for (moves, radius) in [(Moves::Eight, 0.4), (Moves::Hex(HexLayout::OddColumns), 0.25)] {
+        let mut rng = fastrand::Rng::with_seed(7);
+        let (grid, mut search) = (cluttered(&mut rng, moves), GraphSearch::new());
+        let sight = grid.sight(radius, &GridQuery::default()).unwrap();
+        let mut graph =
+            Graph::from_parts(sight.corners().into_iter().map(Waypoint::at), []).unwrap();
+        graph.link_within(150.0, &sight, Linking::default()).unwrap();
+        let query = GraphQuery { sight: Some(&sight), ..GraphQuery::default() };
+        for _ in 0..30 {
+            let [from, to] = [(); 2].map(|()| [rng.i32(0..100), rng.i32(0..100)]);
+            if grid.is_reachable(from, to) {
+                let path = search
+                    .find_path(&graph, grid.center(from), grid.center(to), &query)
+                    .unwrap()
+                    .smoothed(&sight);
+                assert!(
+                    path.status == Status::Complete
+                        && path.points.windows(2).all(|pair| sight.is_clear(pair[0], pair[1]))
+                );
+                assert!(path.length <= 1.3 * grid.find_path(from, to).unwrap().length + 10.0);
+            }
+        }
+    }
+}

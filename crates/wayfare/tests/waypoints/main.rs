@@ -1,0 +1,6 @@
+//! Waypoint graphs, tested through the public API against plain Dijkstra and brute force.
+
+mod cases;
+mod linking;
+mod oracle;
+mod properties;
