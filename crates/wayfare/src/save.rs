@@ -9,7 +9,7 @@
 //! # Ok::<(), wayfare::Error>(())
 //! ```
 
-use crate::{Error, ErrorKind, Result, grid::Grid, waypoints::Graph};
+use crate::{Error, ErrorKind, Result, grid::Grid, navmesh::NavMesh, waypoints::Graph};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// The first bytes of every saved map.
@@ -60,10 +60,14 @@ macro_rules! kinds {
 kinds! {
     /// A square or hex grid.
     0 => Grid(Grid),
+    /// A navmesh in 2D.
+    1 => NavMesh2(NavMesh<2>),
+    /// A navmesh in 3D.
+    2 => NavMesh3(NavMesh<3>),
     /// A waypoint graph in 2D.
-    1 => Graph2(Graph<2>),
+    3 => Graph2(Graph<2>),
     /// A waypoint graph in 3D.
-    2 => Graph3(Graph<3>),
+    4 => Graph3(Graph<3>),
 }
 
 /// What [`from_bytes`] gives.
