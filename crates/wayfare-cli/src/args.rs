@@ -13,6 +13,7 @@ Maps:
   Tile maps  .tmx, .tmj and .json (Tiled), .ldtk (LDtk)
   Navmeshes  .json (a 2D level), .mesh (ready-made)
   3D levels  .obj, .gltf and .glb, baked on the fly
+  Waypoints  .json
   Saved      .wayfare
 
 Examples:
@@ -34,6 +35,12 @@ const BENCH_EXAMPLES: &str = "\
 Examples:
   wayfare bench arena.map --queries arena.map.scen
   wayfare bench arena.map --queries arena.map.scen --algorithm a-star --json";
+
+const LINK_EXAMPLES: &str = "\
+Examples:
+  wayfare link points.json --level castle.glb --max-distance 12 -o graph.json
+  wayfare link --corners --level map.txt --radius 0.3 --max-distance 30 --prune 1.1 -o graph.json
+  wayfare draw graph.json --level map.txt -o graph.png";
 
 const PICTURES: &[&str] = &["png", "svg"];
 
@@ -71,6 +78,9 @@ pub enum Command {
     /// Write a map as an OBJ model, to lay over the level in a 3D editor
     #[command(after_help = "Example:\n  wayfare export castle.glb -o navmesh.obj")]
     Export(ExportArgs),
+    /// Link the waypoints that can walk straight to each other
+    #[command(after_help = LINK_EXAMPLES)]
+    Link(LinkArgs),
 }
 
 #[derive(Args)]
@@ -138,6 +148,30 @@ pub struct BakeArgs {
 }
 
 #[derive(Args)]
+pub struct LinkArgs {
+    /// The waypoints: a graph's .json file, whose links are kept, or rows of a position and a name
+    #[arg(value_name = "POINTS", required_unless_present = "corners")]
+    pub points: Option<PathBuf>,
+    /// The map that says where the walls are
+    #[arg(long, value_name = "MAP")]
+    pub level: PathBuf,
+    /// The length of the longest link
+    #[arg(long, value_name = "D", allow_negative_numbers = true)]
+    pub max_distance: f32,
+    /// The .json file to write
+    #[arg(short, long, value_name = "FILE", value_parser = file_ending_in(&["json"]))]
+    pub output: PathBuf,
+    /// Leave out each link for which others give a way at most FACTOR times as long
+    #[arg(long, value_name = "FACTOR", allow_negative_numbers = true)]
+    pub prune: Option<f32>,
+    /// Add a waypoint at each corner of the map's walls
+    #[arg(long)]
+    pub corners: bool,
+    #[command(flatten)]
+    pub shape: ShapeArgs,
+}
+
+#[derive(Args)]
 pub struct ExportArgs {
     /// The .obj file to write
     #[arg(short, long, value_name = "FILE", value_parser = file_ending_in(&["obj"]))]
@@ -160,6 +194,15 @@ pub struct MapArgs {
     /// The map's file; `wayfare --help` lists the formats
     #[arg(value_name = "MAP")]
     pub file: PathBuf,
+    /// For waypoints, the map that they lie in: paths then join them only where there is a way
+    #[arg(long, value_name = "MAP", help_heading = "Waypoints")]
+    pub level: Option<PathBuf>,
+    #[command(flatten)]
+    pub shape: ShapeArgs,
+}
+
+#[derive(Args, Clone)]
+pub struct ShapeArgs {
     /// The cost of a terrain per unit of length, as in '~=5'; a wall becomes passable. Repeats
     #[arg(long, value_name = "KIND=COST", value_parser = price, allow_hyphen_values = true)]
     #[arg(help_heading = "Terrain")]
@@ -178,12 +221,12 @@ pub struct MapArgs {
     #[arg(long, allow_negative_numbers = true, help_heading = "Agent")]
     pub radius: Option<f32>,
     #[command(flatten)]
-    pub level: LevelArgs,
+    pub bake: LevelArgs,
     #[command(flatten)]
     pub tiles: TileArgs,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "3D levels")]
 pub struct LevelArgs {
     /// The headroom that the agent needs [default: 2]
@@ -224,7 +267,7 @@ pub enum Axis {
     Z,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Tiled and LDtk")]
 pub struct TileArgs {
     /// What the walls are, as in layer:Rocks, property:solid, shapes or none. Repeats

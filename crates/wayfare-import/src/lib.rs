@@ -8,6 +8,7 @@ pub mod meshes;
 pub mod queries;
 pub mod text;
 pub mod tiles;
+pub mod waypoints;
 
 mod error;
 

@@ -2,6 +2,7 @@
 
 mod bench;
 mod in_order;
+mod link;
 mod path;
 mod report;
 
@@ -31,6 +32,7 @@ pub fn run(cli: &Cli) -> Result<()> {
         Command::Draw(args) => draw(args),
         Command::Bake(args) => bake(args)?.print(cli.json),
         Command::Export(args) => export(args),
+        Command::Link(args) => link::run(args)?.print(cli.json),
     }
 }
 
@@ -41,9 +43,9 @@ fn info(args: &MapArgs) -> Result<Report> {
 }
 
 fn draw(args: &DrawArgs) -> Result<()> {
-    files::ensure_distinct(&args.map.file, &args.output)?;
+    ensure_no_input(&args.map, &args.output)?;
     let map = maps::open(&args.map)?.map;
-    save_picture(&*map, &Request::new(&args.map.file, &args.look), &args.output)
+    save_picture(&*map, Request::new(&args.map.file, &args.look), &args.output)
 }
 
 fn bake(args: &BakeArgs) -> Result<Report> {
@@ -57,13 +59,17 @@ fn bake(args: &BakeArgs) -> Result<Report> {
 }
 
 fn export(args: &ExportArgs) -> Result<()> {
-    files::ensure_distinct(&args.map.file, &args.output)?;
+    ensure_no_input(&args.map, &args.output)?;
     let mut obj = Obj::default();
     maps::open(&args.map)?.map.export(&mut obj);
     files::write(&args.output, obj.into_text().as_bytes())
 }
 
-fn save_picture(map: &dyn Map, request: &Request, file: &Path) -> Result<()> {
+fn ensure_no_input(map: &MapArgs, output: &Path) -> Result<()> {
+    map.level.iter().chain([&map.file]).try_for_each(|input| files::ensure_distinct(input, output))
+}
+
+fn save_picture(map: &dyn Map, request: Request, file: &Path) -> Result<()> {
     let _spinner = console::spinner("Drawing");
     files::write(file, &map.draw(request)?.encode(&files::extension(file))?)
 }

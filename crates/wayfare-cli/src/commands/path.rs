@@ -9,10 +9,9 @@ use indicatif::ProgressBar;
 use wayfare::Status;
 use wayfare_import::queries::{Ends, Row};
 
-use super::{in_order, read_queries, save_picture};
+use super::{ensure_no_input, in_order, read_queries, save_picture};
 use crate::args::{Coordinates, PathArgs};
 use crate::console::{self, counted};
-use crate::files;
 use crate::maps::{self, Finder, Map};
 use crate::picture::{Request, Trip};
 use crate::route::{Format, Route, words};
@@ -22,7 +21,7 @@ const MOST_DRAWN: usize = 100;
 
 pub fn run(args: &PathArgs, json: bool) -> Result<()> {
     if let Some(picture) = &args.picture {
-        files::ensure_distinct(&args.map.file, picture)?;
+        ensure_no_input(&args.map, picture)?;
     }
     let mut map = maps::open(&args.map)?.map;
     map.configure(&args.search)?;
@@ -115,5 +114,5 @@ fn draw(args: &PathArgs, map: &dyn Map, trips: Vec<Trip>, caption: String) -> Re
         zoom: args.zoom,
         ..Request::new(&args.map.file, &args.look)
     };
-    save_picture(map, &request, file)
+    save_picture(map, request, file)
 }

@@ -7,8 +7,8 @@ use wayfare_import::grids::{Terrain, TerrainMap};
 use wayfare_import::tiles::{Choices, Levels, ReadOptions, TileMap};
 
 use super::grid::GridMap;
-use super::navmesh::{MeshMap, Names};
-use super::{Opened, build, options};
+use super::navmesh::MeshMap;
+use super::{Names, Opened, build, options};
 use crate::args::{MapArgs, MovesName, TileArgs};
 use crate::console;
 
@@ -18,8 +18,8 @@ const USUAL_RADIUS: f32 = 0.25;
 pub fn open_grid(map: TerrainMap, args: &MapArgs) -> Result<Opened> {
     options::warn_of_unused(args, "a grid", &["--moves", "--navmesh", "--radius"]);
     let map = priced(map, args)?;
-    if args.navmesh {
-        build(args, || to_navmesh(&map, args.radius.unwrap_or(USUAL_RADIUS)))
+    if args.shape.navmesh {
+        build(args, || to_navmesh(&map, args.shape.radius.unwrap_or(USUAL_RADIUS)))
     } else {
         build(args, || GridMap::new(map, None, args))
     }
@@ -33,13 +33,13 @@ pub fn open_tiles(tiles: &TileMap, args: &MapArgs) -> Result<Opened> {
         &[&own[..], &["--moves", "--navmesh", "--radius"]].concat(),
     );
     let (choices, file) = (choices(args)?, || args.file.display().to_string());
-    if !args.navmesh {
+    if !args.shape.navmesh {
         let map = finish(tiles.to_terrain(&choices).with_context(file)?, args);
         return build(args, || GridMap::new(map, None, args));
     }
     let outlines = tiles.to_level(&choices).with_context(file)?;
     explain(&outlines.ground, args);
-    let radius = args.radius.unwrap_or(USUAL_RADIUS * outlines.tile_size);
+    let radius = args.shape.radius.unwrap_or(USUAL_RADIUS * outlines.tile_size);
     let mut names = names(&outlines.ground);
     names.insert(0, "floor".into());
     build(args, || Ok(MeshMap::new(NavMesh::from_level(&outlines.level, &[radius])?, names)))
@@ -88,15 +88,15 @@ pub fn read_options(args: &TileArgs) -> ReadOptions {
 fn choices(args: &MapArgs) -> Result<Choices> {
     options::named_prices(args)?;
     Ok(Choices {
-        walls: args.tiles.walls.clone(),
-        floor: args.tiles.floor.clone(),
-        costs: args.cost.clone(),
-        forbidden: args.forbid.clone(),
+        walls: args.shape.tiles.walls.clone(),
+        floor: args.shape.tiles.floor.clone(),
+        costs: args.shape.cost.clone(),
+        forbidden: args.shape.forbid.clone(),
     })
 }
 
 fn finish(mut map: TerrainMap, args: &MapArgs) -> TerrainMap {
-    map.moves = args.moves.map_or(map.moves, moves);
+    map.moves = args.shape.moves.map_or(map.moves, moves);
     explain(&map, args);
     map
 }

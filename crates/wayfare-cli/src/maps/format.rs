@@ -16,7 +16,9 @@ pub enum Format {
     Tiled,
     Ldtk,
     Level2d,
+    Level3d,
     Mesh,
+    Waypoints,
     Saved,
 }
 
@@ -29,6 +31,7 @@ impl Format {
             "png" => Self::Mask,
             "tmx" | "tmj" | "xml" => Self::Tiled,
             "ldtk" => Self::Ldtk,
+            "obj" | "gltf" | "glb" => Self::Level3d,
             "mesh" => Self::Mesh,
             "wayfare" => Self::Saved,
             "json" => Self::of_json(file)?,
@@ -42,7 +45,12 @@ impl Format {
     fn of_json(file: &Path) -> Result<Self> {
         let keys: BTreeMap<String, IgnoredAny> =
             text::parse_file(file, |text| Ok(serde_json::from_str(text)?))?;
-        let signs = [("walkable", Self::Level2d), ("layers", Self::Tiled), ("defs", Self::Ldtk)];
+        let signs = [
+            ("walkable", Self::Level2d),
+            ("waypoints", Self::Waypoints),
+            ("layers", Self::Tiled),
+            ("defs", Self::Ldtk),
+        ];
         match signs.into_iter().find(|(key, _)| keys.contains_key(*key)) {
             Some((_, format)) => Ok(format),
             None => bail!(

@@ -5,12 +5,13 @@ use serde_json::json;
 use wayfare::grid::{
     Algorithm, Cell, Grid, GridPath, GridQuery, GridSearch, HexLayout, MAX_WIDTH, Moves,
 };
-use wayfare::save;
+use wayfare::{Sight, save};
 use wayfare_import::grids::{Terrain, TerrainMap};
 use wayfare_import::queries::Ends;
 
+use super::fences::CellGraph;
 use super::saved::GridNote;
-use super::{Finder, Map, options};
+use super::{Finder, Map, Walls, options, padded};
 use crate::args::{AlgorithmName, MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console;
@@ -24,14 +25,27 @@ pub struct GridMap {
     terrain: TerrainMap,
     search: SearchArgs,
     radius: f32,
+    /// Answers in place of the grid, on a map with thin walls.
+    cells: Option<CellGraph>,
 }
 
 impl GridMap {
     /// Builds the terrain's grid, unless one was `loaded` with it.
     pub fn new(terrain: TerrainMap, loaded: Option<Grid>, args: &MapArgs) -> Result<Self> {
         let grid = loaded.map_or_else(|| terrain.to_grid(), Ok)?;
-        let radius = args.radius.unwrap_or(0.0);
-        Ok(Self { grid, terrain, search: SearchArgs::default(), radius })
+        let radius = args.shape.radius.unwrap_or(0.0);
+        let fits = terrain.cells.len() <= CellGraph::MOST_CELLS;
+        let cells =
+            (fits && !terrain.fences.is_empty()).then(|| CellGraph::new(&terrain)).transpose()?;
+        Ok(Self { grid, terrain, search: SearchArgs::default(), radius, cells })
+    }
+
+    fn warn_of_thick_fences(&self) {
+        if !self.terrain.fences.is_empty() {
+            console::warn(
+                "here each thin wall takes up a cell beside it; --navmesh keeps them thin",
+            );
+        }
     }
 
     /// The unit's width in cells: as given, or what its radius needs.
@@ -75,14 +89,25 @@ impl Map for GridMap {
         ensure!(self.radius >= 0.0, "--radius {}: it must be 0 or more", self.radius);
         ensure!(width <= most, "--width or --radius: a unit is at most {most} cells wide");
         self.search = search.clone();
+        let needs_grid =
+            search.smooth || width > 1 || search.algorithm.is_some() || search.within.is_some();
+        if needs_grid || self.cells.is_none() {
+            self.cells = None;
+            self.warn_of_thick_fences();
+        }
         Ok(())
     }
 
     fn finder(&self) -> Box<dyn Finder + '_> {
-        Box::new(self.new_finder())
+        match &self.cells {
+            Some(cells) => Box::new(cells.finder(&self.terrain)),
+            None => Box::new(self.new_finder()),
+        }
     }
 
     fn describe(&self, report: &mut Report) {
+        let exact = self.cells.as_ref().map(|cells| cells.island_count(&self.terrain));
+        let islands = exact.unwrap_or_else(|| self.grid.island_count());
         let mut counts = [0_usize; 256];
         self.terrain.cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
         let terrains = self.terrain.terrains.iter().zip(counts);
@@ -96,7 +121,7 @@ impl Map for GridMap {
             .add("height", self.grid.height())
             .add("moves", moves_in_words(self.grid.moves()))
             .add("passable_cells", open.map(|(_, cells)| cells).sum::<usize>())
-            .add("islands", self.grid.island_count())
+            .add("islands", islands)
             .add("memory_bytes", self.grid.memory_bytes())
             .add("terrain", rows.collect::<Vec<_>>());
         if !self.terrain.numbering.is_plain() {
@@ -104,13 +129,32 @@ impl Map for GridMap {
         }
     }
 
-    fn draw(&self, request: &Request) -> Result<Picture> {
+    fn draw(&self, request: Request) -> Result<Picture> {
+        if request.explored && self.cells.is_some() {
+            console::warn("on a map with thin walls, --explored needs --algorithm");
+            return self.draw(Request { explored: false, ..request });
+        }
         let mut finder = self.new_finder();
         if let Some(trip) = request.trips.first().filter(|_| request.explored) {
             finder.find(trip.ends)?;
         }
         let explored = request.explored.then(|| finder.search.explored(&self.grid));
-        Ok(picture::draw_grid(&self.terrain, explored.into_iter().flatten(), request))
+        Ok(picture::draw_grid(&self.terrain, explored.into_iter().flatten(), &request))
+    }
+
+    fn walls(&self) -> Result<Walls<'_>> {
+        let origin =
+            self.terrain.origin().context("this map's cells are staggered: add --navmesh")?;
+        self.warn_of_thick_fences();
+        let [sight, for_corners] =
+            [(); 2].map(|()| self.grid.sight(self.radius, &GridQuery::default()));
+        let (sight, for_corners) = (sight?, for_corners?);
+        let inward = move |[x, y, _]: [f32; 3]| [x - origin[0], y - origin[1]];
+        let outward = move |[x, y]: [f32; 2]| padded([x + origin[0], y + origin[1]]);
+        Ok(Walls {
+            sight: Box::new(move |from, to| sight.is_clear(inward(from), inward(to))),
+            corners: Box::new(move || for_corners.corners().into_iter().map(outward).collect()),
+        })
     }
 
     fn export(&self, obj: &mut Obj) {
@@ -154,8 +198,8 @@ struct GridFinder<'a> {
 
 impl Finder for GridFinder<'_> {
     fn find(&mut self, ends: Ends) -> Result<Route<'_>> {
-        let GridMap { grid, terrain, search, radius } = self.map;
-        let [from, to] = grid_cells(terrain, ends)?;
+        let GridMap { grid, terrain, search, radius, .. } = self.map;
+        let [from, to] = locate(terrain, ends)?;
         let mut path = self.search.find_path(grid, from, to, &self.query)?;
         if search.smooth {
             let margin = (radius - (self.query.width - 1) as f32 / 2.0).max(0.0);
@@ -166,21 +210,26 @@ impl Finder for GridFinder<'_> {
     }
 }
 
-/// The grid's cells for a start and a goal. The grid checks them too, but it would name them by
-/// its own numbers and not the editor's.
-fn grid_cells(map: &TerrainMap, [from, to]: Ends) -> Result<[Cell; 2]> {
+/// The grid's cells for a start and a goal, with errors in the editor's numbers.
+pub fn locate(map: &TerrainMap, [from, to]: Ends) -> Result<[Cell; 2]> {
     let locate = |point, role: &str| {
         let [x, y] = cell(point, role)?;
         let cell = map.numbering.to_grid([x, y]);
-        if !map.numbering.is_plain() {
-            let terrain = map.terrain_at(cell).filter(|terrain| terrain.name != Terrain::OUTSIDE);
-            let terrain =
-                terrain.with_context(|| format!("the {role} ({x}, {y}) is off the map"))?;
-            ensure!(role == "goal" || terrain.cost.is_some(), "the start ({x}, {y}) is in a wall");
-        }
+        let terrain = map.terrain_at(cell).filter(|terrain| terrain.name != Terrain::OUTSIDE);
+        let terrain =
+            terrain.with_context(|| format!("the {role} ({x}, {y}) is off the {}", extent(map)))?;
+        ensure!(role == "goal" || terrain.cost.is_some(), "the start ({x}, {y}) is in a wall");
         Ok(cell)
     };
     Ok([locate(from, "start")?, locate(to, "goal")?])
+}
+
+fn extent(map: &TerrainMap) -> String {
+    if map.numbering.is_plain() {
+        format!("{}x{} grid", map.width, map.height)
+    } else {
+        "map".into()
+    }
 }
 
 fn editor_cells<'a>(map: &TerrainMap, cells: &'a [Cell], scratch: &'a mut Vec<Cell>) -> &'a [Cell] {

@@ -1,19 +1,26 @@
 //! Reads the files that become navmeshes.
 
-use anyhow::Result;
-use wayfare::navmesh::{Level, NavMesh};
-use wayfare_import::meshes;
+use std::ops::ControlFlow;
 
-use super::navmesh::{MeshMap, Names};
-use super::{Opened, build, options};
-use crate::args::MapArgs;
+use anyhow::{Result, bail, ensure};
+use wayfare::bake::{self, Agent, Baked, Progress, Settings, Surface};
+use wayfare::navmesh::{Level, NavMesh};
+use wayfare_import::{levels, meshes};
+
+use super::navmesh::MeshMap;
+use super::{Names, Opened, build, options};
+use crate::args::{Axis, MapArgs, ShapeArgs};
+use crate::console;
 
 pub fn open_2d(args: &MapArgs) -> Result<Opened> {
     options::warn_of_unused(args, "a 2D level", &["--radius", "--navmesh"]);
     let level = meshes::level::read(&args.file)?;
     build(args, || {
-        MeshMap::new(NavMesh::from_level(&level, &[args.radius.unwrap_or(0.5)])?, Names::new())
-            .priced(args)
+        MeshMap::new(
+            NavMesh::from_level(&level, &[args.shape.radius.unwrap_or(0.5)])?,
+            Names::new(),
+        )
+        .priced(args)
     })
 }
 
@@ -21,10 +28,71 @@ pub fn open_mesh(args: &MapArgs) -> Result<Opened> {
     options::warn_of_unused(args, "a ready-made navmesh", &["--radius", "--navmesh"]);
     let tile = meshes::mesh::read(&args.file)?;
     build(args, || {
-        let mesh = match args.radius {
+        let mesh = match args.shape.radius {
             None | Some(0.0) => NavMesh::from_tile(&tile)?,
             Some(radius) => NavMesh::from_level(&Level::from_tile(&tile)?, &[radius])?,
         };
         MeshMap::new(mesh, Names::new()).priced(args)
     })
+}
+
+/// Bakes a 3D level. The names of `--cost` and `--forbid` are those of its materials.
+pub fn open_3d(args: &MapArgs) -> Result<Opened> {
+    let agent = ["--radius", "--height", "--step", "--slope", "--navmesh", "--scale", "--up"];
+    let more = ["--drop", "--jump", "--least-island", "--cell-size", "--tile-size"];
+    options::warn_of_unused(args, "a 3D level", &[&agent[..], &more].concat());
+    let prices = options::named_prices(args)?;
+    ensure!(prices.len() <= 255, "at most 255 materials can be priced");
+    let surface = |(kind, &(name, cost)): (u8, &(&str, Option<f32>))| {
+        (name.to_owned(), cost.map_or(Surface::Obstacle, |_| Surface::Ground(kind)))
+    };
+    let reading = levels::Options {
+        scale: args.shape.bake.scale.unwrap_or(1.0),
+        z_up: args.shape.bake.up == Some(Axis::Z),
+        materials: (1..=255).zip(&prices).map(surface).collect(),
+    };
+    let level = levels::read(&args.file, &reading)?;
+    build(args, || {
+        let (mut mesh, mut names) = (bake(&level, &args.shape)?, Names::new());
+        for (kind, (name, cost)) in (1..=255).zip(&args.shape.cost) {
+            mesh.set_cost(kind, *cost)?;
+            names.insert(kind, name.clone());
+        }
+        Ok(MeshMap::new(mesh, names).with_level(level))
+    })
+}
+
+fn bake(level: &bake::Level, args: &ShapeArgs) -> Result<NavMesh<3>> {
+    const CURES: &str = "See --scale, --up, --radius, --height, --step and --slope";
+    let bar = console::bar("Baking", 1);
+    let watch = |Progress { total, .. }| {
+        bar.set_length(total as u64);
+        bar.inc(1);
+        ControlFlow::Continue(())
+    };
+    let Baked { mesh, report } = level.bake_with(&settings(args), watch)?;
+    if mesh.surface().polygons().len() == 0 {
+        bail!("{}. {CURES}", report.warnings.join("; "));
+    }
+    report.warnings.iter().for_each(|warning| console::warn(format_args!("{warning}. {CURES}")));
+    Ok(mesh)
+}
+
+fn settings(ShapeArgs { radius, bake, .. }: &ShapeArgs) -> Settings {
+    let usual = Agent::default();
+    let height = bake.height.unwrap_or(usual.height);
+    let agent = Agent {
+        radius: radius.unwrap_or(usual.radius),
+        height,
+        step: bake.step.unwrap_or(usual.step.min(height)),
+        slope: bake.slope.unwrap_or(usual.slope),
+    };
+    Settings {
+        drop_height: bake.drop.unwrap_or(0.0),
+        jump_distance: bake.jump.unwrap_or(0.0),
+        least_island: bake.least_island,
+        tile_size: bake.tile_size,
+        cell_size: bake.cell_size,
+        ..agent.into()
+    }
 }

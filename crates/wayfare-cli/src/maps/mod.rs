@@ -1,16 +1,20 @@
 //! The kinds of map, each a module behind [`Map`], and which file holds which.
 
 mod cells;
+mod fences;
 mod format;
 mod grid;
 mod levels;
 mod navmesh;
 mod options;
 mod saved;
+mod waypoints;
 
+use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
+use wayfare::{Filter, Kind, Sight};
 use wayfare_import::grids;
 use wayfare_import::queries::Ends;
 use wayfare_import::tiles::TileMap;
@@ -22,6 +26,10 @@ use crate::obj::Obj;
 use crate::picture::{Picture, Request};
 use crate::route::Route;
 use format::Format;
+pub use waypoints::warn_of_unknown_keys;
+
+/// The names of kinds of terrain; the others go by their numbers.
+type Names = BTreeMap<Kind, String>;
 
 /// What the commands need of a map.
 pub trait Map: Sync {
@@ -34,7 +42,9 @@ pub trait Map: Sync {
     /// Adds the facts that `info` prints.
     fn describe(&self, report: &mut Report);
     /// Draws the map and the request's paths.
-    fn draw(&self, request: &Request) -> Result<Picture>;
+    fn draw(&self, request: Request) -> Result<Picture>;
+    /// Its walls, for waypoints that lie in it.
+    fn walls(&self) -> Result<Walls<'_>>;
     /// Adds its ground and its links to a model.
     fn export(&self, obj: &mut Obj);
     /// The bytes of a `.wayfare` file.
@@ -45,6 +55,19 @@ pub trait Map: Sync {
 pub trait Finder {
     /// The path from a start to a goal.
     fn find(&mut self, ends: Ends) -> Result<Route<'_>>;
+}
+
+/// What waypoints ask of the map that they lie in. A 2D map's positions are [`padded`].
+pub struct Walls<'a> {
+    sight: Box<dyn Sight<3> + 'a>,
+    /// Where the agent rounds the corners of the walls.
+    pub corners: Box<dyn Fn() -> Vec<[f32; 3]> + Sync + 'a>,
+}
+
+impl<const D: usize> Sight<D> for Walls<'_> {
+    fn is_clear(&self, from: [f32; D], to: [f32; D]) -> bool {
+        self.sight.is_clear(padded(from), padded(to))
+    }
 }
 
 /// A map that is ready for queries.
@@ -58,7 +81,7 @@ pub struct Opened {
 pub fn open(args: &MapArgs) -> Result<Opened> {
     let file = &args.file;
     let _spinner = console::spinner("Loading");
-    let options = cells::read_options(&args.tiles);
+    let options = cells::read_options(&args.shape.tiles);
     match Format::of(file)? {
         Format::Mask => cells::open_grid(grids::read_mask(file)?, args),
         Format::TextGrid => cells::open_grid(grids::read_text(file)?, args),
@@ -66,6 +89,8 @@ pub fn open(args: &MapArgs) -> Result<Opened> {
         Format::Ldtk => cells::open_tiles(&TileMap::read_ldtk(file, &options)?, args),
         Format::Level2d => levels::open_2d(args),
         Format::Mesh => levels::open_mesh(args),
+        Format::Level3d => levels::open_3d(args),
+        Format::Waypoints => waypoints::open(args),
         Format::Saved => saved::open(args),
     }
 }
@@ -78,4 +103,18 @@ fn build<M: Map + 'static>(args: &MapArgs, build: impl FnOnce() -> Result<M>) ->
 
 fn position<const D: usize>(point: [f64; 3]) -> [f32; D] {
     std::array::from_fn(|axis| point[axis] as f32)
+}
+
+/// A position with 0 for a third coordinate that it lacks.
+fn padded<const D: usize>(position: [f32; D]) -> [f32; 3] {
+    std::array::from_fn(|axis| position.get(axis).copied().unwrap_or(0.0))
+}
+
+fn name(names: &Names, kind: Kind) -> String {
+    names.get(&kind).cloned().unwrap_or_else(|| kind.to_string())
+}
+
+fn ensure_unfiltered(filter: &Filter) -> Result<()> {
+    ensure!(*filter == Filter::new(), "--forbid cannot be saved with this map; give it to `path`");
+    Ok(())
 }

@@ -5,10 +5,11 @@ use std::collections::BTreeMap;
 use anyhow::Result;
 use serde_json::json;
 use wayfare::navmesh::{NavMesh, NavQuery, NavSearch, Polygon};
-use wayfare::{Filter, Kind};
+use wayfare::save::{self, MapRef};
+use wayfare::{Filter, Kind, Sight, bake};
 use wayfare_import::queries::Ends;
 
-use super::{Finder, Map, options};
+use super::{Finder, Map, Names, Walls, options, padded};
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console::{self, counted, rounded};
@@ -16,9 +17,6 @@ use crate::obj::{Obj, lift};
 use crate::picture::palette::{self, Colour};
 use crate::picture::{self, Arrow, Facet, Key, MeshView, Picture, Request};
 use crate::route::{Points, Route};
-
-/// The names of kinds of terrain; the others go by their numbers.
-pub type Names = BTreeMap<Kind, String>;
 
 pub struct MeshMap<const D: usize> {
     mesh: NavMesh<D>,
@@ -28,7 +26,7 @@ pub struct MeshMap<const D: usize> {
     size: usize,
     snap: Option<f32>,
     /// What it was baked from, for pictures.
-    level: Vec<[[f32; 3]; 3]>,
+    level: bake::Level,
 }
 
 impl<const D: usize> MeshMap<D> {
@@ -37,16 +35,16 @@ impl<const D: usize> MeshMap<D> {
             let links = counted(loose, "link");
             console::warn(format_args!("{links} cannot be used: an end is off the navmesh"));
         }
-        Self { mesh, names, filter: Filter::new(), size: 0, snap: None, level: Vec::new() }
+        Self { mesh, names, filter: Filter::new(), size: 0, snap: None, level: bake::Level::new() }
     }
 
-    pub fn with_level(self, level: Vec<[[f32; 3]; 3]>) -> Self {
+    pub fn with_level(self, level: bake::Level) -> Self {
         Self { level, ..self }
     }
 
     /// Applies `--cost` and `--forbid` to a finished mesh.
     pub fn priced(mut self, args: &MapArgs) -> Result<Self> {
-        if args.cost.is_empty() && args.forbid.is_empty() {
+        if args.shape.cost.is_empty() && args.shape.forbid.is_empty() {
             return Ok(self);
         }
         let known: Names =
@@ -61,8 +59,9 @@ impl<const D: usize> MeshMap<D> {
     }
 
     /// Picks the narrowest of a saved mesh's sizes that the agent fits.
-    pub fn sized(mut self, radius: Option<f32>) -> Result<Self> {
-        if let Some(radius) = radius {
+    pub fn sized(mut self, args: &MapArgs) -> Result<Self> {
+        options::warn_of_unused(args, "a saved navmesh", &["--radius"]);
+        if let Some(radius) = args.shape.radius {
             let radii: Vec<_> = self.mesh.sizes().map(|size| size.radius).collect();
             let cause =
                 || anyhow::anyhow!("--radius {radius}: it was baked for {radii:?}; bake it again");
@@ -78,7 +77,7 @@ impl<const D: usize> MeshMap<D> {
     }
 
     fn name(&self, kind: Kind) -> String {
-        self.names.get(&kind).cloned().unwrap_or_else(|| kind.to_string())
+        super::name(&self.names, kind)
     }
 
     fn query(&self) -> NavQuery<'_> {
@@ -149,7 +148,10 @@ impl<const D: usize> MeshMap<D> {
     }
 }
 
-impl<const D: usize> Map for MeshMap<D> {
+impl<const D: usize> Map for MeshMap<D>
+where
+    for<'a> &'a NavMesh<D>: Into<MapRef<'a>>,
+{
     fn dimensions(&self) -> usize {
         D
     }
@@ -186,7 +188,7 @@ impl<const D: usize> Map for MeshMap<D> {
             .add("terrain", Vec::from_iter(self.terrain_areas().into_iter().map(terrain)));
     }
 
-    fn draw(&self, request: &Request) -> Result<Picture> {
+    fn draw(&self, request: Request) -> Result<Picture> {
         let (surface, (colour, keys)) = (self.surface(), self.colours());
         let facet = |polygon: Polygon<D>| Facet {
             outline: polygon.vertices().map(lift).collect(),
@@ -199,8 +201,19 @@ impl<const D: usize> Map for MeshMap<D> {
             .links()
             .map(|link| Arrow { ends: [link.from, link.to].map(middle), one_way: link.one_way });
         let (facets, links) = (surface.polygons().map(facet).collect(), links.collect());
-        let view = MeshView { is_flat: D == 2, facets, links, keys, level: &self.level };
-        Ok(picture::draw_mesh(view, request))
+        let level = self.level.triangles().map(|(corners, _)| corners).collect();
+        let view = MeshView { is_flat: D == 2, facets, links, keys, level };
+        Ok(picture::draw_mesh(view, &request))
+    }
+
+    fn walls(&self) -> Result<Walls<'_>> {
+        let surface = self.surface();
+        let own = |point: [f32; 3]| -> [f32; D] { std::array::from_fn(|axis| point[axis]) };
+        let sight = Box::new(move |from, to| surface.is_clear(own(from), own(to)));
+        Ok(Walls {
+            sight,
+            corners: Box::new(|| self.surface().corners().into_iter().map(padded).collect()),
+        })
     }
 
     fn export(&self, obj: &mut Obj) {
@@ -223,11 +236,8 @@ impl<const D: usize> Map for MeshMap<D> {
     }
 
     fn save(&self) -> Result<Vec<u8>> {
-        anyhow::ensure!(
-            self.filter == Filter::new(),
-            "--forbid on this map holds for queries, and cannot be saved"
-        );
-        anyhow::bail!("navmeshes cannot be saved")
+        super::ensure_unfiltered(&self.filter)?;
+        Ok(save::to_bytes(&self.mesh, &serde_json::to_string(&self.names)?))
     }
 }
 

@@ -4,19 +4,19 @@ use anyhow::{Result, ensure};
 use wayfare::{Filter, Kind};
 use wayfare_import::text::{names_match, quote};
 
-use super::navmesh::Names;
+use super::Names;
 use crate::args::{MapArgs, SearchArgs};
 use crate::console;
 
 /// Each name given to `--cost` with its cost, then each given to `--forbid` with none.
 pub fn named_prices(args: &MapArgs) -> Result<Vec<(&str, Option<f32>)>> {
     // The library knows the range of a cost, but not the name that the user typed.
-    for (name, cost) in &args.cost {
+    for (name, cost) in &args.shape.cost {
         let in_range = Filter::new().with_cost(0, *cost).is_ok();
         ensure!(in_range, "--cost {name}={cost}: a cost must be from 0.001 to 1000000");
     }
-    let costs = args.cost.iter().map(|(name, cost)| (&**name, Some(*cost)));
-    Ok(costs.chain(args.forbid.iter().map(|name| (&**name, None))).collect())
+    let costs = args.shape.cost.iter().map(|(name, cost)| (&**name, Some(*cost)));
+    Ok(costs.chain(args.shape.forbid.iter().map(|name| (&**name, None))).collect())
 }
 
 /// [`named_prices`] by kind, with a warning for each name that is not `known`.
@@ -47,11 +47,12 @@ pub fn list<'a>(mut names: impl Iterator<Item = &'a String>) -> String {
 
 /// Points out the options that were given but that a `kind` of map has no use for.
 pub fn warn_of_unused(args: &MapArgs, kind: &str, used: &[&str]) {
-    let (tiles, level) = (&args.tiles, &args.level);
+    let (tiles, level) = (&args.shape.tiles, &args.shape.bake);
     let given = [
-        ("--moves", args.moves.is_some()),
-        ("--navmesh", args.navmesh),
-        ("--radius", args.radius.is_some()),
+        ("--level", args.level.is_some()),
+        ("--moves", args.shape.moves.is_some()),
+        ("--navmesh", args.shape.navmesh),
+        ("--radius", args.shape.radius.is_some()),
         ("--walls", !tiles.walls.is_empty()),
         ("--floor", !tiles.floor.is_empty()),
         ("--layer", !tiles.layer.is_empty()),

@@ -9,8 +9,9 @@ use wayfare_import::grids::{Numbering, Terrain, TerrainMap};
 use wayfare_import::text;
 
 use super::grid::GridMap;
-use super::navmesh::Names;
-use super::{Opened, build, cells, options};
+use super::navmesh::MeshMap;
+use super::waypoints::{self, GraphMap};
+use super::{Names, Opened, build, cells, options};
 use crate::args::MapArgs;
 
 pub fn open(args: &MapArgs) -> Result<Opened> {
@@ -19,16 +20,30 @@ pub fn open(args: &MapArgs) -> Result<Opened> {
     let loaded = save::from_bytes(&bytes).with_context(|| args.file.display().to_string())?;
     let load_time = start.elapsed();
     // A game may have saved the map, with a note of its own.
-    let used: &[_] =
-        if let save::Map::Grid(_) = loaded.map { &["--radius", "--moves"] } else { &["--radius"] };
-    options::warn_of_unused(args, "a saved map", used);
+    let names: Names = serde_json::from_str(&loaded.note).unwrap_or_default();
     let opened = match loaded.map {
         save::Map::Grid(grid) => {
+            options::warn_of_unused(args, "a saved grid", &["--radius", "--moves"]);
             let note: GridNote = serde_json::from_str(&loaded.note).unwrap_or_default();
             let terrain = cells::priced(note.terrain(&grid), args)?;
-            let is_changed =
-                args.moves.is_some() || !args.cost.is_empty() || !args.forbid.is_empty();
+            let is_changed = args.shape.moves.is_some()
+                || !args.shape.cost.is_empty()
+                || !args.shape.forbid.is_empty();
             build(args, || GridMap::new(terrain, (!is_changed).then_some(*grid), args))
+        }
+        save::Map::Graph2(graph) => {
+            let level = waypoints::open_level(args)?;
+            build(args, || GraphMap::new(*graph, names, level).priced(args))
+        }
+        save::Map::Graph3(graph) => {
+            let level = waypoints::open_level(args)?;
+            build(args, || GraphMap::new(*graph, names, level).priced(args))
+        }
+        save::Map::NavMesh2(mesh) => {
+            build(args, || MeshMap::new(*mesh, names).sized(args)?.priced(args))
+        }
+        save::Map::NavMesh3(mesh) => {
+            build(args, || MeshMap::new(*mesh, names).sized(args)?.priced(args))
         }
         _ => bail!("{}: the command cannot use this kind of map", args.file.display()),
     }?;

@@ -36,7 +36,8 @@ pub fn draw_grid(
         canvas.image(&frame).into_iter().collect()
     };
     shapes.push(canvas.fences(window, &frame));
-    let place = |point| frame.pixel(canvas.project(map.moves.center(canvas.grid_cell(point))));
+    let place = |point| frame.pixel(canvas.project(canvas.in_plane(point, request)));
+    shapes.extend(request.network.iter().flat_map(|network| network.draw(place, |_| true)));
     let thinnest = (frame.size()[0].max(frame.size()[1]) / 450.0).clamp(2.0, 5.0);
     let width = (frame.scale / 5.0).clamp(thinnest, 8.0);
     shapes.extend(trips::draw(&request.trips, width, place, |_| true));
@@ -92,8 +93,12 @@ impl<'a> Canvas<'a> {
         cell_corners(self.map.moves, cell).map(|corner| self.project(corner))
     }
 
-    fn grid_cell(&self, [x, y, _]: [f32; 3]) -> Cell {
-        self.map.numbering.to_grid([x as i32, y as i32])
+    /// A trip's point is one of the editor's cells, or else a position among waypoints.
+    fn in_plane(&self, [x, y, _]: [f32; 3], request: &Request) -> [f32; 2] {
+        match self.map.origin().filter(|_| request.network.is_some()) {
+            Some([left, top]) => [x - left, y - top],
+            None => self.map.moves.center(self.map.numbering.to_grid([x as i32, y as i32])),
+        }
     }
 
     /// Whether the cells are upright squares that fill a rectangle.
@@ -148,7 +153,9 @@ impl<'a> Canvas<'a> {
     fn window(&self, request: &Request) -> Window {
         let last = [self.map.width as i32 - 1, self.map.height as i32 - 1];
         let points = request.trips.iter().flat_map(|trip| trip.extent());
-        let points = points.map(|point| self.grid_cell(point).map(|value| value as f32));
+        let points = points.map(|point| {
+            self.map.moves.cell_at(self.in_plane(point, request)).map(|value| value as f32)
+        });
         let Some(near) = Bounds::around(points).filter(|_| request.zoom) else {
             return [[0, 0], last];
         };

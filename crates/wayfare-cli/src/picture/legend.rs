@@ -54,6 +54,7 @@ fn with_trip_keys(mut keys: Vec<Key>, request: &Request) -> Vec<Key> {
         let more = keys.drain(MOST_KEYS - 1..).count();
         keys.push(Key::new(PAPER, format!("and {more} more")));
     }
+    keys.extend(request.network.iter().flat_map(|network| network.keys()));
     if !request.trips.is_empty() {
         keys.extend([Key::new(START, "start"), Key::new(GOAL, "goal")]);
     }

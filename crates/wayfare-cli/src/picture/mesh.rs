@@ -44,13 +44,14 @@ pub struct Arrow {
 }
 
 /// All that is drawn of a navmesh.
-pub struct MeshView<'a> {
+#[derive(Default)]
+pub struct MeshView {
     pub is_flat: bool,
     pub facets: Vec<Facet>,
     pub links: Vec<Arrow>,
     pub keys: Vec<Key>,
     /// What the mesh was baked from, if that is at hand.
-    pub level: &'a [[Point; 3]],
+    pub level: Vec<[Point; 3]>,
 }
 
 pub(super) fn plan([x, _, z]: Point) -> [f32; 2] {
@@ -131,7 +132,7 @@ impl Layout {
 }
 
 struct Painter<'a> {
-    view: &'a MeshView<'a>,
+    view: &'a MeshView,
     request: &'a Request,
 }
 
@@ -142,14 +143,12 @@ impl Painter<'_> {
 
     fn bounds(&self, project: fn(Point) -> [f32; 2]) -> Bounds {
         let corners = self.view.facets.iter().flat_map(|facet| facet.outline.iter().copied());
-        let level = self
-            .view
-            .level
-            .as_flattened()
-            .iter()
-            .copied()
-            .take_while(|_| self.view.facets.is_empty());
-        let whole = Bounds::around(corners.chain(level).map(project));
+        let stops = self.request.network.iter().flat_map(|network| &network.stops);
+        let whole =
+            Bounds::around(corners.chain(stops.map(|stop| self.lift(stop.position))).map(project));
+        // Waypoints alone need room for their names.
+        let room = if self.view.facets.is_empty() { 0.08 } else { 0.0 };
+        let whole = whole.map(|bounds| bounds.grown(room * bounds.longer_side()));
         let on_trips = self.request.trips.iter().flat_map(trips::Trip::extent);
         self.request.framing(whole, on_trips.map(|point| project(self.lift(point))))
     }
@@ -175,17 +174,20 @@ impl Painter<'_> {
 
     fn storey(&self, frame: &Frame, band: &Range<f32>) -> Vec<Shape> {
         let place = |point| frame.pixel(plan(point));
-        let ground = if self.view.is_flat { WALLS[0] } else { palette::EMPTY };
+        let has_walls = self.view.is_flat && !self.view.facets.is_empty();
+        let ground = if has_walls { WALLS[0] } else { palette::EMPTY };
         let mut shapes = vec![Shape::rectangle(frame.corner, frame.far_corner(), ground)];
         let heights = self.heights(band).unwrap_or(band.clone());
         if !self.view.level.is_empty() {
-            shapes.extend(backdrop::draw(self.view.level, frame, heights));
+            shapes.extend(backdrop::draw(&self.view.level, frame, heights));
         }
         let facets = self.in_band(band);
         shapes.extend(self.floor(facets, facets.len() <= MOST_OUTLINED, place));
         let is_here = |point: Point| self.view.is_flat || band.contains(&point[1]);
         shapes.extend(self.links(|link| link.ends.into_iter().any(is_here), place));
         let lifted = |point| place(self.lift(point));
+        shapes
+            .extend(self.request.network.iter().flat_map(|network| network.draw(lifted, is_here)));
         shapes.extend(trips::draw(&self.request.trips, 3.0, lifted, is_here));
         shapes
     }
@@ -194,6 +196,8 @@ impl Painter<'_> {
         let place = |point| frame.pixel(oblique(point));
         let mut shapes = self.floor(&self.view.facets, false, place);
         shapes.extend(self.links(|_| true, place));
+        shapes
+            .extend(self.request.network.iter().flat_map(|network| network.draw(place, |_| true)));
         shapes.extend(trips::draw(&self.request.trips, 3.0, place, |_| true));
         shapes
     }

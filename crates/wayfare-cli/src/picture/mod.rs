@@ -5,6 +5,7 @@ mod frame;
 mod grid;
 mod legend;
 mod mesh;
+mod network;
 pub mod palette;
 mod png;
 mod rulers;
@@ -22,6 +23,7 @@ use frame::Bounds;
 pub use grid::draw_grid;
 pub use legend::Key;
 pub use mesh::{Arrow, Facet, MeshView, draw_mesh};
+pub use network::{Network, Stop};
 use shape::Shape;
 pub use trips::Trip;
 
@@ -32,6 +34,8 @@ pub struct Request {
     /// A summary of the trips.
     pub caption: String,
     pub trips: Vec<Trip>,
+    /// Waypoints that lie in the map. The trips are then on those.
+    pub network: Option<Network>,
     /// Whether to show what the search for the first trip explored.
     pub explored: bool,
     /// Whether to show only the trips' surroundings.
@@ -47,6 +51,7 @@ impl Request {
             title: map.file_name().unwrap_or_default().to_string_lossy().into_owned(),
             caption: String::new(),
             trips: Vec::new(),
+            network: None,
             explored: false,
             zoom: false,
             size: args.picture_size,

@@ -43,6 +43,8 @@ pub const TINTS: [Colour; 10] = [
 
 /// For all islands but the largest.
 pub const ISLANDS: [Colour; 6] = [TINTS[0], TINTS[4], TINTS[5], TINTS[2], TINTS[3], TINTS[7]];
+/// For waypoints that are not on the largest island.
+pub const STOPS: [Colour; 4] = [rgb(0xf07c00), rgb(0xd6249f), rgb(0x00a3a3), rgb(0x8a6d00)];
 /// For a navmesh's terrain: earthy, so that it is not taken for an island.
 pub const TERRAINS: [Colour; 5] =
     [rgb(0xc9a26b), rgb(0x9a9f62), rgb(0xb98a7a), rgb(0x8a9aa5), rgb(0xa58a4d)];

@@ -1,12 +1,14 @@
 //! Runs the command as a user would.
 
 mod grids;
+mod levels;
 mod navmeshes;
 mod pictures;
 mod queries;
 mod saved;
 mod shared_grids;
 mod tile_maps;
+mod waypoints;
 
 use std::path::{Path, PathBuf};
 use std::process::Command;

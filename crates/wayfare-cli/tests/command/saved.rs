@@ -28,3 +28,11 @@ fn a_damaged_file_is_refused_and_a_failed_bake_leaves_the_old_one() {
     std::fs::write(folder.file("cut.wayfare"), &bytes[..bytes.len() - 1]).unwrap();
     folder.assert_fails("info cut.wayfare", 1, "cut.wayfare: the saved map is cut short");
 }
+
+#[test]
+fn a_saved_navmesh_keeps_its_costs_and_its_radius() {
+    let folder = Folder::with(&[("a.json", crate::navmeshes::MUD)]);
+    assert_survives_baking(&folder, "a.json --radius 1", "--from 2,2 --to 18,2");
+    folder.assert_fails("info out.wayfare --radius 2", 1, "baked for [1.0]");
+    folder.assert_fails("bake a.json --forbid 1 -o out.wayfare", 1, "--forbid cannot be saved");
+}

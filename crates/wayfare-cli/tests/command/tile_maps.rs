@@ -79,3 +79,16 @@ fn as_a_navmesh_objects_keep_their_outlines() {
     assert_near(&path["points"][2][1], 39.0, 1e-3);
     assert_eq!(folder.json("info a.tmx --navmesh")["radius"], 4.0);
 }
+
+#[test]
+fn a_corridor_between_two_lines_stays_open() {
+    let map = r#"<map orientation="orthogonal" width="3" height="3" tilewidth="10" tileheight="10">
+      <objectgroup name="Collision"><object><polyline points="10,0 10,20"/></object>
+      <object><polyline points="20,10 20,30"/></object></objectgroup></map>"#;
+    let folder = Folder::with(&[("a.tmx", map)]);
+    let winding = [[0, 0], [0, 1], [0, 2], [1, 2], [1, 1], [1, 0], [2, 0], [2, 1], [2, 2]];
+    assert_eq!(folder.json("path a.tmx --from 0,0 --to 2,2")["points"], json!(winding));
+    assert_eq!(folder.json("info a.tmx")["islands"], 1);
+    crate::saved::assert_survives_baking(&folder, "a.tmx", "--from 0,0 --to 2,2");
+    assert!(folder.run("path a.tmx --from 0,0 --to 2,2 --smooth").err.contains("--navmesh"));
+}

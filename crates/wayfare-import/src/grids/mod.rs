@@ -8,6 +8,7 @@
 //! # Ok::<(), wayfare_import::Error>(())
 //! ```
 
+mod cell_graph;
 mod mask;
 mod moving_ai;
 mod numbering;

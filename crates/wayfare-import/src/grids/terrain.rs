@@ -77,6 +77,16 @@ impl TerrainMap {
         is_inside.then(|| y as usize * self.width as usize + x as usize)
     }
 
+    /// Where the grid's plane starts among the editor's cells, unless it is turned against them.
+    pub fn origin(&self) -> Option<[f32; 2]> {
+        self.numbering.stagger.is_none().then(|| self.moves.center(self.numbering.origin)).map(
+            |centre| {
+                let first = self.moves.center([0, 0]);
+                [centre[0] - first[0], centre[1] - first[1]]
+            },
+        )
+    }
+
     /// A cell's terrain, if it is on the map.
     pub fn terrain_at(&self, cell: Cell) -> Option<&Terrain> {
         self.terrains.get(usize::from(*self.cells.get(self.index(cell)?)?))

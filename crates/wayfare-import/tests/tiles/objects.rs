@@ -83,7 +83,7 @@ fn cross(a: Segment, b: Segment) -> bool {
 }
 
 /// A map with some random lines and triangles, and their edges in pixels.
-pub fn scribbles(rng: &mut fastrand::Rng) -> (TerrainMap, Vec<Segment>) {
+fn scribbles(rng: &mut fastrand::Rng) -> (TerrainMap, Vec<Segment>) {
     let (mut objects, mut edges) = (String::new(), Vec::new());
     for _ in 0..3 {
         let [a, b, c] = [(); 3].map(|()| [(); 2].map(|()| f64::from(rng.i32(-10..130))));
@@ -95,7 +95,7 @@ pub fn scribbles(rng: &mut fastrand::Rng) -> (TerrainMap, Vec<Segment>) {
     (load(&with_objects(12, &objects)), edges)
 }
 
-pub fn assert_crosses_nothing(cells: &[[i32; 2]], edges: &[Segment]) {
+fn assert_crosses_nothing(cells: &[[i32; 2]], edges: &[Segment]) {
     for step in cells.array_windows::<2>() {
         let step = step.map(|cell| cell.map(|value| f64::from(value) * 10.0 + 5.0));
         assert!(!edges.iter().any(|&edge| cross(step, edge)), "{step:?} crosses one of {edges:?}");
@@ -108,12 +108,21 @@ fn no_path_crosses_a_drawn_line() {
     let mut steps = 0;
     for _ in 0..200 {
         let (map, edges) = scribbles(&mut rng);
-        let grid = map.to_grid().unwrap();
+        let (grid, graph) = (map.to_grid().unwrap(), map.to_graph().unwrap());
+        let ids: Vec<_> = graph.waypoints().map(|(id, _)| id).collect();
         for _ in 0..60 {
             let [from, to] = [(); 2].map(|()| [rng.i32(0..12), rng.i32(0..12)]);
             let cells = grid.find_path(from, to).map(|path| path.cells).unwrap_or_default();
             assert_crosses_nothing(&cells, &edges);
             steps += cells.len();
+            let [start, goal] = [from, to].map(|cell| ids[map.index(cell).unwrap()]);
+            let exact = graph.find_path(start, goal).unwrap();
+            let exact_cells = exact.points.iter().map(|point| point.map(|value| value as i32));
+            assert_crosses_nothing(&exact_cells.collect::<Vec<_>>(), &edges);
+            if cells.last() == Some(&to) {
+                assert_eq!(exact.status, wayfare::Status::Complete);
+                assert!(exact.cost <= grid.find_path(from, to).unwrap().cost + 1e-4);
+            }
         }
     }
     assert!(steps > 10_000);

@@ -1,0 +1,209 @@
+//! Waypoint graphs in 2D and 3D, with or without the level that they lie in.
+
+use std::collections::{BTreeSet, HashMap};
+
+use anyhow::{Result, bail, ensure};
+use serde_json::{Value, json};
+use wayfare::save::{self, MapRef};
+use wayfare::waypoints::{Graph, GraphPath, GraphQuery, GraphSearch, WaypointId};
+use wayfare::{Filter, Sight};
+use wayfare_import::queries::Ends;
+use wayfare_import::waypoints::{self, WaypointFile};
+
+use super::{Finder, Map, Names, Opened, Walls, build, options, padded, position};
+use crate::args::{MapArgs, SearchArgs};
+use crate::commands::Report;
+use crate::console::{self, rounded};
+use crate::obj::Obj;
+use crate::picture::{self, Arrow, Network, Picture, Request};
+use crate::route::{Points, Route};
+
+/// How many islands and dead ends `info` points out.
+const MOST_LISTED: usize = 10;
+
+pub fn open(args: &MapArgs) -> Result<Opened> {
+    let file = waypoints::read(&args.file)?;
+    warn_of_unknown_keys(&file);
+    let (level, names) = (open_level(args)?, (1..=255).zip(file.kinds()).collect());
+    match file.dimensions() {
+        Some(3) => build(args, || GraphMap::new(file.to_graph::<3>()?, names, level).priced(args)),
+        Some(_) => build(args, || GraphMap::new(file.to_graph::<2>()?, names, level).priced(args)),
+        None => bail!("{}: there are no waypoints", args.file.display()),
+    }
+}
+
+pub fn warn_of_unknown_keys(file: &WaypointFile) {
+    let keys = file.unknown_keys();
+    if !keys.is_empty() {
+        console::warn(format_args!(
+            "unknown keys have no effect: {}",
+            options::list(keys.into_iter())
+        ));
+    }
+}
+
+/// The map of `--level`. The prices are for the graph, and all other options for the level.
+pub fn open_level(args: &MapArgs) -> Result<Option<Box<dyn Map>>> {
+    let Some(file) = args.level.clone() else {
+        options::warn_of_unused(args, "waypoints without --level", &[]);
+        return Ok(None);
+    };
+    let mut shape = args.shape.clone();
+    (shape.cost, shape.forbid) = Default::default();
+    Ok(Some(super::open(&MapArgs { file, level: None, shape })?.map))
+}
+
+pub struct GraphMap<const D: usize> {
+    graph: Graph<D>,
+    names: Names,
+    filter: Filter,
+    level: Option<Box<dyn Map>>,
+    smooth: bool,
+}
+
+impl<const D: usize> GraphMap<D> {
+    pub fn new(graph: Graph<D>, names: Names, level: Option<Box<dyn Map>>) -> Self {
+        Self { graph, names, filter: Filter::new(), level, smooth: false }
+    }
+
+    /// Applies `--cost` and `--forbid`.
+    pub fn priced(mut self, args: &MapArgs) -> Result<Self> {
+        let level = self.level.as_ref().map_or(D, |level| level.dimensions());
+        ensure!(level == D, "the waypoints are {D}D, but the level is {level}D");
+        let kinds: BTreeSet<_> = self.graph.links().map(|(_, link)| link.kind).collect();
+        let known = kinds.into_iter().map(|kind| (kind, super::name(&self.names, kind))).collect();
+        for (kind, cost) in options::prices(args, &known)? {
+            match cost {
+                Some(cost) => self.graph.set_cost(kind, cost)?,
+                None => self.filter = self.filter.forbid(kind),
+            }
+        }
+        Ok(self)
+    }
+
+    fn position(&self, id: WaypointId) -> [f32; D] {
+        self.graph.waypoint(id).expect("the graph gave this handle").position
+    }
+
+    /// Its name, or else where it is.
+    fn label(&self, id: WaypointId) -> Value {
+        let name = self.graph.waypoint(id).ok().and_then(|waypoint| waypoint.name.clone());
+        name.map_or_else(|| self.position(id).map(rounded).to_vec().into(), Value::from)
+    }
+
+    fn network(&self) -> Network {
+        let islands = self.graph.islands().into_iter().enumerate();
+        let ranks: HashMap<_, _> =
+            islands.flat_map(|(rank, ids)| ids.into_iter().map(move |id| (id, rank))).collect();
+        let stops = self.graph.waypoints().map(|(id, waypoint)| picture::Stop {
+            position: padded(waypoint.position),
+            name: waypoint.name.clone(),
+            island: ranks.get(&id).copied(),
+        });
+        let links = self.graph.links().filter(|(_, link)| link.enabled).map(|(_, link)| Arrow {
+            ends: [link.from, link.to].map(|end| padded(self.position(end))),
+            one_way: link.one_way,
+        });
+        Network { stops: stops.collect(), links: links.collect() }
+    }
+}
+
+impl<const D: usize> Map for GraphMap<D>
+where
+    for<'a> &'a Graph<D>: Into<MapRef<'a>>,
+{
+    fn dimensions(&self) -> usize {
+        D
+    }
+
+    fn configure(&mut self, search: &SearchArgs) -> Result<()> {
+        options::warn_of_unused_search(search, "waypoints", &["--smooth"]);
+        match &self.level {
+            Some(level) => drop(level.walls()?),
+            None if search.smooth => {
+                console::warn("--smooth needs --level MAP, to know where the walls are")
+            }
+            None => {}
+        }
+        self.smooth = search.smooth;
+        Ok(())
+    }
+
+    fn finder(&self) -> Box<dyn Finder + '_> {
+        let walls =
+            self.level.as_ref().map(|level| level.walls().expect("`configure` checked this"));
+        Box::new(GraphFinder { map: self, walls, search: GraphSearch::new(), smoothed: None })
+    }
+
+    fn describe(&self, report: &mut Report) {
+        let (islands, dead_ends) = (self.graph.islands(), Vec::from_iter(self.graph.dead_ends()));
+        let island =
+            |ids: &Vec<WaypointId>| json!({"waypoints": ids.len(), "with": self.label(ids[0])});
+        let kind = |(&kind, name)| json!({"name": name, "cost": rounded(self.graph.cost(kind))});
+        report
+            .add("kind", "waypoints")
+            .add("dimensions", D)
+            .add("waypoints", self.graph.waypoints().len())
+            .add("links", self.graph.links().len())
+            .add("one_way_links", self.graph.links().filter(|(_, link)| link.one_way).count())
+            .add("islands", islands.len())
+            .add("largest_islands", Vec::from_iter(islands.iter().take(MOST_LISTED).map(island)))
+            .add("dead_ends", dead_ends.len())
+            .add(
+                "first_dead_ends",
+                Vec::from_iter(dead_ends.iter().take(MOST_LISTED).map(|&id| self.label(id))),
+            )
+            .add("terrain", Vec::from_iter(self.names.iter().map(kind)));
+    }
+
+    fn draw(&self, mut request: Request) -> Result<Picture> {
+        (request.network, request.explored) = (Some(self.network()), false);
+        match &self.level {
+            Some(level) => level.draw(request),
+            None => Ok(picture::draw_mesh(
+                picture::MeshView { is_flat: D == 2, ..Default::default() },
+                &request,
+            )),
+        }
+    }
+
+    fn walls(&self) -> Result<Walls<'_>> {
+        bail!("waypoints have no walls: --level takes a grid, a navmesh or a 3D level")
+    }
+
+    fn export(&self, obj: &mut Obj) {
+        obj.group("links");
+        for (_, link) in self.graph.links().filter(|(_, link)| link.enabled) {
+            obj.line(&[link.from, link.to].map(|end| self.position(end)));
+        }
+    }
+
+    fn save(&self) -> Result<Vec<u8>> {
+        super::ensure_unfiltered(&self.filter)?;
+        Ok(save::to_bytes(&self.graph, &serde_json::to_string(&self.names)?))
+    }
+}
+
+struct GraphFinder<'a, const D: usize> {
+    map: &'a GraphMap<D>,
+    walls: Option<Walls<'a>>,
+    search: GraphSearch<D>,
+    smoothed: Option<GraphPath<D>>,
+}
+
+impl<const D: usize> Finder for GraphFinder<'_, D> {
+    fn find(&mut self, ends: Ends) -> Result<Route<'_>> {
+        let [from, to] = ends.map(position::<D>);
+        let sight = self.walls.as_ref();
+        let query = GraphQuery {
+            filter: &self.map.filter,
+            sight: sight.map(|sight| sight as &dyn Sight<D>),
+        };
+        let mut path = self.search.find_path(&self.map.graph, from, to, &query)?;
+        if let Some(sight) = sight.filter(|_| self.map.smooth) {
+            path = self.smoothed.insert(path.smoothed(sight));
+        }
+        let points = Points::Positions { coordinates: path.points.as_flattened(), dimensions: D };
+        Ok(Route { status: path.status, cost: path.cost, length: path.length, points, links: &[] })
+    }
+}

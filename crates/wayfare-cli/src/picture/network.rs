@@ -1,0 +1,87 @@
+//! Waypoints and their links, drawn over any map.
+
+use std::collections::BTreeMap;
+
+use super::legend::Key;
+use super::mesh::Arrow;
+use super::palette::{Colour, FAINT_INK, INK, LINK, PAPER, STOPS};
+use super::shape::{LETTER, Pixel, Shape, arrows};
+
+/// Beyond this many waypoints, their names would hide each other.
+const MOST_NAMED: usize = 60;
+
+/// Positions are the map's own, with 0 for a third coordinate that it lacks.
+pub struct Network {
+    pub stops: Vec<Stop>,
+    pub links: Vec<Arrow>,
+}
+
+/// A waypoint.
+pub struct Stop {
+    pub position: [f32; 3],
+    pub name: Option<String>,
+    /// Counted from the largest; `None` if the waypoint is disabled.
+    pub island: Option<usize>,
+}
+
+impl Stop {
+    fn colour(&self) -> Colour {
+        match self.island {
+            None => FAINT_INK,
+            Some(0) => LINK,
+            Some(rank) => STOPS[(rank - 1) % STOPS.len()],
+        }
+    }
+}
+
+impl Network {
+    pub(super) fn draw(
+        &self,
+        place: impl Fn([f32; 3]) -> Pixel + Copy,
+        is_here: impl Fn([f32; 3]) -> bool + Copy,
+    ) -> Vec<Shape> {
+        let (width, radius) = match self.stops.len() {
+            0..=200 => (1.5, 4.5),
+            201..=5000 => (1.0, 2.5),
+            _ => (0.5, 1.0),
+        };
+        let links = self.links.iter().filter(|link| link.ends.into_iter().any(is_here));
+        let mut shapes =
+            Vec::from(arrows(links.map(|link| (link.ends.map(place), link.one_way)), LINK, width));
+        let stops = self.stops.iter().filter(|stop| is_here(stop.position));
+        let mut by_colour: BTreeMap<Colour, Vec<Pixel>> = BTreeMap::new();
+        stops.clone().for_each(|stop| {
+            by_colour.entry(stop.colour()).or_default().push(place(stop.position))
+        });
+        shapes.extend(by_colour.into_iter().map(|(colour, centres)| Shape::Discs {
+            centres,
+            radius,
+            colour,
+        }));
+        for stop in stops.take_while(|_| self.stops.len() <= MOST_NAMED) {
+            shapes.extend(stop.name.iter().flat_map(|name| label(place(stop.position), name)));
+        }
+        shapes
+    }
+
+    pub(super) fn keys(&self) -> Vec<Key> {
+        let has = |is_wanted: fn(&Stop) -> bool| self.stops.iter().any(is_wanted);
+        let mut keys = vec![Key::new(LINK, "waypoint")];
+        keys.extend(
+            has(|stop| stop.island > Some(0)).then(|| Key::new(STOPS[0], "cut off from most")),
+        );
+        keys.extend(has(|stop| stop.island.is_none()).then(|| Key::new(FAINT_INK, "disabled")));
+        keys
+    }
+}
+
+fn label([x, y]: Pixel, name: &str) -> [Shape; 2] {
+    let name: String = name.chars().take(24).collect();
+    let at = [(x + 8.0).round(), (y - LETTER[1] - 4.0).round()];
+    let end = [at[0] + super::shape::text_width(&name) + 2.0, at[1] + LETTER[1]];
+    let [red, green, blue, _] = PAPER;
+    [
+        Shape::rectangle([at[0] - 2.0, at[1]], end, [red, green, blue, 190]),
+        Shape::text(at, &name, INK),
+    ]
+}

@@ -1,0 +1,193 @@
+//! Waypoint graphs as JSON, and waypoints alone as rows of numbers.
+//!
+//! ```
+//! let file = wayfare_import::waypoints::parse(
+//!     r#"{"waypoints": [{"name": "gate", "position": [0, 0]}, {"name": "well", "position": [4, 3]}],
+//!         "links": [{"from": "gate", "to": "well"}]}"#,
+//! )?;
+//! assert_eq!(file.to_graph::<2>()?.find_path([0.0, 0.0], [4.0, 3.0])?.cost, 5.0);
+//! # Ok::<(), wayfare_import::Error>(())
+//! ```
+
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
+use wayfare::Kind;
+use wayfare::waypoints::{Graph, Link, Waypoint};
+
+use crate::text::{self, is_heading, number, quote};
+use crate::{Error, Result};
+
+/// A file of waypoints. It keeps the keys that Wayfare does not use, and writes them back.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct WaypointFile {
+    waypoints: Vec<FileWaypoint>,
+    #[serde(default)]
+    links: Vec<FileLink>,
+    #[serde(flatten)]
+    others: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct FileWaypoint {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    name: Option<String>,
+    position: Vec<f64>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    tags: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    enabled: Option<bool>,
+    #[serde(flatten)]
+    others: Map<String, Value>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct FileLink {
+    /// A waypoint's name or its index.
+    from: Value,
+    to: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    one_way: Option<bool>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    cost: Option<f64>,
+    /// A word or a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    kind: Option<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    enabled: Option<bool>,
+    #[serde(flatten)]
+    others: Map<String, Value>,
+}
+
+impl FileLink {
+    fn kind_name(&self) -> Option<String> {
+        self.kind.as_ref().map(|kind| kind.as_str().map_or_else(|| kind.to_string(), str::to_owned))
+    }
+}
+
+/// Reads a graph's JSON.
+pub fn read(file: &Path) -> Result<WaypointFile> {
+    text::parse_file(file, parse)
+}
+
+/// Parses a graph's JSON.
+pub fn parse(text: &str) -> Result<WaypointFile> {
+    Ok(serde_json::from_str(text)?)
+}
+
+/// Parses rows that each hold a position of so many `dimensions`, then perhaps a name.
+pub fn parse_rows(text: &str, dimensions: usize) -> Result<WaypointFile> {
+    let mut file = WaypointFile::default();
+    let mut fields = Vec::new();
+    for (line, row) in text::lines(text) {
+        text::split_fields(text::without_comment(row), &mut fields);
+        let position: Vec<f64> = fields.iter().map_while(|field| number(field)).collect();
+        if position.len() == dimensions {
+            let name = Some(fields[dimensions..].join(" ")).filter(|name| !name.is_empty());
+            file.waypoints.push(FileWaypoint { name, position, ..FileWaypoint::default() });
+        } else if !(fields.is_empty() || (file.waypoints.is_empty() && is_heading(&fields))) {
+            let found = position.len();
+            let cause = format!("a row starts with {dimensions} numbers, such as 1.5, not {found}");
+            return Err(Error::at_line(line, cause));
+        }
+    }
+    Ok(file)
+}
+
+impl WaypointFile {
+    /// How many coordinates the first position has; `None` if there is none.
+    pub fn dimensions(&self) -> Option<usize> {
+        self.waypoints.first().map(|waypoint| waypoint.position.len())
+    }
+
+    /// The names of the links' kinds. The graph numbers them from 1; a link with no kind has 0.
+    pub fn kinds(&self) -> Vec<String> {
+        BTreeSet::from_iter(self.links.iter().filter_map(FileLink::kind_name)).into_iter().collect()
+    }
+
+    /// The keys that have no meaning here, and so may be misspelt.
+    pub fn unknown_keys(&self) -> BTreeSet<&String> {
+        let on_waypoints = self.waypoints.iter().map(|waypoint| &waypoint.others);
+        let all = on_waypoints.chain(self.links.iter().map(|link| &link.others));
+        all.chain([&self.others]).flat_map(Map::keys).collect()
+    }
+
+    /// The graph, with its waypoints and links in the file's order.
+    pub fn to_graph<const D: usize>(&self) -> Result<Graph<D>> {
+        let waypoints = self.waypoints.iter().enumerate().map(|(index, waypoint)| {
+            let FileWaypoint { name, position, tags, enabled, .. } = waypoint.clone();
+            let count = position.len();
+            let position: [f64; D] = position.try_into().map_err(|_| {
+                Error::new(format!("waypoint {index} has {count} coordinates, not {D}"))
+            })?;
+            let (position, enabled) = (position.map(|value| value as f32), enabled != Some(false));
+            Ok(Waypoint { position, name, tags, enabled })
+        });
+        Ok(Graph::from_parts(waypoints.collect::<Result<Vec<_>>>()?, self.indexed_links()?)?)
+    }
+
+    fn indexed_links(&self) -> Result<Vec<Link<usize>>> {
+        let kinds = self.kinds();
+        if kinds.len() > usize::from(Kind::MAX) {
+            return Err(Error::new(format!("the links have over {} kinds", Kind::MAX)));
+        }
+        let named = self.waypoints.iter().enumerate();
+        let indices: HashMap<&str, usize> =
+            named.filter_map(|(index, waypoint)| Some((waypoint.name.as_deref()?, index))).collect();
+        let convert = |(number, link): (usize, &FileLink)| {
+            let index = |end: &Value| {
+                let index = end.as_u64().map(|index| index as usize);
+                let index = index.or_else(|| indices.get(end.as_str()?).copied());
+                let name = || end.as_str().map_or_else(|| end.to_string(), quote);
+                let missing = || Error::new(format!("link {number}: there is no waypoint {}", name()));
+                index.filter(|index| *index < self.waypoints.len()).ok_or_else(missing)
+            };
+            let kind = link.kind_name().and_then(|name| kinds.binary_search(&name).ok());
+            Ok(Link {
+                one_way: link.one_way == Some(true),
+                cost: link.cost.map(|cost| cost as f32),
+                kind: kind.map_or(0, |index| index as Kind + 1),
+                enabled: link.enabled != Some(false),
+                ..Link::new(index(&link.from)?, index(&link.to)?)
+            })
+        };
+        self.links.iter().enumerate().map(convert).collect()
+    }
+
+    /// Adds a waypoint with no name.
+    pub fn add_waypoint(&mut self, position: &[f32]) {
+        // Through its shortest spelling, 0.1 is written as that and not as 0.10000000149.
+        let widen = |value: &f32| value.to_string().parse().unwrap_or(f64::NAN);
+        let position = position.iter().map(widen).collect();
+        self.waypoints.push(FileWaypoint { position, ..FileWaypoint::default() });
+    }
+
+    /// Names each waypoint that has no name `w0`, `w1` and so on, skipping names that are taken.
+    pub fn name_all(&mut self) {
+        let taken: HashSet<_> = self.waypoints.iter().filter_map(|w| w.name.clone()).collect();
+        let free = (0_usize..).map(|number| format!("w{number}")).filter(|name| !taken.contains(name));
+        let unnamed = self.waypoints.iter_mut().filter(|waypoint| waypoint.name.is_none());
+        unnamed.zip(free).for_each(|(waypoint, name)| waypoint.name = Some(name));
+    }
+
+    /// Adds a two-way link between the waypoints of these indices.
+    pub fn add_link(&mut self, from: usize, to: usize) {
+        let name = |index: usize| self.waypoints.get(index)?.name.clone();
+        let [from, to] = [from, to].map(|index| name(index).map_or(index.into(), Value::from));
+        self.links.push(FileLink { from, to, ..FileLink::default() });
+    }
+
+    /// The file's text, with a line for each waypoint and each link.
+    pub fn to_json(&self) -> Result<String> {
+        fn list<T: Serialize>(key: &str, items: &[T]) -> Result<String> {
+            let line = |item| Ok(format!("\n    {}", serde_json::to_string(item)?));
+            let lines = items.iter().map(line).collect::<Result<Vec<_>>>()?;
+            Ok(format!("  \"{key}\": [{}\n  ]", lines.join(",")))
+        }
+        let others = self.others.iter().map(|(key, value)| format!("  {}: {value}", Value::from(&**key)));
+        let lists = [list("waypoints", &self.waypoints)?, list("links", &self.links)?];
+        Ok(format!("{{\n{}\n}}\n", others.chain(lists).collect::<Vec<_>>().join(",\n")))
+    }
+}
