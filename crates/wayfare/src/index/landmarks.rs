@@ -37,6 +37,11 @@ impl Default for Bearings {
 }
 
 impl Landmarks {
+    /// Bounds of zero.
+    pub(crate) fn none(nodes: usize) -> Self {
+        Self { unit: 0.0, distances: vec![Distances::default(); nodes] }
+    }
+
     /// From each node's finite distances.
     pub(crate) fn from_rows(rows: &[[f32; COUNT]]) -> Self {
         let unit = f64::from(rows.as_flattened().iter().copied().fold(0.0, f32::max)) / LONGEST;

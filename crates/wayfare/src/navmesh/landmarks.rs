@@ -1,8 +1,4 @@
-//! Lower bounds on the way between corners, from their distances to a few chosen ones (Goldberg and
-//! Harrelson, 2005).
-//!
-//! The distances are true shortest ones, with links taken either way. So the bounds still hold when
-//! terrain is made dearer or forbidden, and when ground is taken away.
+//! Chooses landmarks among the corners, and measures the true shortest way from each to the rest.
 
 use super::{
     corners::Spotter,
@@ -13,102 +9,46 @@ use super::{
     route::Engine,
     sweep::Sweep,
 };
-use crate::search::{Everywhere, Reach, Space, Via};
+use crate::{
+    index::landmarks::{COUNT, Landmarks},
+    search::{Everywhere, Reach, Space, Via},
+};
 use std::array::from_fn;
 
-/// Landmarks to a connected part of the mesh: one vector register of distances.
-pub(super) const COUNT: usize = 16;
 /// A part gets a landmark for each so many corners.
 const CORNERS_PER_LANDMARK: usize = 24;
-const LONGEST: f64 = 32_000.0;
 
-/// A corner's distance to each landmark, in units, rounded down.
-#[derive(Clone, Copy, Debug, Default)]
-#[repr(align(32))]
-pub(super) struct Distances(pub(super) [i16; COUNT]);
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Landmarks {
-    pub(super) unit: f64,
-    /// One for each corner.
-    pub(super) distances: Vec<Distances>,
-}
-
-/// What the landmarks tell of a goal, gathered from the corners that see it.
-#[derive(Clone, Copy, Debug)]
-pub(super) struct Bearings {
-    /// The least of a corner's distance plus its way to the goal, and the most of it less that way.
-    far: [i16; COUNT],
-    near: [i16; COUNT],
-}
-
-impl Default for Bearings {
-    fn default() -> Self {
-        Self { far: [i16::MAX; COUNT], near: [i16::MIN; COUNT] }
+pub(super) fn measure(
+    ground: &Ground,
+    links: &Links,
+    graph: &Graph,
+    glimpses: &[Glimpses],
+) -> Landmarks {
+    let polygon_parts = groups(ground, links, |_| true);
+    let part_of = |corner| polygon_parts[graph.corner(corner).place(ground).polygon as usize];
+    let mut order: Vec<(u32, u32)> =
+        (0..graph.corners.len() as u32).map(|corner| (part_of(corner), corner)).collect();
+    order.sort_unstable();
+    let mut table = vec![[f32::INFINITY; COUNT]; graph.corners.len()];
+    let mut surveyor = Surveyor { ground, links, graph, engine: Engine::default() };
+    let parts = || order.chunk_by(|a, b| a.0 == b.0);
+    for part in parts() {
+        surveyor.measure_part(part, &mut table);
     }
-}
-
-impl Landmarks {
-    /// Bounds of zero.
-    pub(super) fn none(graph: &Graph) -> Self {
-        Self { unit: 0.0, distances: vec![Distances::default(); graph.corners.len()] }
+    for &[from, to] in glimpses.iter().flatten() {
+        let length = graph.corner(from).at.distance(graph.corner(to).at) as f32;
+        let (from, to) = (table[from as usize], &mut table[to as usize]);
+        *to = from_fn(|i| if from[i] + length < to[i] { from[i] + length } else { to[i] });
     }
-
-    pub(super) fn new(
-        ground: &Ground,
-        links: &Links,
-        graph: &Graph,
-        glimpses: &[Glimpses],
-    ) -> Self {
-        let polygon_parts = groups(ground, links, |_| true);
-        let part_of = |corner| polygon_parts[graph.corner(corner).place(ground).polygon as usize];
-        let mut order: Vec<(u32, u32)> =
-            (0..graph.corners.len() as u32).map(|corner| (part_of(corner), corner)).collect();
-        order.sort_unstable();
-        let mut table = vec![[f32::INFINITY; COUNT]; graph.corners.len()];
-        let mut surveyor = Surveyor { ground, links, graph, engine: Engine::default() };
-        let parts = || order.chunk_by(|a, b| a.0 == b.0);
-        for part in parts() {
-            surveyor.measure_part(part, &mut table);
+    for part in parts() {
+        let is_known = |i: usize| part.iter().all(|&(_, c)| table[c as usize][i].is_finite());
+        let known: [bool; COUNT] = from_fn(is_known);
+        for &(_, corner) in part {
+            let row = &mut table[corner as usize];
+            *row = from_fn(|i| if known[i] { row[i] } else { 0.0 });
         }
-        for &[from, to] in glimpses.iter().flatten() {
-            let length = graph.corner(from).at.distance(graph.corner(to).at) as f32;
-            let (from, to) = (table[from as usize], &mut table[to as usize]);
-            *to = from_fn(|i| if from[i] + length < to[i] { from[i] + length } else { to[i] });
-        }
-        for part in parts() {
-            let is_known = |i: usize| part.iter().all(|&(_, c)| table[c as usize][i].is_finite());
-            let known: [bool; COUNT] = from_fn(is_known);
-            for &(_, corner) in part {
-                let row = &mut table[corner as usize];
-                *row = from_fn(|i| if known[i] { row[i] } else { 0.0 });
-            }
-        }
-        let longest = table.as_flattened().iter().copied().fold(0.0, f32::max);
-        let unit = f64::from(longest) / LONGEST;
-        let rounded = |row: &[f32; COUNT]| Distances(row.map(|far| (f64::from(far) / unit) as i16));
-        Self { unit, distances: table.iter().map(rounded).collect() }
     }
-
-    /// Takes in a corner that lies `length` from the goal.
-    #[inline(always)]
-    pub(super) fn add(&self, bearings: &mut Bearings, corner: u32, length: f64) {
-        let (distances, length) = (&self.distances[corner as usize].0, (length / self.unit) as i16);
-        bearings.far = from_fn(|i| bearings.far[i].min(distances[i].saturating_add(length)));
-        bearings.near = from_fn(|i| bearings.near[i].max(distances[i].saturating_sub(length)));
-    }
-
-    /// A lower bound on any way from a corner to the goal whose last corner has been taken in.
-    #[inline(always)]
-    pub(super) fn bound(&self, bearings: &Bearings, corner: u32) -> f64 {
-        let distances = &self.distances[corner as usize].0;
-        let gaps: [i16; COUNT] = from_fn(|i| {
-            let beyond = bearings.far[i].saturating_sub(distances[i]);
-            beyond.max(distances[i].saturating_sub(bearings.near[i]))
-        });
-        // One unit for rounding down, and a little for the sums in `f32`.
-        (f64::from(gaps.into_iter().fold(0, i16::max)) - 1.02) * self.unit
-    }
+    Landmarks::from_rows(&table)
 }
 
 struct Surveyor<'a> {

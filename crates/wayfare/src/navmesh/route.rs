@@ -7,13 +7,13 @@ use super::{
     borders::Lookout,
     corners::{Corner, Role, Spotter},
     ground::{NONE, Place},
-    landmarks::Bearings,
     prices::Prices,
     sweep::{Sweep, Window},
     walkable::{Node, Walkable},
 };
 use crate::{
     geometry::Vec2,
+    index::landmarks::Bearings,
     search::{Goal, Heap, Reach, Search, Space, Via},
 };
 

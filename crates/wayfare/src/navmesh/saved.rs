@@ -9,7 +9,6 @@ use super::{
     corners::Role,
     graph::{Graph, Line},
     ground::{Detail, Edge, Ground, NONE, Point, Polygon, Relief, plan},
-    landmarks::{COUNT, Distances, Landmarks},
     mesh::stored_links,
     walkable::Walkable,
 };
@@ -19,6 +18,7 @@ use crate::{
         coordinates::{is_in_range, outward},
         is_convex,
     },
+    index::landmarks::{COUNT, Distances, Landmarks},
 };
 use serde::{Deserialize, Serialize};
 

@@ -6,15 +6,15 @@ use super::{
     graph::Graph,
     ground::{Ground, Place},
     islands::Islands,
-    landmarks::Landmarks,
+    landmarks,
     links::Links,
 };
-use crate::geometry::Vec2;
+use crate::{geometry::Vec2, index::landmarks::Landmarks};
 
 /// Sight lines are kept as far as they fit in this, height detail and links aside.
 const BYTES_PER_POLYGON: usize = 490;
 /// A small mesh may keep this much of them in any case.
-const FEW_BYTES: usize = 64 << 10;
+const FEW_BYTES: usize = 16 << 10;
 
 #[derive(Clone, Debug)]
 pub(super) struct Walkable {
@@ -33,7 +33,7 @@ impl Walkable {
         let corners = std::mem::take(&mut this.graph.corners);
         let (graph, glimpses) = Graph::new(&this.ground, &this.links, corners);
         if let Some(glimpses) = glimpses {
-            this.landmarks = Landmarks::new(&this.ground, &this.links, &graph, &glimpses);
+            this.landmarks = landmarks::measure(&this.ground, &this.links, &graph, &glimpses);
         }
         this.graph = graph;
         let lines = size_of_val(&this.graph.lines[..]);
@@ -54,7 +54,14 @@ impl Walkable {
             total
         };
         let areas = ground.numbers().map(running).collect();
-        Self { landmarks: Landmarks::none(&graph), ground, links, islands, graph, areas }
+        Self {
+            landmarks: Landmarks::none(graph.corners.len()),
+            ground,
+            links,
+            islands,
+            graph,
+            areas,
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {

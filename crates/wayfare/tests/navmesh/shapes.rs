@@ -81,3 +81,16 @@ pub fn track<const D: usize>(path: &NavPath<D>, spacing: f64) -> Vec<[f32; D]> {
 pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected}");
 }
+
+/// How many seeds to try: `WAYFARE_SEEDS` times the usual number, if it is set.
+pub fn seeds(usual: u64) -> std::ops::Range<u64> {
+    0..usual * std::env::var("WAYFARE_SEEDS").map_or(1, |times| times.parse().unwrap())
+}
+
+/// A generator, the side of a square room and obstacles for it.
+pub fn scatter(seed: u64) -> (Rng, f32, Vec<Vec<Point>>) {
+    let mut rng = Rng::with_seed(seed);
+    let size = rng.i32(8..30);
+    let obstacles = (0..rng.i32(1..size * 3 / 2)).map(|_| convex_shape(&mut rng, size)).collect();
+    (rng, size as f32, obstacles)
+}

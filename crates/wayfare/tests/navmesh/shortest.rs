@@ -4,11 +4,6 @@ use crate::{oracle::*, shapes::*};
 use fastrand::Rng;
 use wayfare::{Filter, Status, navmesh::*};
 
-/// How many seeds to try: `WAYFARE_SEEDS` times the usual number, if it is set.
-pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..usual * std::env::var("WAYFARE_SEEDS").map_or(1, |times| times.parse().unwrap())
-}
-
 /// On half-whole coordinates, so often on a vertex or an edge.
 fn end_in(rng: &mut Rng, room: &Room) -> Point {
     let mut points = std::iter::repeat_with(|| {
@@ -31,13 +26,6 @@ fn check(path: &NavPath<2>, room: &Room, expected: Option<f64>, context: impl st
             "{context:?} {path:?}"
         );
     }
-}
-
-fn scatter(seed: u64) -> (Rng, f32, Vec<Vec<Point>>) {
-    let mut rng = Rng::with_seed(seed);
-    let size = rng.i32(8..30);
-    let obstacles = (0..rng.i32(1..size * 3 / 2)).map(|_| convex_shape(&mut rng, size)).collect();
-    (rng, size as f32, obstacles)
 }
 
 #[test]

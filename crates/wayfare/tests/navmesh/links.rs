@@ -1,0 +1,57 @@
+//! Off-mesh links.
+
+use crate::shapes::*;
+use wayfare::{Filter, Status, navmesh::*};
+
+fn platforms(link: Link<2>) -> NavMesh<2> {
+    let walkable = vec![rectangle([0.0, 10.0], [0.0, 30.0]), rectangle([14.0, 24.0], [0.0, 30.0])];
+    mesh(&Level { walkable, links: vec![link], ..Level::default() }, 0.5)
+}
+
+#[test]
+fn a_one_way_link_leads_only_there() {
+    let mesh = platforms(Link { one_way: true, ..Link::new([10.0, 5.0], [14.0, 5.0]) });
+    let there = mesh.find_path([2.0, 5.0], [20.0, 5.0]).unwrap();
+    assert_eq!(there.points, [[2.0, 5.0], [9.5, 5.0], [14.5, 5.0], [20.0, 5.0]]);
+    assert_near(there.cost, 18.0, 1e-6);
+    assert_eq!(mesh.find_path([20.0, 5.0], [2.0, 5.0]).unwrap().status, Status::Partial);
+    let mut surface = mesh.surface();
+    let [left, right] = [[2.0, 5.0], [20.0, 5.0]].map(|point| surface.locate(point).unwrap());
+    assert!(surface.is_reachable(left, right) && !surface.is_reachable(right, left));
+}
+
+#[test]
+fn a_wide_link_is_crossed_at_the_best_point() {
+    let edge = |x| [[x, 1.0], [x, 29.0]];
+    let mesh = platforms(Link { cost: Some(2.0), ..Link::wide(edge(9.5), edge(14.5)) });
+    for y in [1.3, 7.77, 12.0, 24.9] {
+        let path = mesh.find_path([8.5, y], [16.5, y + 4.0]).unwrap();
+        assert_near(path.cost, 7.0, 1e-5);
+        assert_near(distance(path.points[path.links[0].point], [9.5, y + 4.0 / 3.0]), 0.0, 1e-3);
+    }
+}
+
+#[test]
+fn a_filter_prices_or_forbids_a_link_of_some_kind() {
+    let mesh =
+        platforms(Link { kind: Some(9), cost: Some(3.0), ..Link::new([9.0, 5.0], [15.0, 5.0]) });
+    let with = |filter: &Filter| {
+        path_for(&mesh, [8.0, 5.0], [16.0, 5.0], NavQuery { filter, ..NavQuery::default() })
+    };
+    assert_near(with(&Filter::new().with_cost(9, 10.0).unwrap()).cost, 32.0, 1e-6);
+    assert_near(with(&Filter::new().with_cost(0, 10.0).unwrap()).cost, 23.0, 1e-6);
+    assert_eq!(with(&Filter::new().forbid(9)).points, [[8.0, 5.0], [9.5, 5.0]]);
+}
+
+#[test]
+fn links_can_be_replaced_and_loose_ones_are_listed() {
+    let mut mesh = platforms(Link::new([9.0, 5.0], [50.0, 5.0]));
+    assert_eq!(mesh.surface().loose_links().collect::<Vec<_>>(), [0]);
+    assert_eq!(mesh.surface().islands(), 2);
+    let links = [Link::new([9.0, 5.0], [15.0, 5.0])];
+    mesh.set_links(0, &links).unwrap();
+    assert!(mesh.surface().links().eq(links));
+    assert_eq!((mesh.surface().loose_links().count(), mesh.surface().islands()), (0, 1));
+    let path = mesh.find_path([9.0, 5.0], [15.0, 5.0]).unwrap();
+    assert_eq!((path.points.len(), path.links[0].point), (2, 0));
+}

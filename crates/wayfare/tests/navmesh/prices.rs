@@ -1,0 +1,142 @@
+//! Paths over terrain of several prices, against a search on closely spaced border points.
+
+use crate::{oracle::*, shapes::*};
+use fastrand::Rng;
+use wayfare::{ErrorKind, Filter, Status, navmesh::*};
+
+struct Terrain {
+    room: Room,
+    /// Later ones lie on top.
+    areas: Vec<(Convex, f64)>,
+}
+
+impl Terrain {
+    /// A stretch along a border costs what its cheaper side does.
+    fn cost(&self, from: Exact, to: Exact) -> f64 {
+        let scale = 1e-5 / gap(from, to).max(1e-9);
+        let aside = [(from[1] - to[1]) * scale, (to[0] - from[0]) * scale];
+        let at =
+            |t: f64, side: f64| [0, 1].map(|i| from[i] + (to[i] - from[i]) * t + aside[i] * side);
+        let mut cuts = vec![0.0, 1.0];
+        for side in [1.0, -1.0] {
+            let spans =
+                self.areas.iter().filter_map(|a| a.0.covers(at(0.0, side), at(1.0, side), 0.0));
+            cuts.extend(spans.flatten());
+        }
+        cuts.sort_by(f64::total_cmp);
+        let piece = |cut: &[f64]| {
+            let [left, right] =
+                [1.0, -1.0].map(|side| self.price(at((cut[0] + cut[1]) / 2.0, side)));
+            (cut[1] - cut[0]) * left.min(right)
+        };
+        cuts.windows(2).filter(|cut| cut[0] < cut[1]).map(piece).sum::<f64>() * gap(from, to)
+    }
+
+    fn price(&self, at: Exact) -> f64 {
+        let top = self.areas.iter().rfind(|area| area.0.covers(at, at, 0.0).is_some());
+        if self.room.is_clear_by(at, at, -5e-6) { top.map_or(1.0, |area| area.1) } else { 100.0 }
+    }
+
+    fn cheapest(&self, from: Point, goals: &[Point], spacing: f64) -> Vec<f64> {
+        let mut nodes: Vec<Exact> = [from].iter().chain(goals).copied().map(exact).collect();
+        nodes.extend(self.room.corners());
+        for (area, _) in &self.areas {
+            let ring: Vec<Exact> = area.vertices(0.0).collect();
+            for (&a, &b) in ring.iter().zip(ring.iter().cycle().skip(1)) {
+                let count = (gap(a, b) / spacing).ceil();
+                let along =
+                    |step: u32| [0, 1].map(|i| a[i] + (b[i] - a[i]) * f64::from(step) / count);
+                nodes.extend((0..count as u32).map(along).filter(|&at| self.room.is_clear(at, at)));
+            }
+        }
+        let costs = dijkstra(nodes.len(), 1, |a, b| match self.room.is_clear(nodes[a], nodes[b]) {
+            true => self.cost(nodes[a], nodes[b]),
+            false => f64::INFINITY,
+        });
+        costs[1..=goals.len()].to_vec()
+    }
+}
+
+/// A convex shape moved off the whole numbers, and sometimes squeezed into a thin strip.
+fn patch(rng: &mut Rng) -> Vec<Point> {
+    let shape = convex_shape(rng, 7);
+    let (shift, squeeze) = ([rng.f32(), rng.f32()], if rng.u8(0..4) == 0 { 0.1 } else { 1.0 });
+    let middle = shape[0][1];
+    shape.iter().map(|&[x, y]| [x + shift[0], middle + (y - middle) * squeeze + shift[1]]).collect()
+}
+
+#[test]
+fn paths_are_within_one_percent_of_a_fine_search() {
+    let mut worst: f64 = 0.0;
+    for seed in seeds(20) {
+        let mut rng = Rng::with_seed(seed);
+        let obstacles: Vec<_> = (0..rng.u8(0..4)).map(|_| patch(&mut rng)).collect();
+        let mut terrain = Terrain { room: Room::new(8.0, &obstacles), areas: Vec::new() };
+        let mut level = room(8.0, 8.0, obstacles);
+        for _ in 0..rng.u8(2..7) {
+            let (polygon, cost) =
+                (patch(&mut rng), [0.2, 0.6, 1.1, 1.5, 3.0, 10.0, 100.0][rng.usize(..7)]);
+            terrain.areas.push((Convex::new(&polygon), cost.into()));
+            level = with_area(level, polygon, cost);
+        }
+        let mesh = mesh(&level, 0.0);
+        let points = std::iter::repeat_with(|| [rng.f32() * 8.0, rng.f32() * 8.0]);
+        let free = points.filter(|&point| terrain.room.is_clear(exact(point), exact(point)));
+        let ends: Vec<Point> = free.take(40).collect();
+        for (&to, reference) in ends[1..].iter().zip(terrain.cheapest(ends[0], &ends[1..], 0.1)) {
+            let path = mesh.find_path(ends[0], to).unwrap();
+            assert_eq!(path.status == Status::Complete, reference.is_finite());
+            let legs = || path.points.windows(2).map(|leg| (exact(leg[0]), exact(leg[1])));
+            assert!(legs().all(|(from, to)| terrain.room.is_clear_by(from, to, -1e-4)));
+            let walked: f64 = legs().map(|(from, to)| terrain.cost(from, to)).sum();
+            assert!((walked / path.cost - 1.0).abs() < 2e-3, "seed {seed}: {walked} for {path:?}");
+            assert!(path.cost <= reference * 1.01, "seed {seed}: {reference} beats {path:?}");
+            worst = worst.max(path.cost / reference);
+        }
+    }
+    println!("the dearest path costs {worst:.4} times the reference");
+}
+
+#[test]
+fn a_thin_dear_strip_is_crossed_squarely_when_that_beats_the_way_round() {
+    let strip = vec![[0.0, 20.0], [197.0, 20.0], [193.3, 20.05], [0.0, 20.05]];
+    let mesh = mesh(&with_area(room(200.0, 40.0, vec![]), strip, 100.0), 0.0);
+    for x in [3.1, 77.7, 150.2] {
+        let path = mesh.find_path([x, 19.0], [x + 1.5, 21.05]).unwrap();
+        assert_near(path.cost, 7.5, 0.01);
+    }
+}
+
+#[test]
+fn a_road_is_joined_at_the_critical_angle() {
+    let mesh = mesh(
+        &with_area(room(100.0, 30.0, vec![]), rectangle([0.0, 100.0], [20.0, 22.0]), 0.6),
+        0.0,
+    );
+    let path = mesh.find_path([10.0, 12.0], [90.0, 16.0]).unwrap();
+    assert_near(path.cost, 80.0 * 0.6 + 12.0 * 0.8, 1e-3);
+    assert_near(distance(path.points[1], [16.0, 20.0]), 0.0, 0.01);
+}
+
+#[test]
+fn a_filter_prices_or_forbids_an_area_for_one_query() {
+    let mut mesh =
+        mesh(&with_area(room(20.0, 20.0, vec![]), rectangle([8.0, 12.0], [0.0, 20.0]), 10.0), 0.0);
+    let (from, to) = ([2.0, 2.0], [18.0, 2.0]);
+    let with =
+        |filter: &Filter| path_for(&mesh, from, to, NavQuery { filter, ..NavQuery::default() });
+    assert_near(with(&Filter::new()).cost, 52.0, 1e-6);
+    assert_near(with(&Filter::new().with_cost(1, 0.5).unwrap()).cost, 14.0, 1e-6);
+    assert_near(with(&Filter::new().with_cost(0, 10.0).unwrap()).cost, 160.0, 1e-6);
+
+    let dry = Filter::new().forbid(1);
+    let stopped = with(&dry);
+    assert_eq!((stopped.status, stopped.points), (Status::Partial, vec![from, [8.0, 2.0]]));
+    let query = NavQuery { filter: &dry, ..NavQuery::default() };
+    let stuck = NavSearch::new().find_path(&mesh, [10.0, 2.0], to, &query).unwrap_err();
+    assert_eq!(stuck.kind(), ErrorKind::Blocked);
+
+    mesh.set_cost(1, 2.0).unwrap();
+    assert_near(mesh.find_path(from, to).unwrap().cost, 20.0, 1e-6);
+    assert!(mesh.set_cost(1, 0.0).is_err());
+}

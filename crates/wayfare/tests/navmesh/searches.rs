@@ -1,0 +1,95 @@
+//! Snapping, budgets and batches.
+
+use crate::shapes::*;
+use wayfare::{ErrorKind, Filter, Status, navmesh::*};
+
+/// A level with obstacles, terrain and a link.
+pub fn busy(seed: u64) -> NavMesh<2> {
+    let (mut rng, size, mut obstacles) = scatter(seed);
+    obstacles.truncate(size as usize);
+    let mut level = room(size, size, obstacles);
+    for cost in [4.0, 0.5] {
+        level = with_area(level, convex_shape(&mut rng, size as i32), cost);
+    }
+    level.links.push(Link {
+        cost: Some(2.0),
+        tag: seed,
+        ..Link::new([1.0, 1.0], [size - 1.0, 2.0])
+    });
+    NavMesh::from_level(&level, &[0.0, 0.2]).unwrap()
+}
+
+pub fn random_ends<const D: usize>(mesh: &NavMesh<D>, count: u64) -> Vec<([f32; D], [f32; D])> {
+    let mut surface = mesh.surface();
+    let mut point = |seed| surface.random_point(seed).unwrap().point();
+    (0..count).map(|index| (point(2 * index), point(2 * index + 1))).collect()
+}
+
+#[test]
+fn budgets_and_batches_give_the_same_paths() {
+    let mut search = NavSearch::new();
+    for seed in seeds(12) {
+        let mesh = busy(seed);
+        let filter = if seed % 2 == 0 { Filter::new() } else { Filter::new().forbid(1) };
+        let query = NavQuery {
+            filter: &filter,
+            size: seed as usize / 2 % 2,
+            snap: Some(f32::INFINITY),
+            ..NavQuery::default()
+        };
+        let ends = random_ends(&mesh, 10);
+        for (&(from, to), whole) in ends.iter().zip(mesh.find_paths(&ends, &query)) {
+            search.begin(&mesh, from, to, &query).unwrap();
+            while search.resume(&mesh, 3).unwrap().status == Status::OutOfBudget {}
+            assert_eq!(search.resume(&mesh, 0).unwrap(), &whole.unwrap());
+        }
+    }
+}
+
+#[test]
+fn a_search_starts_again_on_a_mesh_that_has_changed() {
+    let wall = |top| mesh(&room(20.0, 20.0, vec![rectangle([9.0, 11.0], [0.0, top])]), 0.5);
+    let (low, high, mut search) = (wall(5.0), wall(15.0), NavSearch::new());
+    assert!(search.resume(&low, 1).is_err());
+    search.begin(&low, [2.0, 2.0], [18.0, 2.0], &NavQuery::default()).unwrap();
+    assert_eq!(search.resume(&low, 1).unwrap().status, Status::OutOfBudget);
+    let expected = high.find_path([2.0, 2.0], [18.0, 2.0]).unwrap();
+    assert_eq!(search.resume(&high, u64::MAX).unwrap(), &expected);
+}
+
+#[test]
+fn ends_a_little_off_the_mesh_snap_to_it() {
+    let mesh = mesh(&room(20.0, 20.0, vec![rectangle([8.0, 16.0], [8.0, 16.0])]), 0.5);
+    let path = mesh.find_path([0.0, 0.0], [7.9, 10.0]).unwrap();
+    assert_eq!((path.status, path.points), (Status::Complete, vec![[0.5, 0.5], [7.5, 10.0]]));
+    let inside = mesh.find_path([1.0, 10.0], [10.0, 12.0]).unwrap();
+    assert_eq!((inside.status, inside.points[1]), (Status::Partial, [7.5, 12.0]));
+    let lenient = NavQuery { snap: Some(3.0), ..NavQuery::default() };
+    assert_eq!(path_for(&mesh, [1.0, 10.0], [10.0, 12.0], lenient).status, Status::Complete);
+
+    let error = mesh.find_path([-30.0, 4.0], [1.0, 1.0]).unwrap_err();
+    assert_eq!(error.kind(), ErrorKind::OffMap);
+    assert!(error.to_string().contains("nearest point is [0.5, 4.0]"), "{error}");
+    assert_eq!(mesh.find_path([1.0, 1.0], [f32::NAN, 1.0]).unwrap_err().kind(), ErrorKind::Invalid);
+    assert_eq!(mesh.find_path([1.0, 1.0], [1.0, 1.0]).unwrap().points, [[1.0, 1.0]; 2]);
+}
+
+#[test]
+fn an_open_field_of_pillars_stays_exact_within_its_memory() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let pillar = |index: u32| {
+        let [x, y] =
+            [index % 16, index / 16].map(|cell| cell as f32 * 10.0 + 1.0 + rng.f32() * 7.0);
+        vec![[x, y], [x + 0.7, y], [x, y + 0.7]]
+    };
+    let pillars: Vec<_> = (0..256).map(pillar).collect();
+    let mesh = mesh(&room(160.0, 160.0, pillars.clone()), 0.0);
+    assert!(mesh.bytes() <= 500 * mesh.surface().polygons().len());
+    let oracle = crate::oracle::Room::new(160.0, &pillars);
+    let paths =
+        random_ends(&mesh, 60).into_iter().map(|(from, to)| mesh.find_path(from, to).unwrap());
+    let path = paths.max_by_key(|path| path.points.len()).unwrap();
+    let expected = oracle.shortest(path.points[0], path.points[path.points.len() - 1], &[]);
+    assert!(path.points.len() > 3);
+    assert_near(path.cost, expected.unwrap(), 1e-4);
+}
