@@ -127,7 +127,14 @@ impl<const D: usize> MeshMap<D> {
         let by_island: BTreeMap<_, _> =
             islands.iter().map(|island| island.0).zip(colours).collect();
         let kinds = self.terrain_areas().into_keys().filter(|kind| *kind != 0);
-        let by_kind: BTreeMap<_, _> = kinds.zip(palette::TERRAINS.into_iter().cycle()).collect();
+        let wet = |(kind, dry)| {
+            (
+                kind,
+                if self.name(kind).to_lowercase().contains("water") { palette::POND } else { dry },
+            )
+        };
+        let by_kind: BTreeMap<_, _> =
+            kinds.zip(palette::TERRAINS.into_iter().cycle()).map(wet).collect();
         let island_key = |&(island, area): &(usize, f64)| {
             Key::new(by_island[&island], format!("island of area {}", (area * 10.0).round() / 10.0))
         };

@@ -10,8 +10,7 @@ use wayfare_import::text;
 
 use super::grid::GridMap;
 use super::navmesh::MeshMap;
-use super::waypoints::{self, GraphMap};
-use super::{Names, Opened, build, cells, options};
+use super::{Names, Opened, build, cells, options, waypoints};
 use crate::args::MapArgs;
 
 pub fn open(args: &MapArgs) -> Result<Opened> {
@@ -31,14 +30,8 @@ pub fn open(args: &MapArgs) -> Result<Opened> {
                 || !args.shape.forbid.is_empty();
             build(args, || GridMap::new(terrain, (!is_changed).then_some(*grid), args))
         }
-        save::Map::Graph2(graph) => {
-            let level = waypoints::open_level(args)?;
-            build(args, || GraphMap::new(*graph, names, level).priced(args))
-        }
-        save::Map::Graph3(graph) => {
-            let level = waypoints::open_level(args)?;
-            build(args, || GraphMap::new(*graph, names, level).priced(args))
-        }
+        save::Map::Graph2(graph) => waypoints::open_saved(*graph, names, args),
+        save::Map::Graph3(graph) => waypoints::open_saved(*graph, names, args),
         save::Map::NavMesh2(mesh) => {
             build(args, || MeshMap::new(*mesh, names).sized(args)?.priced(args))
         }

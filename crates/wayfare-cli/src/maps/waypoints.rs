@@ -8,6 +8,7 @@ use wayfare::save::{self, MapRef};
 use wayfare::waypoints::{Graph, GraphPath, GraphQuery, GraphSearch, WaypointId};
 use wayfare::{Filter, Sight};
 use wayfare_import::queries::Ends;
+use wayfare_import::text::names_match;
 use wayfare_import::waypoints::{self, WaypointFile};
 
 use super::{Finder, Map, Names, Opened, Walls, build, options, padded, position};
@@ -24,12 +25,22 @@ const MOST_LISTED: usize = 10;
 pub fn open(args: &MapArgs) -> Result<Opened> {
     let file = waypoints::read(&args.file)?;
     warn_of_unknown_keys(&file);
-    let (level, names) = (open_level(args)?, (1..=255).zip(file.kinds()).collect());
+    let names: Names = (1..=255).zip(file.kinds()).collect();
+    let (level, own) = open_level(args, &names)?;
     match file.dimensions() {
-        Some(3) => build(args, || GraphMap::new(file.to_graph::<3>()?, names, level).priced(args)),
-        Some(_) => build(args, || GraphMap::new(file.to_graph::<2>()?, names, level).priced(args)),
+        Some(3) => build(args, || GraphMap::new(file.to_graph::<3>()?, names, level).priced(&own)),
+        Some(_) => build(args, || GraphMap::new(file.to_graph::<2>()?, names, level).priced(&own)),
         None => bail!("{}: there are no waypoints", args.file.display()),
     }
+}
+
+/// Readies a graph that was loaded.
+pub fn open_saved<const D: usize>(graph: Graph<D>, names: Names, args: &MapArgs) -> Result<Opened>
+where
+    GraphMap<D>: Map,
+{
+    let (level, own) = open_level(args, &names)?;
+    build(args, || GraphMap::new(graph, names, level).priced(&own))
 }
 
 pub fn warn_of_unknown_keys(file: &WaypointFile) {
@@ -42,15 +53,18 @@ pub fn warn_of_unknown_keys(file: &WaypointFile) {
     }
 }
 
-/// The map of `--level`. The prices are for the graph, and all other options for the level.
-pub fn open_level(args: &MapArgs) -> Result<Option<Box<dyn Map>>> {
+/// The map of `--level`, and the options left for the graph: the prices for its `kinds` of link.
+fn open_level(args: &MapArgs, kinds: &Names) -> Result<(Option<Box<dyn Map>>, MapArgs)> {
+    let mut own = args.clone();
     let Some(file) = args.level.clone() else {
         options::warn_of_unused(args, "waypoints without --level", &[]);
-        return Ok(None);
+        return Ok((None, own));
     };
+    let is_own = |name: &String| kinds.values().any(|kind| names_match(kind, name));
     let mut shape = args.shape.clone();
-    (shape.cost, shape.forbid) = Default::default();
-    Ok(Some(super::open(&MapArgs { file, level: None, shape })?.map))
+    (own.shape.cost, shape.cost) = shape.cost.into_iter().partition(|(name, _)| is_own(name));
+    (own.shape.forbid, shape.forbid) = shape.forbid.into_iter().partition(is_own);
+    Ok((Some(super::open(&MapArgs { file, level: None, shape })?.map), own))
 }
 
 pub struct GraphMap<const D: usize> {
@@ -62,12 +76,12 @@ pub struct GraphMap<const D: usize> {
 }
 
 impl<const D: usize> GraphMap<D> {
-    pub fn new(graph: Graph<D>, names: Names, level: Option<Box<dyn Map>>) -> Self {
+    fn new(graph: Graph<D>, names: Names, level: Option<Box<dyn Map>>) -> Self {
         Self { graph, names, filter: Filter::new(), level, smooth: false }
     }
 
     /// Applies `--cost` and `--forbid`.
-    pub fn priced(mut self, args: &MapArgs) -> Result<Self> {
+    fn priced(mut self, args: &MapArgs) -> Result<Self> {
         let level = self.level.as_ref().map_or(D, |level| level.dimensions());
         ensure!(level == D, "the waypoints are {D}D, but the level is {level}D");
         let kinds: BTreeSet<_> = self.graph.links().map(|(_, link)| link.kind).collect();

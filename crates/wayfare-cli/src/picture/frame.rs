@@ -30,6 +30,10 @@ impl Bounds {
         self.size()[0].max(self.size()[1])
     }
 
+    pub fn touches(self, other: Self) -> bool {
+        (0..2).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
     pub fn grown(self, by: f32) -> Self {
         Self { min: self.min.map(|low| low - by), max: self.max.map(|high| high + by) }
     }

@@ -11,7 +11,7 @@ use super::frame::{Bounds, Frame};
 use super::legend::{self, Key};
 use super::palette::{self, Colour, EXPLORED, FLOOR, PAPER, TINTS, WALLS};
 use super::shape::{Pixel, Shape, closed};
-use super::{Picture, Request, trips};
+use super::{Picture, Request};
 use crate::console::{counted, rounded};
 
 /// From this many pixels a cell, cells are polygons with lines between them.
@@ -37,10 +37,15 @@ pub fn draw_grid(
     };
     shapes.push(canvas.fences(window, &frame));
     let place = |point| frame.pixel(canvas.project(canvas.in_plane(point, request)));
-    shapes.extend(request.network.iter().flat_map(|network| network.draw(place, |_| true)));
     let thinnest = (frame.size()[0].max(frame.size()[1]) / 450.0).clamp(2.0, 5.0);
     let width = (frame.scale / 5.0).clamp(thinnest, 8.0);
-    shapes.extend(trips::draw(&request.trips, width, place, |_| true));
+    let overlay = request.overlay(width, place, |_| true);
+    // Markers may reach into the margin, but no line may run on over the legend.
+    shapes.push(Shape::Clipped {
+        at: [0.0; 2],
+        size: frame.far_corner().map(|end| end + 9.0),
+        shapes: overlay,
+    });
     legend::finish(shapes, frame.far_corner(), canvas.keys(request), request)
 }
 
@@ -152,16 +157,19 @@ impl<'a> Canvas<'a> {
 
     fn window(&self, request: &Request) -> Window {
         let last = [self.map.width as i32 - 1, self.map.height as i32 - 1];
-        let points = request.trips.iter().flat_map(|trip| trip.extent());
-        let points = points.map(|point| {
-            self.map.moves.cell_at(self.in_plane(point, request)).map(|value| value as f32)
-        });
-        let Some(near) = Bounds::around(points).filter(|_| request.zoom) else {
-            return [[0, 0], last];
-        };
-        let near = near.grown((near.longer_side() / 8.0).max(6.0));
-        [near.min, near.max]
-            .map(|point| [0, 1].map(|axis| (point[axis] as i32).clamp(0, last[axis])))
+        let cell =
+            |point| self.map.moves.cell_at(self.in_plane(point, request)).map(|value| value as f32);
+        let on_trips = request.trips.iter().flat_map(|trip| trip.extent()).map(cell);
+        let near = Bounds::around(on_trips).filter(|_| request.zoom);
+        let near = near.map(|near| near.grown((near.longer_side() / 8.0).max(6.0)));
+        let corners =
+            |[[x0, y0], [x1, y1]]: [[f32; 2]; 2]| [[x0, y0], [x1, y0], [x0, y1], [x1, y1]];
+        let crop = request
+            .crop
+            .and_then(|crop| Bounds::around(corners(crop).map(|[x, y]| cell([x, y, 0.0]))));
+        let clamped =
+            |point: [f32; 2]| [0, 1].map(|axis| (point[axis] as i32).clamp(0, last[axis]));
+        near.or(crop).map_or([[0, 0], last], |shown| [shown.min, shown.max].map(clamped))
     }
 
     /// Two cells in from each corner cover both the shifted and the unshifted lines of hexes.

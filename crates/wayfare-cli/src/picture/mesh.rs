@@ -29,6 +29,10 @@ impl Facet {
         self.outline.iter().map(|point| point[1]).sum::<f32>() / self.outline.len() as f32
     }
 
+    pub(super) fn bounds(&self) -> Option<Bounds> {
+        Bounds::around(self.outline.iter().copied().map(plan))
+    }
+
     pub(super) fn sides(&self) -> impl Iterator<Item = [Point; 2]> {
         self.outline.iter().zip(self.outline.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
     }
@@ -64,9 +68,16 @@ fn oblique([x, y, z]: Point) -> [f32; 2] {
 }
 
 pub fn draw_mesh(mut view: MeshView, request: &Request) -> Picture {
+    let crop = request.crop.and_then(Bounds::around);
+    let is_shown =
+        |facet: &Facet| crop.zip(facet.bounds()).is_none_or(|(crop, own)| crop.touches(own));
+    view.facets.retain(is_shown);
     view.facets.sort_by(|a, b| a.height().total_cmp(&b.height()));
     let painter = Painter { view: &view, request };
-    let bounds = painter.bounds(plan);
+    let bounds = crop.map_or_else(
+        || painter.bounds(plan),
+        |crop| request.framing(Some(crop), std::iter::empty()),
+    );
     let bands = storeys::bands(if view.is_flat { &[] } else { &view.facets }, bounds);
     let usual = match bands.len() {
         _ if view.is_flat && view.facets.len() > 3000 => 1800,
@@ -186,9 +197,7 @@ impl Painter<'_> {
         let is_here = |point: Point| self.view.is_flat || band.contains(&point[1]);
         shapes.extend(self.links(|link| link.ends.into_iter().any(is_here), place));
         let lifted = |point| place(self.lift(point));
-        shapes
-            .extend(self.request.network.iter().flat_map(|network| network.draw(lifted, is_here)));
-        shapes.extend(trips::draw(&self.request.trips, 3.0, lifted, is_here));
+        shapes.extend(self.request.overlay(3.0, lifted, is_here));
         shapes
     }
 
@@ -196,9 +205,7 @@ impl Painter<'_> {
         let place = |point| frame.pixel(oblique(point));
         let mut shapes = self.floor(&self.view.facets, false, place);
         shapes.extend(self.links(|_| true, place));
-        shapes
-            .extend(self.request.network.iter().flat_map(|network| network.draw(place, |_| true)));
-        shapes.extend(trips::draw(&self.request.trips, 3.0, place, |_| true));
+        shapes.extend(self.request.overlay(3.0, place, |_| true));
         shapes
     }
 
@@ -220,7 +227,7 @@ impl Painter<'_> {
             let outline = |facet: &Facet| facet.outline.iter().copied().map(place).collect();
             let mut by_colour: BTreeMap<Colour, Vec<Vec<Pixel>>> = BTreeMap::new();
             for facet in slice {
-                let colour = palette::mix(facet.colour, WALLS[0], depth(facet) * 2 / 3);
+                let colour = palette::mix(facet.colour, WALLS[0], depth(facet) * 2 / 5);
                 by_colour.entry(colour).or_default().push(outline(facet));
             }
             shapes.extend(

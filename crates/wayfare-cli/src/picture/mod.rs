@@ -24,7 +24,7 @@ pub use grid::draw_grid;
 pub use legend::Key;
 pub use mesh::{Arrow, Facet, MeshView, draw_mesh};
 pub use network::{Network, Stop};
-use shape::Shape;
+use shape::{Pixel, Shape};
 pub use trips::Trip;
 
 /// What a picture should show besides the map.
@@ -40,6 +40,8 @@ pub struct Request {
     pub explored: bool,
     /// Whether to show only the trips' surroundings.
     pub zoom: bool,
+    /// Two corners of the only part to show.
+    pub crop: Option<[[f32; 2]; 2]>,
     /// The map's longer side in pixels, if the user chose it.
     pub size: Option<u32>,
 }
@@ -54,8 +56,25 @@ impl Request {
             network: None,
             explored: false,
             zoom: false,
+            crop: args.crop,
             size: args.picture_size,
         }
+    }
+
+    /// The trips, `width` pixels wide, over the network's links and under its waypoints.
+    fn overlay(
+        &self,
+        width: f32,
+        place: impl Fn([f32; 3]) -> Pixel + Copy,
+        is_here: impl Fn([f32; 3]) -> bool + Copy,
+    ) -> Vec<Shape> {
+        let [links, stops] =
+            self.network.as_ref().map(|all| all.draw(place, is_here)).unwrap_or_default();
+        links
+            .into_iter()
+            .chain(trips::draw(&self.trips, width, place, is_here))
+            .chain(stops)
+            .collect()
     }
 
     /// What to show of a map with these bounds, given the points of the trips.

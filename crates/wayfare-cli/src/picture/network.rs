@@ -35,19 +35,21 @@ impl Stop {
 }
 
 impl Network {
+    /// What goes under paths, and what goes over them.
     pub(super) fn draw(
         &self,
         place: impl Fn([f32; 3]) -> Pixel + Copy,
         is_here: impl Fn([f32; 3]) -> bool + Copy,
-    ) -> Vec<Shape> {
+    ) -> [Vec<Shape>; 2] {
         let (width, radius) = match self.stops.len() {
             0..=200 => (1.5, 4.5),
             201..=5000 => (1.0, 2.5),
             _ => (0.5, 1.0),
         };
         let links = self.links.iter().filter(|link| link.ends.into_iter().any(is_here));
-        let mut shapes =
-            Vec::from(arrows(links.map(|link| (link.ends.map(place), link.one_way)), LINK, width));
+        let [lines, heads] =
+            arrows(links.map(|link| (link.ends.map(place), link.one_way)), LINK, width);
+        let mut shapes = vec![heads];
         let stops = self.stops.iter().filter(|stop| is_here(stop.position));
         let mut by_colour: BTreeMap<Colour, Vec<Pixel>> = BTreeMap::new();
         stops.clone().for_each(|stop| {
@@ -61,7 +63,7 @@ impl Network {
         for stop in stops.take_while(|_| self.stops.len() <= MOST_NAMED) {
             shapes.extend(stop.name.iter().flat_map(|name| label(place(stop.position), name)));
         }
-        shapes
+        [vec![lines], shapes]
     }
 
     pub(super) fn keys(&self) -> Vec<Key> {

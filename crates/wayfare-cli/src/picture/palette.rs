@@ -25,6 +25,7 @@ pub const EXPLORED: Colour = rgb(0xffb000);
 pub const WALLS: [Colour; 4] = [rgb(0x363c4a), rgb(0x4d4658), rgb(0x54493f), rgb(0x24272e)];
 pub const TREES: Colour = rgb(0x33594a);
 pub const DEEP_WATER: Colour = rgb(0x2f5580);
+pub const POND: Colour = rgb(0x4f93c9);
 pub const WATER: Colour = rgb(0x9ccbe8);
 
 /// Light colours that are easy to tell apart, and that a path stands out on.

@@ -91,7 +91,7 @@ pub fn arrows(
         let [dx, dy] = [to[0] - from[0], to[1] - from[1]];
         let length = (dx * dx + dy * dy).sqrt();
         if one_way && length > 1.0 {
-            let size = (2.0 * width + 2.0).min(length / 3.0) / length;
+            let size = (4.0 * width).min(length / 3.0) / length;
             let point = |along: f32, across: f32| {
                 [
                     from[0] + dx * (0.7 + along * size) + dy * across * size,

@@ -33,7 +33,7 @@ fn columns(facets: &[Facet], bounds: Bounds) -> Vec<Vec<f32>> {
     let (spacing, side) = (bounds.longer_side() / SAMPLES, SAMPLES as usize + 1);
     let mut columns = vec![Vec::new(); side * side];
     for facet in facets {
-        let Some(own) = Bounds::around(facet.outline.iter().copied().map(plan)) else { continue };
+        let Some(own) = facet.bounds() else { continue };
         let index = |point: [f32; 2], axis: usize| (point[axis] - bounds.min[axis]) / spacing;
         let lines = |axis| {
             index(own.min, axis).ceil() as usize..((index(own.max, axis) + 1.0) as usize).min(side)

@@ -76,3 +76,15 @@ fn a_picture_never_replaces_its_map() {
     assert!(before == Pixmap::load_png(folder.file("out.png")).unwrap());
     folder.assert_fails("draw a.txt -o nowhere/a.png", 1, "cannot write nowhere/a.png");
 }
+
+#[test]
+fn a_crop_shows_only_its_rectangle() {
+    let folder = Folder::with(&[("a.txt", "....##\n....##\n"), ("a.json", crate::navmeshes::BOX)]);
+    for (line, shown, hidden) in
+        [("a.txt --crop 5,1,4,0", WALL, FLOOR), ("a.json --crop 2,2,9,9", FLOOR, WALL)]
+    {
+        let drawn = picture(&folder, &format!("draw {line} -o"));
+        // The legend has a small swatch of each colour.
+        assert!(count(&drawn, shown) > 10_000 && count(&drawn, hidden) < 300, "{line}");
+    }
+}

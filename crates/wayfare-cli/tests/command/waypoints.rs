@@ -122,3 +122,17 @@ fn names_stay_text_in_a_picture() {
     assert_eq!(folder.run("draw a.json -o out.svg").status, 0);
     assert!(folder.read("out.svg").contains(">&lt;hut&gt;</text>"));
 }
+
+#[test]
+fn smoothing_keeps_off_what_is_forbidden_in_the_level() {
+    let files = [("a.txt", "..~..\n.....\n"), ("points.txt", "0 0\n1 1\n3 1\n4 0\n")];
+    let folder = Folder::with(&files);
+    folder.json("link points.txt --level a.txt --forbid ~ --max-distance 2 -o out.json");
+    let length = |options| {
+        folder.json(&format!("path out.json --level a.txt --from 0,0 --to 4,0 --smooth {options}"))
+            ["length"]
+            .take()
+    };
+    assert_near(&length(""), 4.0, 1e-5);
+    assert!(length("--forbid ~").as_f64().unwrap() > 4.4);
+}
