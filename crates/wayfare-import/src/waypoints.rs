@@ -9,11 +9,11 @@
 //! # Ok::<(), wayfare_import::Error>(())
 //! ```
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use wayfare::Kind;
 use wayfare::waypoints::{Graph, Link, Waypoint};
 
@@ -27,7 +27,7 @@ pub struct WaypointFile {
     #[serde(default)]
     links: Vec<FileLink>,
     #[serde(flatten)]
-    others: Map<String, Value>,
+    others: BTreeMap<String, Value>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -40,30 +40,45 @@ struct FileWaypoint {
     #[serde(skip_serializing_if = "Option::is_none")]
     enabled: Option<bool>,
     #[serde(flatten)]
-    others: Map<String, Value>,
+    others: BTreeMap<String, Value>,
+}
+
+/// How a link names a waypoint or its own kind.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(untagged, expecting = "a link's from, to and kind must each be a name or a whole number")]
+enum Label {
+    Name(String),
+    Number(usize),
+}
+
+impl Default for Label {
+    fn default() -> Self {
+        Self::Number(0)
+    }
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct FileLink {
-    /// A waypoint's name or its index.
-    from: Value,
-    to: Value,
+    from: Label,
+    to: Label,
     #[serde(skip_serializing_if = "Option::is_none")]
     one_way: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
     cost: Option<f64>,
-    /// A word or a number.
     #[serde(skip_serializing_if = "Option::is_none")]
-    kind: Option<Value>,
+    kind: Option<Label>,
     #[serde(skip_serializing_if = "Option::is_none")]
     enabled: Option<bool>,
     #[serde(flatten)]
-    others: Map<String, Value>,
+    others: BTreeMap<String, Value>,
 }
 
 impl FileLink {
     fn kind_name(&self) -> Option<String> {
-        self.kind.as_ref().map(|kind| kind.as_str().map_or_else(|| kind.to_string(), str::to_owned))
+        self.kind.as_ref().map(|kind| match kind {
+            Label::Name(name) => name.clone(),
+            Label::Number(number) => number.to_string(),
+        })
     }
 }
 
@@ -111,7 +126,7 @@ impl WaypointFile {
     pub fn unknown_keys(&self) -> BTreeSet<&String> {
         let on_waypoints = self.waypoints.iter().map(|waypoint| &waypoint.others);
         let all = on_waypoints.chain(self.links.iter().map(|link| &link.others));
-        all.chain([&self.others]).flat_map(Map::keys).collect()
+        all.chain([&self.others]).flat_map(BTreeMap::keys).collect()
     }
 
     /// The graph, with its waypoints and links in the file's order.
@@ -137,12 +152,11 @@ impl WaypointFile {
         let indices: HashMap<&str, usize> =
             named.filter_map(|(index, waypoint)| Some((waypoint.name.as_deref()?, index))).collect();
         let convert = |(number, link): (usize, &FileLink)| {
-            let index = |end: &Value| {
-                let index = end.as_u64().map(|index| index as usize);
-                let index = index.or_else(|| indices.get(end.as_str()?).copied());
-                let name = || end.as_str().map_or_else(|| end.to_string(), quote);
-                let missing = || Error::new(format!("link {number}: there is no waypoint {}", name()));
-                index.filter(|index| *index < self.waypoints.len()).ok_or_else(missing)
+            let missing = |name| Error::new(format!("link {number}: there is no waypoint {name}"));
+            let index = |end: &Label| match end {
+                Label::Name(name) => indices.get(&**name).copied().ok_or_else(|| missing(quote(name))),
+                Label::Number(index) if *index < self.waypoints.len() => Ok(*index),
+                Label::Number(index) => Err(missing(index.to_string())),
             };
             let kind = link.kind_name().and_then(|name| kinds.binary_search(&name).ok());
             Ok(Link {
@@ -175,7 +189,7 @@ impl WaypointFile {
     /// Adds a two-way link between the waypoints of these indices.
     pub fn add_link(&mut self, from: usize, to: usize) {
         let name = |index: usize| self.waypoints.get(index)?.name.clone();
-        let [from, to] = [from, to].map(|index| name(index).map_or(index.into(), Value::from));
+        let [from, to] = [from, to].map(|index| name(index).map_or(Label::Number(index), Label::Name));
         self.links.push(FileLink { from, to, ..FileLink::default() });
     }
 

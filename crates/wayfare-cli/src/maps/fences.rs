@@ -16,7 +16,7 @@ pub struct CellGraph {
 }
 
 impl CellGraph {
-    /// A graph takes a few hundred bytes a cell.
+    /// A graph takes about a kilobyte a cell.
     pub const MOST_CELLS: usize = 1 << 20;
 
     pub fn new(map: &TerrainMap) -> Result<Self> {

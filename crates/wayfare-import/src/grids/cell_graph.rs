@@ -3,7 +3,7 @@
 use wayfare::grid::Cell;
 use wayfare::waypoints::{Graph, Link, Waypoint};
 
-use super::TerrainMap;
+use super::{TerrainMap, around};
 use crate::Result;
 
 impl TerrainMap {
@@ -15,16 +15,15 @@ impl TerrainMap {
         let is_open = |cell| self.cost_at(cell).is_some();
         let is_fenced = |fence| self.fences.binary_search(&fence).is_ok();
         let links = cells.clone().filter(|&from| is_open(from)).flat_map(|from| {
-            let ahead = self.steps_from(from, is_open, is_fenced).filter(move |&to| from < to);
+            let ahead = around(from)
+                .filter(move |&to| from < to && self.can_step([from, to], is_open, is_fenced));
             ahead.filter_map(move |to| self.link(from, to))
         });
         Ok(Graph::from_parts(cells.map(|cell| Waypoint::at(self.moves.center(cell))), links)?)
     }
 
     fn link(&self, from: Cell, to: Cell) -> Option<Link<usize>> {
-        let [[x0, y0], [x1, y1]] = [from, to].map(|cell| self.moves.center(cell));
-        let is_diagonal = (x1 - x0).abs() + (y1 - y0).abs() > 1.5;
-        let length = if is_diagonal { std::f32::consts::SQRT_2 } else { 1.0 };
+        let length = if self.is_long([from, to]) { std::f32::consts::SQRT_2 } else { 1.0 };
         let cost = Some(length * (self.cost_at(from)? + self.cost_at(to)?) / 2.0);
         Some(Link { cost, ..Link::new(self.index(from)?, self.index(to)?) })
     }

@@ -21,4 +21,5 @@ pub use numbering::Numbering;
 pub(crate) use numbering::{FARTHEST, Stagger};
 pub use outlines::cell_corners;
 pub use rows::{parse_text, read_text};
+pub(crate) use terrain::around;
 pub use terrain::{Terrain, TerrainMap};

@@ -97,30 +97,30 @@ impl TerrainMap {
         self.terrain_at(cell)?.cost
     }
 
-    /// The cells that one step from an open cell can reach.
-    pub(crate) fn steps_from(
+    /// Whether one step leads from an open cell to one of the cells [`around`] it.
+    pub(crate) fn can_step(
         &self,
-        from: Cell,
+        [from, to]: [Cell; 2],
         is_open: impl Fn(Cell) -> bool,
         is_fenced: impl Fn([Cell; 2]) -> bool,
-    ) -> impl Iterator<Item = Cell> {
-        let is_free = move |a: Cell, b: Cell| is_open(b) && !is_fenced([a.min(b), a.max(b)]);
-        let around = (-1..=1).flat_map(move |y| (-1..=1).map(move |x| [from[0] + x, from[1] + y]));
-        around.filter(move |&to| {
-            let by = |corner: Cell| is_free(from, corner) && is_free(corner, to);
-            let corners = [[from[0], to[1]], [to[0], from[1]]];
-            match self.moves {
-                _ if to == from => false,
-                Moves::Hex(_) => {
-                    let [[x0, y0], [x1, y1]] = [from, to].map(|cell| self.moves.center(cell));
-                    (x1 - x0).abs() + (y1 - y0).abs() < 1.5 && is_free(from, to)
-                }
-                _ if corners.contains(&to) => is_free(from, to),
-                Moves::Four => false,
-                Moves::Eight => corners.into_iter().all(by),
-                Moves::EightCuttingCorners => corners.into_iter().any(by),
-            }
-        })
+    ) -> bool {
+        let is_free = |a: Cell, b: Cell| is_open(b) && !is_fenced([a.min(b), a.max(b)]);
+        let by = |corner: Cell| is_free(from, corner) && is_free(corner, to);
+        let corners = [[from[0], to[1]], [to[0], from[1]]];
+        match self.moves {
+            _ if to == from => false,
+            Moves::Hex(_) => !self.is_long([from, to]) && is_free(from, to),
+            _ if corners.contains(&to) => is_free(from, to),
+            Moves::Four => false,
+            Moves::Eight => corners.into_iter().all(by),
+            Moves::EightCuttingCorners => corners.into_iter().any(by),
+        }
+    }
+
+    /// Whether the centres of a cell and one around it are more than 1 apart.
+    pub(super) fn is_long(&self, step: [Cell; 2]) -> bool {
+        let [[x0, y0], [x1, y1]] = step.map(|cell| self.moves.center(cell));
+        (x1 - x0).abs() + (y1 - y0).abs() > 1.5
     }
 
     /// Builds the grid. A grid has no thin walls, so each fence takes one of its two cells.
@@ -206,4 +206,9 @@ impl TerrainMap {
         }
         Ok(())
     }
+}
+
+/// A cell and the eight round it, which include a hex's six neighbours.
+pub(crate) fn around([x, y]: Cell) -> impl Iterator<Item = Cell> {
+    (0..9).map(move |at| [x.saturating_add(at % 3 - 1), y.saturating_add(at / 3 - 1)])
 }

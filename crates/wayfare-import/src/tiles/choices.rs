@@ -103,6 +103,9 @@ impl TileMap {
         } else if !all.cells.contains(&false) {
             return Err(self.ask("what seems to mark the walls covers every cell"));
         }
+        if ways.len() == 1 {
+            return Ok(hinted);
+        }
         for way in ways {
             let of_way = hinted.iter().copied().filter(|mark| (mark.hint(), mark.way) == way);
             let marks: Vec<_> = of_way.collect();

@@ -8,7 +8,7 @@ use super::TileMap;
 use super::lattice::cells_between;
 use super::outline::{self, Outline, Point};
 use super::sheet::Form;
-use crate::grids::TerrainMap;
+use crate::grids::{TerrainMap, around};
 
 /// A thin wall that crosses a step this far from both of its ends takes neither cell.
 const CLEAR_OF_CENTRES: std::ops::RangeInclusive<f64> = 0.2..=0.8;
@@ -118,18 +118,14 @@ impl Cover<'_> {
         let stops = (dx.abs() + dy.abs()).min(2.0 * (far[0] + far[1])).ceil().max(1.0);
         for stop in 0..=stops as u32 {
             let cell = self.cell_at(outline::between(edge, f64::from(stop) / stops));
-            let [first, last] = [-1, 1].map(|by| cell.map(|value| value.saturating_add(by)));
-            for from in cells_between(first, last) {
-                for to in self.steps_from(from, diagonal) {
-                    match outline::crossing([self.centre(from), self.centre(to)], edge) {
-                        Some(share)
-                            if is_thin && !diagonal && CLEAR_OF_CENTRES.contains(&share) =>
-                        {
-                            self.fences.insert([from.min(to), from.max(to)]);
-                        }
-                        Some(share) if self.is_open(from) => self.block_nearer([from, to], share),
-                        _ => {}
+            for step in around(cell).flat_map(|from| around(from).map(move |to| [from, to])) {
+                let share = outline::crossing(step.map(|cell| self.centre(cell)), edge);
+                match share.filter(|_| self.is_possible(step, diagonal)) {
+                    Some(share) if is_thin && !diagonal && CLEAR_OF_CENTRES.contains(&share) => {
+                        self.fences.insert([step[0].min(step[1]), step[0].max(step[1])]);
                     }
+                    Some(share) => self.block_nearer(step, share),
+                    None => {}
                 }
             }
         }
@@ -147,15 +143,12 @@ impl Cover<'_> {
         });
     }
 
-    /// Where the straight, or the diagonal, steps that are still possible from a cell lead.
-    fn steps_from(&self, from: Cell, diagonal: bool) -> Vec<Cell> {
-        if !self.is_open(from) {
-            return Vec::new();
-        }
+    /// Whether this is a straight, or a diagonal, step that nothing stops yet.
+    fn is_possible(&self, [from, to]: [Cell; 2], diagonal: bool) -> bool {
         let is_hex = matches!(self.shape.moves, Moves::Hex(_));
-        let is_wanted = |to: &Cell| diagonal == (!is_hex && to[0] != from[0] && to[1] != from[1]);
         let is_fenced = |fence| self.fences.contains(&fence);
-        let steps = self.shape.steps_from(from, |cell| self.is_open(cell), is_fenced);
-        steps.filter(is_wanted).collect()
+        diagonal == (!is_hex && to[0] != from[0] && to[1] != from[1])
+            && self.is_open(from)
+            && self.shape.can_step([from, to], |cell| self.is_open(cell), is_fenced)
     }
 }
