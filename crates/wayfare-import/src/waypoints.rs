@@ -17,7 +17,7 @@ use serde_json::Value;
 use wayfare::Kind;
 use wayfare::waypoints::{Graph, Link, Waypoint};
 
-use crate::text::{self, is_heading, number, quote};
+use crate::text::{self, number, quote};
 use crate::{Error, Result};
 
 /// A file of waypoints. It keeps the keys that Wayfare does not use, and writes them back.
@@ -99,10 +99,12 @@ pub fn parse_rows(text: &str, dimensions: usize) -> Result<WaypointFile> {
     for (line, row) in text::lines(text) {
         text::split_fields(text::without_comment(row), &mut fields);
         let position: Vec<f64> = fields.iter().map_while(|field| number(field)).collect();
+        let has_numbers = fields.iter().any(|field| number(field).is_some());
+        let is_heading = file.waypoints.is_empty() && !has_numbers;
         if position.len() == dimensions {
             let name = Some(fields[dimensions..].join(" ")).filter(|name| !name.is_empty());
             file.waypoints.push(FileWaypoint { name, position, ..FileWaypoint::default() });
-        } else if !(fields.is_empty() || (file.waypoints.is_empty() && is_heading(&fields))) {
+        } else if !(fields.is_empty() || is_heading) {
             let found = position.len();
             let cause = format!("a row starts with {dimensions} numbers, such as 1.5, not {found}");
             return Err(Error::at_line(line, cause));

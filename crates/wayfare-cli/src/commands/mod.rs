@@ -38,13 +38,13 @@ pub fn run(cli: &Cli) -> Result<()> {
 
 fn info(args: &MapArgs) -> Result<Report> {
     let mut report = Report::default();
-    maps::open(args)?.map.describe(&mut report);
+    maps::open_to_look(args)?.describe(&mut report);
     Ok(report)
 }
 
 fn draw(args: &DrawArgs) -> Result<()> {
     ensure_no_input(&args.map, &args.output)?;
-    let map = maps::open(&args.map)?.map;
+    let map = maps::open_to_look(&args.map)?;
     save_picture(&*map, Request::new(&args.map.file, &args.look), &args.output)
 }
 

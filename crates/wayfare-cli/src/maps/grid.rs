@@ -34,6 +34,7 @@ impl GridMap {
     pub fn new(terrain: TerrainMap, loaded: Option<Grid>, args: &MapArgs) -> Result<Self> {
         let grid = loaded.map_or_else(|| terrain.to_grid(), Ok)?;
         let radius = args.shape.radius.unwrap_or(0.0);
+        ensure!(radius >= 0.0, "--radius {radius}: it must be 0 or more");
         let fits = terrain.cells.len() <= CellGraph::MOST_CELLS;
         let cells =
             (fits && !terrain.fences.is_empty()).then(|| CellGraph::new(&terrain)).transpose()?;
@@ -86,7 +87,6 @@ impl Map for GridMap {
         let factor = search.within.unwrap_or(1.0);
         ensure!((1.0..f32::INFINITY).contains(&factor), "--within {factor}: it must be 1 or more");
         let (width, most) = (self.width(search), MAX_WIDTH);
-        ensure!(self.radius >= 0.0, "--radius {}: it must be 0 or more", self.radius);
         ensure!(width <= most, "--width or --radius: a unit is at most {most} cells wide");
         self.search = search.clone();
         let needs_grid =

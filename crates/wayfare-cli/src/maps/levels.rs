@@ -2,7 +2,7 @@
 
 use std::ops::ControlFlow;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use wayfare::bake::{self, Agent, Baked, Progress, Settings, Surface};
 use wayfare::navmesh::{Level, NavMesh};
 use wayfare_import::{levels, meshes};
@@ -53,17 +53,23 @@ pub fn open_3d(args: &MapArgs) -> Result<Opened> {
     };
     let level = levels::read(&args.file, &reading)?;
     build(args, || {
-        let (mut mesh, mut names) = (bake(&level, &args.shape)?, Names::new());
+        let ((mut mesh, emptiness), mut names) = (bake(&level, &args.shape)?, Names::new());
         for (kind, (name, cost)) in (1..=255).zip(&args.shape.cost) {
             mesh.set_cost(kind, *cost)?;
             names.insert(kind, name.clone());
         }
-        Ok(MeshMap::new(mesh, names).with_level(level))
+        Ok(MeshMap::new(mesh, names).with_level(level, emptiness))
     })
 }
 
-fn bake(level: &bake::Level, args: &ShapeArgs) -> Result<NavMesh<3>> {
-    const CURES: &str = "See --scale, --up, --radius, --height, --step and --slope";
+/// The navmesh, and the cause if it is empty.
+fn bake(level: &bake::Level, args: &ShapeArgs) -> Result<(NavMesh<3>, Option<String>)> {
+    let cures = match args.bake.up {
+        Some(Axis::Z) => "This is after --up z, so try without it, or see",
+        _ => "See --up,",
+    };
+    let advise =
+        |cause: &str| format!("{cause}. {cures} --scale, --radius, --height, --step and --slope");
     let bar = console::bar("Baking", 1);
     let watch = |Progress { total, .. }| {
         bar.set_length(total as u64);
@@ -72,10 +78,10 @@ fn bake(level: &bake::Level, args: &ShapeArgs) -> Result<NavMesh<3>> {
     };
     let Baked { mesh, report } = level.bake_with(&settings(args), watch)?;
     if mesh.surface().polygons().len() == 0 {
-        bail!("{}. {CURES}", report.warnings.join("; "));
+        return Ok((mesh, Some(advise(&report.warnings.join("; ")))));
     }
-    report.warnings.iter().for_each(|warning| console::warn(format_args!("{warning}. {CURES}")));
-    Ok(mesh)
+    report.warnings.iter().for_each(|warning| console::warn(advise(warning)));
+    Ok((mesh, None))
 }
 
 fn settings(ShapeArgs { radius, bake, .. }: &ShapeArgs) -> Settings {

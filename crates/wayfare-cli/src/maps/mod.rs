@@ -13,7 +13,7 @@ mod waypoints;
 use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use wayfare::{Filter, Kind, Sight};
 use wayfare_import::grids;
 use wayfare_import::queries::Ends;
@@ -35,6 +35,10 @@ type Names = BTreeMap<Kind, String>;
 pub trait Map: Sync {
     /// How many coordinates a point has.
     fn dimensions(&self) -> usize;
+    /// Why no path can be found on it, if it is empty.
+    fn emptiness(&self) -> Option<&str> {
+        None
+    }
     /// Sets how paths are searched for.
     fn configure(&mut self, search: &SearchArgs) -> Result<()>;
     /// The scratch for one thread's searches.
@@ -79,6 +83,21 @@ pub struct Opened {
 
 /// Reads a map of any kind and shapes it as the options say.
 pub fn open(args: &MapArgs) -> Result<Opened> {
+    let opened = read(args)?;
+    match opened.map.emptiness() {
+        Some(cause) => bail!("{}: {cause}", args.file.display()),
+        None => Ok(opened),
+    }
+}
+
+/// Like [`open`], but an empty map only gets a warning: a look at it may show what is wrong.
+pub fn open_to_look(args: &MapArgs) -> Result<Box<dyn Map>> {
+    let map = read(args)?.map;
+    map.emptiness().into_iter().for_each(console::warn);
+    Ok(map)
+}
+
+fn read(args: &MapArgs) -> Result<Opened> {
     let file = &args.file;
     let _spinner = console::spinner("Loading");
     let options = cells::read_options(&args.shape.tiles);

@@ -27,6 +27,8 @@ pub struct MeshMap<const D: usize> {
     snap: Option<f32>,
     /// What it was baked from, for pictures.
     level: bake::Level,
+    /// Why the bake left no polygon.
+    emptiness: Option<String>,
 }
 
 impl<const D: usize> MeshMap<D> {
@@ -35,11 +37,19 @@ impl<const D: usize> MeshMap<D> {
             let links = counted(loose, "link");
             console::warn(format_args!("{links} cannot be used: an end is off the navmesh"));
         }
-        Self { mesh, names, filter: Filter::new(), size: 0, snap: None, level: bake::Level::new() }
+        Self {
+            mesh,
+            names,
+            filter: Filter::new(),
+            size: 0,
+            snap: None,
+            level: bake::Level::new(),
+            emptiness: None,
+        }
     }
 
-    pub fn with_level(self, level: bake::Level) -> Self {
-        Self { level, ..self }
+    pub fn with_level(self, level: bake::Level, emptiness: Option<String>) -> Self {
+        Self { level, emptiness, ..self }
     }
 
     /// Applies `--cost` and `--forbid` to a finished mesh.
@@ -163,6 +173,10 @@ where
         D
     }
 
+    fn emptiness(&self) -> Option<&str> {
+        self.emptiness.as_deref()
+    }
+
     fn configure(&mut self, search: &SearchArgs) -> Result<()> {
         options::warn_of_unused_search(search, "a navmesh", &["--snap"]);
         self.snap = search.snap;
@@ -193,6 +207,9 @@ where
             .add("largest_islands", Vec::from_iter(self.islands().into_iter().take(5).map(island)))
             .add("memory_bytes", self.mesh.bytes())
             .add("terrain", Vec::from_iter(self.terrain_areas().into_iter().map(terrain)));
+        if let triangles @ 1.. = self.level.triangles().len() {
+            report.add("level_triangles", triangles);
+        }
     }
 
     fn draw(&self, request: Request) -> Result<Picture> {

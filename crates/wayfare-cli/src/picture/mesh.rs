@@ -16,6 +16,9 @@ pub type Point = [f32; 3];
 /// Beyond this many polygons in a plan, their edges would hide the floor.
 const MOST_OUTLINED: usize = 12_000;
 
+/// In pixels. A 3D picture has up to six panels.
+const LARGEST_PANEL: u32 = 4096;
+
 /// A convex polygon, wound from X towards Z.
 pub struct Facet {
     pub outline: Vec<Point>,
@@ -85,7 +88,9 @@ pub fn draw_mesh(mut view: MeshView, request: &Request) -> Picture {
         1..=3 => 900,
         _ => 620,
     };
-    let side = request.size.unwrap_or(usual) as f32;
+    let side =
+        request.size.unwrap_or(usual).min(if view.is_flat { u32::MAX } else { LARGEST_PANEL })
+            as f32;
     let mut layout = Layout::new(if bands.len() > 3 { 3 } else { 2 }, !view.is_flat);
     let mut shapes = Vec::new();
     for band in &bands {
@@ -154,6 +159,8 @@ impl Painter<'_> {
 
     fn bounds(&self, project: fn(Point) -> [f32; 2]) -> Bounds {
         let corners = self.view.facets.iter().flat_map(|facet| facet.outline.iter().copied());
+        let level = self.view.level.as_flattened().iter().copied();
+        let corners = corners.chain(level.take_while(|_| self.view.facets.is_empty()));
         let stops = self.request.network.iter().flat_map(|network| &network.stops);
         let whole =
             Bounds::around(corners.chain(stops.map(|stop| self.lift(stop.position))).map(project));
@@ -204,6 +211,14 @@ impl Painter<'_> {
     fn side_view(&self, frame: &Frame) -> Vec<Shape> {
         let place = |point| frame.pixel(oblique(point));
         let mut shapes = self.floor(&self.view.facets, false, place);
+        if self.view.facets.is_empty() {
+            let wires = self.view.level.iter().map(|corners| closed(corners.map(place).to_vec()));
+            shapes.push(Shape::solid(
+                wires.take(MOST_OUTLINED).collect(),
+                palette::LEVEL_WALL,
+                1.0,
+            ));
+        }
         shapes.extend(self.links(|_| true, place));
         shapes.extend(self.request.overlay(3.0, place, |_| true));
         shapes

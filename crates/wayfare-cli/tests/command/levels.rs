@@ -49,8 +49,12 @@ fn a_drop_link_leads_down_but_not_up() {
 fn other_units_and_axes_are_converted_or_explained() {
     let floor = "v 0 0 0\nv 1000 0 0\nv 1000 1000 0\nv 0 1000 0\nf 1 2 3 4\n";
     let folder = Folder::with(&[("a.obj", floor)]);
-    folder.assert_fails("info a.obj --scale 0.01", 1, "up axis is probably Z");
-    folder.assert_fails("info a.obj --scale 0.0001 --up z", 1, "--scale");
+    folder.assert_fails("bake a.obj --scale 0.01 -o a.wayfare", 1, "up axis is probably Z");
+    folder.assert_fails("export a.obj --scale 0.0001 --up z -o b.obj", 1, "check its scale");
+    for look in ["info a.obj --scale 0.01", "draw a.obj --scale 0.01 -o a.png"] {
+        let outcome = folder.run(look);
+        assert!(outcome.status == 0 && outcome.err.starts_with("warning: the navmesh is empty"));
+    }
     let path = folder.json("path a.obj --scale 0.01 --up z --from 1,0,-1 --to 4,0,-5");
     assert_near(&path["length"], 5.0, 1e-3);
 }

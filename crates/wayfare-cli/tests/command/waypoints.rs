@@ -136,3 +136,13 @@ fn smoothing_keeps_off_what_is_forbidden_in_the_level() {
     assert_near(&length(""), 4.0, 1e-5);
     assert!(length("--forbid ~").as_f64().unwrap() > 4.4);
 }
+
+#[test]
+fn a_first_row_with_a_mistake_is_no_heading() {
+    let folder = Folder::with(&[("a.txt", ".....\n"), ("points.csv", "n/a,0,a\n2,0,b\n")]);
+    folder.assert_fails(
+        "link points.csv --level a.txt --max-distance 9 -o out.json",
+        1,
+        "points.csv, line 1",
+    );
+}
