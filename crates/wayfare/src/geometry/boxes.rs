@@ -69,27 +69,44 @@ pub(crate) struct BoxTree {
     nodes: Vec<Quartet>,
 }
 
+/// One of the boxes that a tree is made from.
 #[derive(Clone, Copy)]
-struct Centre {
+pub(crate) struct Centre {
     at: [f32; 3],
-    item: u32,
+    pub(crate) item: u32,
 }
 
 impl BoxTree {
     pub(crate) fn new(boxes: &[Bounds]) -> Self {
+        Self::grouped(boxes, 1, |group| group[0].item)
+    }
+
+    /// A tree whose items are groups of near boxes, of up to `size`, a power of four. `item` is
+    /// given each group and tells its number.
+    pub(crate) fn grouped(
+        boxes: &[Bounds],
+        size: usize,
+        mut item: impl FnMut(&[Centre]) -> u32,
+    ) -> Self {
         let centre = |(bounds, item): (&Bounds, u32)| Centre {
             at: from_fn(|axis| bounds.min[axis] + bounds.max[axis]),
             item,
         };
         let mut centres: Vec<Centre> = boxes.iter().zip(0..).map(centre).collect();
-        let mut tree = Self { nodes: Vec::with_capacity(boxes.len() / 3 + 16) };
-        tree.add_node(&mut centres, boxes);
+        let mut tree = Self { nodes: Vec::with_capacity(boxes.len() / size / 3 + 16) };
+        tree.add_node(&mut centres, boxes, size, &mut item);
         tree
     }
 
     /// Fills children to a power of four, so that nearly every node is full.
-    fn add_node(&mut self, centres: &mut [Centre], boxes: &[Bounds]) -> (u32, Bounds) {
-        let share = 1 << ((centres.len().max(2) - 1).ilog2() & !1);
+    fn add_node(
+        &mut self,
+        centres: &mut [Centre],
+        boxes: &[Bounds],
+        size: usize,
+        item: &mut impl FnMut(&[Centre]) -> u32,
+    ) -> (u32, Bounds) {
+        let share = size.max(1 << ((centres.len().max(2) - 1).ilog2() & !1));
         if share == 1 {
             centres.sort_unstable_by_key(|centre| centre.item);
         } else {
@@ -98,9 +115,12 @@ impl BoxTree {
         }
         let mut children = [(UNUSED, Bounds::EMPTY); 4];
         for (child, group) in children.iter_mut().zip(centres.chunks_mut(share)) {
-            *child = match group {
-                [only] => (only.item | ITEM, boxes[only.item as usize]),
-                _ => self.add_node(group, boxes),
+            *child = if group.len() <= size {
+                group.sort_unstable_by_key(|centre| centre.item);
+                let each = group.iter().map(|centre| boxes[centre.item as usize]);
+                (item(group) | ITEM, each.fold(Bounds::EMPTY, Bounds::join))
+            } else {
+                self.add_node(group, boxes, size, item)
             };
         }
         self.nodes.push(Quartet {
@@ -146,26 +166,33 @@ impl BoxTree {
         least: impl Fn(&Quartet) -> [f32; 4],
         mut visit: impl FnMut(u32) -> f32,
     ) {
-        let mut stack = [(0, 0.0); STACK];
-        stack[0].0 = self.nodes.len().wrapping_sub(1) as u32;
-        let mut waiting = self.nodes.len().min(1);
-        while waiting > 0 {
-            waiting -= 1;
-            let (next, bound) = stack[waiting % STACK];
-            if bound > limit || next == UNUSED {
-                continue;
-            }
-            if next & ITEM != 0 {
-                limit = visit(next & !ITEM);
-                continue;
-            }
-            let node = &self.nodes[next as usize];
+        // Bounds are never negative, so their bits sort as they do. The lowest two name the child.
+        let ranked = |node: &Quartet| {
             let bounds = least(node);
-            let best = (1..4).fold(0, |best, i| if bounds[i] < bounds[best] { i } else { best });
-            for turn in 1..=4 {
-                let child = (best + turn) % 4;
-                stack[waiting % STACK] = (node.children[child], bounds[child]);
-                waiting += usize::from(bounds[child] <= limit);
+            from_fn(|child| (bounds[child].to_bits() & !3 | child as u32) as i32)
+        };
+        let Some(mut node) = self.nodes.last() else { return };
+        let mut ranks: [i32; 4] = ranked(node);
+        let (mut stack, mut depth) = ([(node, ranks); STACK / 4], 0);
+        loop {
+            let best = ranks[0].min(ranks[1]).min(ranks[2].min(ranks[3]));
+            let child = node.children[best as usize % 4];
+            if best & !3 > limit.to_bits() as i32 || child == UNUSED {
+                if depth == 0 {
+                    return;
+                }
+                depth -= 1;
+                (node, ranks) = stack[depth % (STACK / 4)];
+                continue;
+            }
+            ranks = from_fn(|child| if ranks[child] == best { i32::MAX } else { ranks[child] });
+            if child & ITEM != 0 {
+                limit = visit(child & !ITEM);
+            } else {
+                stack[depth % (STACK / 4)] = (node, ranks);
+                depth += 1;
+                node = &self.nodes[child as usize];
+                ranks = ranked(node);
             }
         }
     }

@@ -22,7 +22,7 @@ const BUCKETS_A_STEP: u64 = 2;
 pub(super) struct Engine {
     algorithm: Algorithm,
     by_jumps: bool,
-    jumps: Search<Via<u64>, Buckets, 1>,
+    jumps: Search<Via<u64>, Buckets<u64>, 1>,
     steps: StepSearch,
     /// Sorted by node.
     targets: Vec<Target>,

@@ -25,7 +25,7 @@ const NODE_STEPS: [u32; 8] = {
 /// more cells get a cost that is later beaten.
 const LONGEST_RUN: u32 = 16;
 
-pub(super) type StepSearch = Search<Trail, Buckets, PAGE>;
+pub(super) type StepSearch = Search<Trail, Buckets<u64>, PAGE>;
 
 /// A cost, whether the cell is expanded, and the direction it was reached by, all in one word.
 #[derive(Clone, Copy, Debug)]

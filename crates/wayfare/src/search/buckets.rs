@@ -1,6 +1,6 @@
 //! A queue in rough order, with constant-time operations (Dial, 1969).
 
-use super::{Entry, Heap, Queue};
+use super::{Cost, Entry, Heap, Queue};
 
 const WORDS: usize = 16;
 const RING: usize = 64 * WORDS;
@@ -12,9 +12,11 @@ const LINKS_AT_ONCE: u32 = 32;
 /// A ring of buckets of equal width, each last in, first out. Keys outside the ring wait in heaps.
 /// It suits keys that seldom fall, with buckets narrower than the cheapest step.
 #[derive(Clone, Debug)]
-pub(crate) struct Buckets {
-    /// A bucket is `2^shift` wide.
-    shift: u32,
+pub(crate) struct Buckets<C> {
+    divisor: C,
+    /// The bucket last taken from. Rounded keys within it keep exact order: otherwise differences in
+    /// their last bits could have nodes expanded again without end.
+    current: u64,
     /// The lowest key that the ring holds, in buckets: a multiple of 64.
     first: u64,
     /// The newest link of each bucket, and a bit for each bucket that has one.
@@ -33,11 +35,12 @@ struct Link {
     next: u32,
 }
 
-impl Default for Buckets {
+impl<C: Cost> Default for Buckets<C> {
     fn default() -> Self {
         let (links, earlier, later) = Default::default();
         Self {
-            shift: 0,
+            divisor: C::ZERO,
+            current: 0,
             first: 0,
             heads: [END; RING],
             filled: [0; WORDS],
@@ -49,17 +52,18 @@ impl Default for Buckets {
     }
 }
 
-impl Buckets {
+impl<C: Cost> Buckets<C> {
     /// Makes the buckets of an empty queue at most `width` wide, starting at the key `lowest`.
     /// A width of 0 keeps exact order, whatever the keys do.
-    pub(crate) fn fit(&mut self, width: u64, lowest: u64) {
-        self.shift = width.max(1).ilog2();
-        self.first = if width == 0 { PAST_ALL_KEYS } else { lowest >> self.shift & !63 };
+    pub(crate) fn fit(&mut self, width: C, lowest: C) {
+        self.divisor = width.divisor();
+        self.current = lowest.bucket(self.divisor);
+        self.first = if width == C::ZERO { PAST_ALL_KEYS } else { self.current & !63 };
     }
 
     /// Lets an empty queue start again from a key of 0.
     pub(crate) fn rewind(&mut self) {
-        self.first = 0;
+        (self.first, self.current) = (0, 0);
     }
 
     #[inline(always)]
@@ -88,17 +92,21 @@ impl Buckets {
         &mut self.filled[self.first as usize / 64 % WORDS]
     }
 
+    fn next_later(&self) -> Option<u64> {
+        self.later.lowest_rank().map(|rank| C::of_rank(rank).bucket(self.divisor))
+    }
+
     /// Turns the ring until its first word holds something, if anything is left.
     #[inline(never)]
     fn turn(&mut self) -> Option<()> {
         if self.filled == [0; WORDS] {
-            self.first = self.later.lowest_rank()? >> self.shift & !63;
+            self.first = self.next_later()? & !63;
         }
         loop {
-            while let Some(bucket) = self.later.lowest_rank().map(|key| key >> self.shift)
+            while let Some(bucket) = self.next_later()
                 && bucket - self.first < RING as u64
             {
-                let entry = self.later.pop_below(u64::MAX)?;
+                let entry = self.later.pop_below(C::INFINITE)?;
                 self.link(bucket, entry);
             }
             if *self.first_word() != 0 {
@@ -108,19 +116,38 @@ impl Buckets {
         }
     }
 
-    #[inline(never)]
-    fn push_outside(&mut self, key: u64, rest: u64, entry: Entry) {
-        let heap = if key >> self.shift < self.first { &mut self.earlier } else { &mut self.later };
-        heap.push(key, rest, entry);
+    #[inline(always)]
+    fn pop_ring(&mut self, bound: C) -> Option<Entry> {
+        if *self.first_word() == 0 {
+            self.turn()?;
+        }
+        let filled = *self.first_word();
+        self.current = self.first + u64::from(filled.trailing_zeros());
+        if self.current > bound.bucket(self.divisor) {
+            return None;
+        }
+        let head = &mut self.heads[self.current as usize % RING];
+        let link = &mut self.links[*head as usize];
+        let (entry, next) = (link.entry, std::mem::replace(&mut link.next, self.free));
+        self.free = std::mem::replace(head, next);
+        *self.first_word() = filled & filled.wrapping_sub(u64::from(next == END));
+        Some(entry)
     }
 
     #[inline(never)]
-    fn pop_earlier(&mut self, bound: u64) -> Option<Entry> {
+    fn push_outside(&mut self, key: C, entry: Entry) {
+        let heap =
+            if key.bucket(self.divisor) < self.first { &mut self.earlier } else { &mut self.later };
+        heap.push(key, entry);
+    }
+
+    #[inline(never)]
+    fn pop_earlier(&mut self, bound: C) -> Option<Entry> {
         self.earlier.pop_below(bound)
     }
 }
 
-impl Queue<u64> for Buckets {
+impl<C: Cost> Queue<C> for Buckets<C> {
     fn clear(&mut self) {
         for (word, heads) in self.filled.iter_mut().zip(self.heads.chunks_exact_mut(64)) {
             if std::mem::take(word) != 0 {
@@ -129,38 +156,31 @@ impl Queue<u64> for Buckets {
         }
         self.links.clear();
         self.free = END;
-        Queue::<u64>::clear(&mut self.earlier);
-        Queue::<u64>::clear(&mut self.later);
+        Queue::<C>::clear(&mut self.earlier);
+        Queue::<C>::clear(&mut self.later);
     }
 
     #[inline(always)]
-    fn push(&mut self, key: u64, rest: u64, entry: Entry) {
-        let bucket = key >> self.shift;
-        if bucket.wrapping_sub(self.first) < RING as u64 {
+    fn push(&mut self, key: C, entry: Entry) {
+        let bucket = key.bucket(self.divisor);
+        if C::IS_ROUNDED && bucket <= self.current {
+            self.earlier.push(key, entry);
+        } else if bucket.wrapping_sub(self.first) < RING as u64 {
             self.link(bucket, entry);
         } else {
-            self.push_outside(key, rest, entry);
+            self.push_outside(key, entry);
         }
     }
 
     #[inline(always)]
-    fn pop_below(&mut self, bound: u64) -> Option<Entry> {
-        if self.earlier.lowest_rank().is_some() {
-            return self.pop_earlier(bound);
+    fn pop_below(&mut self, bound: C) -> Option<Entry> {
+        if self.earlier.lowest_rank().is_some_and(|rank| rank < bound.rank()) {
+            return if C::IS_ROUNDED {
+                self.earlier.pop_below(bound)
+            } else {
+                self.pop_earlier(bound)
+            };
         }
-        if *self.first_word() == 0 {
-            self.turn()?;
-        }
-        let filled = *self.first_word();
-        let bucket = self.first + u64::from(filled.trailing_zeros());
-        if bucket << self.shift >= bound {
-            return None;
-        }
-        let head = &mut self.heads[bucket as usize % RING];
-        let link = &mut self.links[*head as usize];
-        let (entry, next) = (link.entry, std::mem::replace(&mut link.next, self.free));
-        self.free = std::mem::replace(head, next);
-        *self.first_word() = filled & filled.wrapping_sub(u64::from(next == END));
-        Some(entry)
+        self.pop_ring(bound)
     }
 }

@@ -3,31 +3,67 @@
 use std::{fmt::Debug, ops::Add};
 
 /// A cost that is never negative.
-pub(crate) trait Cost: Copy + Debug + PartialOrd + Add<Output = Self> {
+pub(crate) trait Cost: Copy + Debug + Default + PartialOrd + Add<Output = Self> {
     const ZERO: Self;
     const INFINITE: Self;
+    /// Whether sums are rounded, so that equal paths seldom tie exactly.
+    const IS_ROUNDED: bool;
 
     /// An integer that sorts as the cost does.
     fn rank(self) -> u64;
+    fn of_rank(rank: u64) -> Self;
+
+    /// What [`bucket`](Self::bucket) needs, for buckets at most this wide.
+    fn divisor(self) -> Self;
+    /// Never falls as the cost rises, and is below 2⁶³ for any key.
+    fn bucket(self, divisor: Self) -> u64;
 }
 
 impl Cost for u64 {
     const ZERO: Self = 0;
     const INFINITE: Self = Self::MAX;
+    const IS_ROUNDED: bool = false;
 
     #[inline(always)]
     fn rank(self) -> u64 {
         self
+    }
+
+    fn of_rank(rank: u64) -> Self {
+        rank
+    }
+
+    fn divisor(self) -> Self {
+        self.max(1).ilog2().into()
+    }
+
+    #[inline(always)]
+    fn bucket(self, shift: Self) -> u64 {
+        self >> shift
     }
 }
 
 impl Cost for f64 {
     const ZERO: Self = 0.0;
     const INFINITE: Self = Self::INFINITY;
+    const IS_ROUNDED: bool = true;
 
     #[inline(always)]
     fn rank(self) -> u64 {
         self.to_bits()
+    }
+
+    fn of_rank(rank: u64) -> Self {
+        Self::from_bits(rank)
+    }
+
+    fn divisor(self) -> Self {
+        (1.0 / self).min(Self::MAX)
+    }
+
+    #[inline(always)]
+    fn bucket(self, reciprocal: Self) -> u64 {
+        (self * reciprocal) as i64 as u64
     }
 }
 

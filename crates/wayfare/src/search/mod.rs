@@ -27,6 +27,10 @@ pub(crate) trait Space {
 pub(crate) trait Reach<L> {
     fn reach(&mut self, node: u32, label: L);
 
+    /// Reaches the successor that `step` gives for each edge. It first sifts out those that are no
+    /// improvement, which spares a hard branch for each.
+    fn reach_all<E>(&mut self, edges: &[E], step: impl Fn(&E) -> (u32, L));
+
     /// Offers to expand a node at once, out of turn, which spares it the queue. If this gives
     /// true, the caller must go on to the node's successors; if false, the node is dealt with.
     fn pass(&mut self, node: u32, label: L) -> bool;
@@ -73,8 +77,7 @@ pub(crate) struct Entry {
 pub(crate) trait Queue<C: Cost>: Default {
     fn clear(&mut self);
 
-    /// `rest` is the estimated part of `key`: a queue may use it to break ties.
-    fn push(&mut self, key: C, rest: C, entry: Entry);
+    fn push(&mut self, key: C, entry: Entry);
 
     /// Takes an entry with a low key. Gives `None` only if no key is below `bound`.
     fn pop_below(&mut self, bound: C) -> Option<Entry>;
@@ -182,7 +185,23 @@ impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
             } else {
                 self.goal.estimate(node)
             };
-            self.queue.push(label.cost() + rest, rest, Entry { node, slot });
+            self.queue.push(label.cost() + rest, Entry { node, slot });
+        }
+    }
+
+    #[inline(always)]
+    fn reach_all<E>(&mut self, edges: &[E], step: impl Fn(&E) -> (u32, L)) {
+        for edges in edges.chunks(64) {
+            let mut better = 0;
+            for (node, label) in edges.iter().rev().map(&step) {
+                let slot = self.nodes.slot(node);
+                better = better << 1 | u64::from(label.cost() < self.nodes.label_mut(slot).cost());
+            }
+            while better != 0 {
+                let (node, label) = step(&edges[better.trailing_zeros() as usize]);
+                self.reach(node, label);
+                better &= better - 1;
+            }
         }
     }
 

@@ -15,7 +15,7 @@ impl<const D: usize> Graph<D> {
         let id = self.store_waypoint(waypoint)?;
         let placed = &mut self.store.waypoints[id];
         placed.node = self.network.add_node(id, placed.waypoint.position);
-        self.near_waypoints.note_placed(id, |id| self.store.waypoint_bounds(id));
+        self.near_waypoints.update(id, None, self.store.waypoint_shape(id));
         Ok(id)
     }
 
@@ -25,12 +25,12 @@ impl<const D: usize> Graph<D> {
         while let Some(edge) = self.network.node(node).edges.last() {
             self.remove_link(edge.link)?;
         }
+        self.near_waypoints.update(id, self.store.waypoint_shape(id), None);
         if let Some(name) = self.store.waypoints.remove(id).and_then(|placed| placed.waypoint.name)
         {
             self.names.remove(&name);
         }
         self.network.vacant.push(node);
-        self.near_waypoints.note_removed(|id| self.store.waypoint_bounds(id));
         self.next_revision();
         Ok(())
     }
@@ -39,37 +39,19 @@ impl<const D: usize> Graph<D> {
     pub fn move_waypoint(&mut self, id: WaypointId, position: impl Into<[f32; D]>) -> Result<()> {
         let position = position.into();
         checked("the position", position)?;
-        let cost = |link: LinkId| (link, self.store.cost(&self.store.links[link].link));
-        let old_costs: Vec<(LinkId, f64)> = self.links_of(id)?.map(cost).collect();
-        let placed = self.touch_waypoint(id)?;
-        placed.waypoint.position = position;
-        let node = placed.node;
-        self.network.nodes[node as usize].position = position;
-        self.near_waypoints.note_placed(id, |id| self.store.waypoint_bounds(id));
-        for (link, old_cost) in old_costs {
-            self.string(link, old_cost);
-            self.near_links.note_placed(link, |id| self.store.link_bounds(id));
-        }
-        Ok(())
+        self.change_waypoint(id, position, self.waypoint(id)?.enabled)
     }
 
     /// Switches a waypoint on or off.
     pub fn set_waypoint_enabled(&mut self, id: WaypointId, enabled: bool) -> Result<()> {
-        if self.waypoint(id)?.enabled != enabled {
-            self.touch_waypoint(id)?.waypoint.enabled = enabled;
-            let links: Vec<LinkId> = self.links_of(id)?.collect();
-            for link in links {
-                self.string(link, 0.0);
-            }
-        }
-        Ok(())
+        self.change_waypoint(id, self.waypoint(id)?.position, enabled)
     }
 
     /// Adds a link. One from a waypoint to itself, or one given twice, changes no path.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId> {
         let id = self.store_link(link)?;
         self.string(id, f64::INFINITY);
-        self.near_links.note_placed(id, |id| self.store.link_bounds(id));
+        self.near_links.update(id, None, self.store.link_shape(id));
         Ok(id)
     }
 
@@ -80,9 +62,9 @@ impl<const D: usize> Graph<D> {
             let edges = &mut self.network.nodes[end.node as usize].edges;
             edges.iter().rposition(|edge| edge.link == id).map(|index| edges.remove(index));
         }
+        self.near_links.update(id, self.store.link_shape(id), None);
         self.store.links.remove(id);
         self.terrain.recount(link.kind, -1);
-        self.near_links.note_removed(|id| self.store.link_bounds(id));
         self.next_revision();
         Ok(())
     }
@@ -91,9 +73,11 @@ impl<const D: usize> Graph<D> {
     pub fn set_link_enabled(&mut self, id: LinkId, enabled: bool) -> Result<()> {
         let link = *self.link(id)?;
         if link.enabled != enabled {
+            let old_shape = self.store.link_shape(id);
             self.store.links[id] =
                 Strung { link: Link { enabled, ..link }, changed: self.next_revision() };
             self.string(id, 0.0);
+            self.near_links.update(id, old_shape, self.store.link_shape(id));
         }
         Ok(())
     }
@@ -145,10 +129,26 @@ impl<const D: usize> Graph<D> {
         }
     }
 
-    fn touch_waypoint(&mut self, id: WaypointId) -> Result<&mut Placed<D>> {
-        self.placed(id)?;
-        self.store.waypoints[id].changed = self.next_revision();
-        Ok(&mut self.store.waypoints[id])
+    fn change_waypoint(&mut self, id: WaypointId, position: [f32; D], enabled: bool) -> Result<()> {
+        let old = self.waypoint(id)?;
+        if (old.position, old.enabled) == (position, enabled) {
+            return Ok(());
+        }
+        let before = |link: LinkId| {
+            (link, self.store.cost(&self.store.links[link].link), self.store.link_shape(link))
+        };
+        let links: Vec<_> = self.links_of(id)?.map(before).collect();
+        let (old_shape, changed) = (self.store.waypoint_shape(id), self.next_revision());
+        let placed = &mut self.store.waypoints[id];
+        (placed.waypoint.position, placed.waypoint.enabled, placed.changed) =
+            (position, enabled, changed);
+        self.network.nodes[placed.node as usize].position = position;
+        self.near_waypoints.update(id, old_shape, self.store.waypoint_shape(id));
+        for (link, old_cost, old_shape) in links {
+            self.string(link, old_cost);
+            self.near_links.update(link, old_shape, self.store.link_shape(link));
+        }
+        Ok(())
     }
 
     fn next_revision(&mut self) -> u64 {

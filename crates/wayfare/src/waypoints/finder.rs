@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Filter, Result, Sight, Status, batch::answer_all,
-    geometry::coordinates::distance, search::Via,
+    geometry::coordinates::distance,
 };
 
 /// Who is walking, and what they can see.
@@ -205,22 +205,6 @@ impl<const D: usize> GraphSearch<D> {
         self.prices.least = if least == f32::MAX { 1.0 } else { least.into() };
     }
 
-    /// What a unit of length costs along a link, or else on plain ground.
-    fn rate(&self, graph: &Graph<D>, link: Option<LinkId>) -> f64 {
-        link.map(|id| &graph.store.links[id].link).map_or(1.0, |link| {
-            self.prices.of(link.kind)
-                * link.cost.map_or(1.0, |cost| f64::from(cost) / graph.store.length(link))
-        })
-    }
-
-    /// A ramp's node and cost.
-    fn weigh(&self, graph: &Graph<D>, ramp: &Ramp<D>) -> (u32, f64) {
-        let (placed, bend) =
-            (&graph.store.waypoints[ramp.waypoint], ramp.bend().unwrap_or(ramp.position));
-        let length = distance(ramp.position, bend) + distance(bend, placed.waypoint.position);
-        (placed.node, length * self.rate(graph, ramp.link()))
-    }
-
     fn cheapest_direct(&self, graph: &Graph<D>, query: &GraphQuery<D>) -> Option<Direct<D>> {
         let pairs = self.on.iter().flat_map(|on| self.off.iter().map(move |off| (on, off)));
         let ways = pairs.filter_map(|(on, off)| {
@@ -237,7 +221,7 @@ impl<const D: usize> GraphSearch<D> {
             let length = distance(start, points[0])
                 + distance(points[0], points[1])
                 + distance(points[1], goal);
-            Some(Direct { cost: length * self.rate(graph, link), link, points })
+            Some(Direct { cost: length * graph.rate(link, &self.prices), link, points })
         });
         ways.min_by(|a, b| a.cost.total_cmp(&b.cost))
     }
@@ -245,18 +229,17 @@ impl<const D: usize> GraphSearch<D> {
     fn launch(&mut self, graph: &Graph<D>) -> Result<()> {
         self.path.clear();
         (self.path.revision, self.node_count) = (graph.revision, graph.network.nodes.len());
-        let mut exits = std::mem::take(&mut self.exits);
-        exits.clear();
-        exits.extend(self.off.iter().map(|ramp| self.weigh(graph, ramp)));
-        exits.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-        exits.dedup_by_key(|exit| exit.0);
-        self.exits = exits;
-        self.engine.reset(self.direct.map_or(f64::INFINITY, |direct| direct.cost));
+        self.exits.clear();
+        self.exits.extend(self.off.iter().map(|ramp| graph.weigh(ramp, &self.prices)));
+        self.exits.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        self.exits.dedup_by_key(|exit| exit.0);
         let goal = Exits::new(&graph.network, &self.prices, &self.exits, self.center()?);
-        for ramp in &self.on {
-            let (node, cost) = self.weigh(graph, ramp);
-            self.engine.seed(node, Via::new(cost, node, 0), &goal);
-        }
+        let starts = self.on.iter().map(|ramp| graph.weigh(ramp, &self.prices));
+        goal.launch(
+            &mut self.engine,
+            starts,
+            self.direct.map_or(f64::INFINITY, |direct| direct.cost),
+        );
         Ok(())
     }
 
@@ -269,7 +252,7 @@ impl<const D: usize> GraphSearch<D> {
         };
         self.path.points.push(self.on[0].position);
         if let (None, Some(direct)) = (arrival, self.direct) {
-            let leg = Leg::Walk(self.rate(graph, direct.link));
+            let leg = Leg::Walk(graph.rate(direct.link, &self.prices));
             direct.points.into_iter().for_each(|point| self.path.go(point, leg));
             self.path.partly_used[0] = direct.link;
             return;
@@ -296,10 +279,10 @@ impl<const D: usize> GraphSearch<D> {
         let ramps = if heading == Heading::On { &self.on } else { &self.off };
         let weighed = ramps
             .iter()
-            .map(|ramp| (self.weigh(graph, ramp), *ramp))
+            .map(|ramp| (graph.weigh(ramp, &self.prices), *ramp))
             .filter(|ramp| ramp.0.0 == node);
         let Some((_, ramp)) = weighed.min_by(|a, b| a.0.1.total_cmp(&b.0.1)) else { return };
-        let leg = Leg::Walk(self.rate(graph, ramp.link()));
+        let leg = Leg::Walk(graph.rate(ramp.link(), &self.prices));
         let end =
             if heading == Heading::On { graph.network.node(node).position } else { ramp.position };
         ramp.bend().into_iter().chain([end]).for_each(|point| self.path.go(point, leg));

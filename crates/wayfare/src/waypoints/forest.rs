@@ -1,107 +1,210 @@
 //! A spatial index that takes edits, made of fixed trees of shrinking size (Bentley and Saxe, 1980).
-//!
-//! A key is never taken out: one that has moved is added again, and the caller judges each key by
-//! where it is now. Repeats and dead keys go when trees are merged.
 
-use crate::geometry::{Bounds, BoxTree, Quartet};
+use crate::geometry::{Bounds, BoxTree, Quartet, coordinates::inward};
+use slotmap::Key;
+use std::array::from_fn;
 
-const MOST_LOOSE: usize = 8;
+/// Shapes to a leaf, all measured at once in vector lanes.
+const LANES: usize = 16;
+/// Where an empty lane's shape is: too far to be found, but not so far that squares overflow.
+const NOWHERE: f32 = 1e18;
+/// Further, squared, than any two positions are apart.
+const EVERYWHERE: f32 = 1e30;
 
-#[derive(Clone, Debug)]
-pub(super) struct Forest<K> {
-    trees: Vec<(BoxTree, Vec<K>)>,
-    loose: Vec<K>,
+/// Points if `E` is 1, segments if it is 2.
+pub(super) type Shape<const D: usize, const E: usize> = [[f32; D]; E];
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Forest<K: Key, const D: usize, const E: usize> {
+    trees: Vec<(BoxTree, Vec<Leaf<K, D, E>>)>,
+    /// The newest shapes, until there are enough for a tree.
+    loose: Leaf<K, D, E>,
     removals: usize,
 }
 
-impl<K> Default for Forest<K> {
+#[derive(Clone, Debug)]
+struct Leaf<K, const D: usize, const E: usize> {
+    /// By end, then axis.
+    lanes: [[[f32; LANES]; D]; E],
+    /// Null in an empty lane.
+    keys: [K; LANES],
+}
+
+impl<K: Key, const D: usize, const E: usize> Default for Leaf<K, D, E> {
     fn default() -> Self {
-        Self { trees: Vec::new(), loose: Vec::new(), removals: 0 }
+        Self { lanes: [[[NOWHERE; LANES]; D]; E], keys: [K::null(); LANES] }
     }
 }
 
-impl<K: Copy + Ord> Forest<K> {
-    /// Here and below, `bounds` gives where a key is now, or `None` if it is gone.
-    pub fn new(keys: impl Iterator<Item = K>, bounds: impl Fn(K) -> Option<Bounds>) -> Self {
-        let mut forest = Self { loose: keys.collect(), ..Self::default() };
-        forest.plant(bounds);
+impl<K: Key, const D: usize, const E: usize> Leaf<K, D, E> {
+    /// Puts a shape in the lane of the key `old`, and tells whether there was one.
+    fn replace(&mut self, old: K, key: K, shape: Shape<D, E>) -> bool {
+        let Some(lane) = self.keys.iter().position(|&own| own == old) else { return false };
+        self.keys[lane] = key;
+        for (lanes, &value) in self.lanes.as_flattened_mut().iter_mut().zip(shape.as_flattened()) {
+            lanes[lane] = value;
+        }
+        true
+    }
+
+    fn entries(&self) -> impl Iterator<Item = (K, Shape<D, E>)> {
+        (0..LANES)
+            .filter(|&lane| !self.keys[lane].is_null())
+            .map(|lane| (self.keys[lane], self.shape(lane)))
+    }
+
+    #[inline(always)]
+    fn shape(&self, lane: usize) -> Shape<D, E> {
+        from_fn(|end| from_fn(|axis| self.lanes[end][axis][lane]))
+    }
+
+    /// Each lane's squared distance.
+    #[inline(always)]
+    fn measure(&self, point: [f32; D]) -> [f32; LANES] {
+        let mut distances = [0.0; LANES];
+        for (lane, distance) in distances.iter_mut().enumerate() {
+            let offset = |axis: usize| point[axis] - self.lanes[0][axis][lane];
+            let span = |axis: usize| self.lanes[E - 1][axis][lane] - self.lanes[0][axis][lane];
+            let dot = |a: &dyn Fn(usize) -> f32, b: &dyn Fn(usize) -> f32| {
+                (1..D).fold(a(0) * b(0), |sum, axis| sum + a(axis) * b(axis))
+            };
+            let share =
+                (dot(&offset, &span) / (dot(&span, &span) + f32::MIN_POSITIVE)).clamp(0.0, 1.0);
+            let gap =
+                |axis: usize| if E == 1 { offset(axis) } else { offset(axis) - share * span(axis) };
+            *distance = dot(&gap, &gap);
+        }
+        distances
+    }
+
+    /// The nearest shape that beats `limit` and is accepted, with its squared distance.
+    #[inline(always)]
+    fn nearest(
+        &self,
+        point: [f32; D],
+        limit: f32,
+        accept: &impl Fn(K, Shape<D, E>) -> bool,
+    ) -> Option<(K, f32)> {
+        let mut distances = self.measure(point);
+        loop {
+            let lesser = |a: f32, b: f32| if a < b { a } else { b };
+            let four: [f32; 4] = from_fn(|lane| {
+                (1..LANES / 4)
+                    .fold(distances[lane], |least, row| lesser(least, distances[4 * row + lane]))
+            });
+            let least = lesser(lesser(four[0], four[2]), lesser(four[1], four[3]));
+            if least >= limit {
+                return None;
+            }
+            let ties = (0..LANES)
+                .fold(0_u32, |ties, lane| ties | u32::from(distances[lane] == least) << lane);
+            let lane = ties.trailing_zeros() as usize % LANES;
+            if accept(self.keys[lane], self.shape(lane)) {
+                return Some((self.keys[lane], least));
+            }
+            distances[lane] = f32::INFINITY;
+        }
+    }
+}
+
+impl<K: Key, const D: usize, const E: usize> Forest<K, D, E> {
+    pub fn new(entries: impl Iterator<Item = (K, Shape<D, E>)>) -> Self {
+        let mut forest = Self::default();
+        forest.plant(entries.collect());
         forest
     }
 
-    /// Follows a key that is new, or has moved.
-    pub fn note_placed(&mut self, key: K, bounds: impl Fn(K) -> Option<Bounds>) {
-        if !self.loose.contains(&key) {
-            self.loose.push(key);
+    /// Follows a key whose shape has changed. `None` is for one that is not in the index.
+    pub fn update(&mut self, key: K, old: Option<Shape<D, E>>, new: Option<Shape<D, E>>) {
+        if old != new {
+            old.into_iter().for_each(|shape| self.remove(key, shape));
+            new.into_iter().for_each(|shape| self.insert(key, shape));
         }
-        if self.loose.len() > MOST_LOOSE {
-            while let Some((_, keys)) =
-                self.trees.pop_if(|tree| tree.1.len() <= 2 * self.loose.len())
+    }
+
+    fn insert(&mut self, key: K, shape: Shape<D, E>) {
+        if !self.loose.replace(K::null(), key, shape) {
+            let mut entries: Vec<_> =
+                std::mem::take(&mut self.loose).entries().chain([(key, shape)]).collect();
+            while let Some((_, leaves)) =
+                self.trees.pop_if(|tree| tree.1.len() * LANES <= 2 * entries.len())
             {
-                self.loose.extend(keys);
+                entries.extend(leaves.iter().flat_map(Leaf::entries));
             }
-            self.plant(bounds);
+            self.plant(entries);
         }
     }
 
-    pub fn note_removed(&mut self, bounds: impl Fn(K) -> Option<Bounds>) {
+    fn remove(&mut self, key: K, shape: Shape<D, E>) {
+        let empty = |leaf: &mut Leaf<K, D, E>| leaf.replace(key, K::null(), [[NOWHERE; D]; E]);
+        if empty(&mut self.loose) {
+            return;
+        }
+        for (tree, leaves) in &mut self.trees {
+            tree.touching(bounds(&shape[..1]), |leaf| !empty(&mut leaves[leaf as usize]));
+        }
         self.removals += 1;
-        if self.trees.first().is_some_and(|largest| 2 * self.removals > largest.1.len()) {
-            self.loose.extend(self.trees.drain(..).flat_map(|tree| tree.1));
-            self.removals = 0;
-            self.plant(bounds);
+        if self.trees.first().is_some_and(|largest| 2 * self.removals > largest.1.len() * LANES) {
+            let entries = self.entries().collect();
+            *self = Self::default();
+            self.plant(entries);
         }
     }
 
-    fn plant(&mut self, bounds: impl Fn(K) -> Option<Bounds>) {
-        let mut keys = std::mem::take(&mut self.loose);
-        keys.sort_unstable();
-        keys.dedup();
-        let (keys, boxes): (Vec<K>, Vec<Bounds>) =
-            keys.into_iter().filter_map(|key| Some((key, bounds(key)?))).unzip();
-        self.trees.push((BoxTree::new(&boxes), keys));
+    fn plant(&mut self, entries: Vec<(K, Shape<D, E>)>) {
+        let boxes: Vec<Bounds> = entries.iter().map(|entry| bounds(&entry.1)).collect();
+        let mut leaves = Vec::with_capacity(entries.len().div_ceil(LANES));
+        let tree = BoxTree::grouped(&boxes, LANES, |group| {
+            let mut leaf = Leaf::default();
+            for (key, shape) in group.iter().map(|member| entries[member.item as usize]) {
+                leaf.replace(K::null(), key, shape);
+            }
+            leaves.push(leaf);
+            leaves.len() as u32 - 1
+        });
+        self.trees.push((tree, leaves));
     }
 
-    /// The keys of a new forest, with near ones together.
-    pub fn in_spatial_order(&self) -> Vec<K> {
-        let (mut order, all) = (Vec::new(), Bounds::around([[f32::MIN; 3], [f32::MAX; 3]]));
-        for (tree, keys) in &self.trees {
-            tree.touching(all, |item| {
-                order.push(keys[item as usize]);
-                true
-            });
-        }
-        order
+    /// Near shapes tend to come together.
+    pub fn entries(&self) -> impl Iterator<Item = (K, Shape<D, E>)> {
+        self.trees.iter().flat_map(|tree| &tree.1).chain([&self.loose]).flat_map(Leaf::entries)
     }
 
-    /// Calls `visit` with each key that may lie within the squared distance that it last returned,
-    /// which is at first `limit`. Near keys tend to come first.
+    /// The nearest accepted shape, if it is nearer than `limit`.
     #[inline(always)]
-    pub fn nearest<const D: usize>(
+    pub fn nearest(
         &self,
-        point: [f32; 3],
-        mut limit: f32,
-        mut visit: impl FnMut(K) -> f32,
-    ) {
+        point: [f32; D],
+        limit: f32,
+        accept: impl Fn(K, Shape<D, E>) -> bool,
+    ) -> Option<K> {
+        let (mut best, mut limit, stored) = (None, (limit * limit).min(EVERYWHERE), inward(point));
         let least = |boxes: &Quartet| {
             let mut sums = [0.0; 4];
-            for (axis, value) in point.into_iter().enumerate().take(D) {
+            for (axis, value) in stored.into_iter().enumerate().take(D) {
                 for (child, sum) in sums.iter_mut().enumerate() {
                     let (below, above) =
                         (boxes.min[axis][child] - value, value - boxes.max[axis][child]);
                     let gap = if below > above { below } else { above };
-                    *sum += if gap > 0.0 { gap * gap } else { 0.0 };
+                    let gap = if gap > 0.0 { gap } else { 0.0 };
+                    *sum += gap * gap;
                 }
             }
             sums
         };
-        for (tree, keys) in &self.trees {
-            tree.lowest(limit, least, |item| {
-                limit = visit(keys[item as usize]);
+        for (tree, leaves) in &self.trees {
+            tree.lowest(limit, least, |leaf| {
+                if let Some((key, distance)) = leaves[leaf as usize].nearest(point, limit, &accept)
+                {
+                    (best, limit) = (Some(key), distance);
+                }
                 limit
             });
         }
-        for &key in &self.loose {
-            visit(key);
-        }
+        self.loose.nearest(point, limit, &accept).map(|(key, _)| key).or(best)
     }
+}
+
+fn bounds<const D: usize>(points: &[[f32; D]]) -> Bounds {
+    Bounds::around(points.iter().copied().map(inward))
 }

@@ -2,18 +2,11 @@
 
 use super::{
     Link, LinkId, Waypoint, WaypointId,
-    forest::Forest,
+    forest::{Forest, Shape},
     network::{Edge, Network},
     survey::Adjacency,
 };
-use crate::{
-    Error, ErrorKind, Kind, Result,
-    geometry::{
-        Bounds,
-        coordinates::{distance, inward},
-    },
-    terrain::Terrain,
-};
+use crate::{Error, ErrorKind, Kind, Result, geometry::coordinates::distance, terrain::Terrain};
 use slotmap::SlotMap;
 use std::collections::BTreeMap;
 
@@ -24,8 +17,9 @@ pub struct Graph<const D: usize> {
     pub(super) names: BTreeMap<String, WaypointId>,
     pub(super) terrain: Terrain,
     pub(super) network: Network<D>,
-    pub(super) near_waypoints: Forest<WaypointId>,
-    pub(super) near_links: Forest<LinkId>,
+    /// The enabled waypoints, and the open links that are walked.
+    pub(super) near_waypoints: Forest<WaypointId, D, 1>,
+    pub(super) near_links: Forest<LinkId, D, 2>,
     /// Counts edits. Each part notes the one that last changed it.
     pub(super) revision: u64,
     pub(super) repriced: u64,
@@ -78,13 +72,14 @@ impl<const D: usize> Store<D> {
         link.cost.is_none_or(|cost| f64::from(cost) >= 0.999 * self.length(link))
     }
 
-    pub fn waypoint_bounds(&self, id: WaypointId) -> Option<Bounds> {
-        Some(Bounds::around([inward(self.waypoints.get(id)?.waypoint.position)]))
+    pub fn waypoint_shape(&self, id: WaypointId) -> Option<Shape<D, 1>> {
+        let waypoint = &self.waypoints.get(id)?.waypoint;
+        waypoint.enabled.then_some([waypoint.position])
     }
 
-    pub fn link_bounds(&self, id: LinkId) -> Option<Bounds> {
+    pub fn link_shape(&self, id: LinkId) -> Option<Shape<D, 2>> {
         let link = &self.links.get(id)?.link;
-        self.is_walked(link).then(|| Bounds::around(self.positions(link).map(inward)))
+        (self.is_open(link) && self.is_walked(link)).then(|| self.positions(link))
     }
 
     /// The edge that a link gives each of its ends' nodes.
@@ -146,18 +141,27 @@ impl<const D: usize> Graph<D> {
         self.revision += 1;
         let store = &self.store;
         (self.near_waypoints, self.near_links) = rayon::join(
-            || Forest::new(store.waypoints.keys(), |id| store.waypoint_bounds(id)),
-            || Forest::new(store.links.keys(), |id| store.link_bounds(id)),
+            || {
+                Forest::new(
+                    store.waypoints.keys().filter_map(|id| Some((id, store.waypoint_shape(id)?))),
+                )
+            },
+            || Forest::new(store.links.keys().filter_map(|id| Some((id, store.link_shape(id)?)))),
         );
         self.network = Network::default();
         // Neighbours in space become neighbours in memory.
-        for id in self.near_waypoints.in_spatial_order() {
+        let disabled = self.waypoints().filter(|(_, waypoint)| !waypoint.enabled).map(|(id, _)| id);
+        for id in
+            self.near_waypoints.entries().map(|(id, _)| id).chain(disabled).collect::<Vec<_>>()
+        {
             let placed = &mut self.store.waypoints[id];
             placed.node = self.network.add_node(id, placed.waypoint.position);
         }
         let mut edges: Vec<(u32, Edge)> =
             self.store.links.keys().flat_map(|id| self.store.edges(id)).collect();
         edges.sort_by_key(|edge| edge.0);
+        // A link from a waypoint to itself is listed once.
+        edges.dedup_by_key(|(node, edge)| (*node, edge.link));
         for group in edges.chunk_by(|a, b| a.0 == b.0) {
             self.network.nodes[group[0].0 as usize].edges =
                 group.iter().map(|edge| edge.1).collect();
@@ -166,7 +170,9 @@ impl<const D: usize> Graph<D> {
         self.network.least_rate = rates.fold(1.0, f64::min);
         let positions: Vec<[f32; D]> =
             self.network.nodes.iter().map(|node| node.position).collect();
-        self.network.landmarks = self.adjacency(|_| true).landmarks(&positions);
+        let adjacency = self.adjacency(|_| true);
+        self.network.usual_cost = adjacency.median_cost();
+        self.network.landmarks = adjacency.landmarks(&positions, self.network.usual_cost);
     }
 
     /// The nodes, joined both ways by the links that are `wanted`.

@@ -3,7 +3,7 @@
 //! Heading for the nearest waypoint would often mean a step back. So a position beside a link heads
 //! for either of its ends, and the search picks the better.
 
-use super::{End, Graph, GraphQuery, Link, LinkId, LinkPoint, WaypointId};
+use super::{End, Graph, GraphQuery, Link, LinkId, LinkPoint, WaypointId, network::Prices};
 use crate::{
     Error, ErrorKind, Result,
     geometry::coordinates::{checked, distance},
@@ -84,8 +84,11 @@ impl<const D: usize> Graph<D> {
         let gap_to =
             |id: WaypointId| distance(position, self.store.waypoints[id].waypoint.position);
         let limit = nearest.map_or(f64::INFINITY, gap_to);
-        let beside =
-            (limit > 0.0).then(|| self.link_point_within(position, limit, query)).flatten();
+        if limit == 0.0 {
+            ramps.extend(nearest.map(|id| Ramp::straight(position, id)));
+            return Ok(());
+        }
+        let beside = self.link_point_within(position, limit, query);
         let reach =
             NEARLY_AS_NEAR * beside.map_or(limit, |point| distance(position, point.position));
         let link = beside.map(|point| (&self.store.links[point.link].link, point.share));
@@ -96,9 +99,8 @@ impl<const D: usize> Graph<D> {
         };
         self.add_ramps_along(junction, position, reach, heading, query, ramps)?;
         // With sight, and on plain ground, nothing speaks against cutting across.
-        let may_cut = query.sight.is_some()
-            && limit > 0.0
-            && link.is_none_or(|(link, _)| self.is_plain(link, query));
+        let may_cut =
+            query.sight.is_some() && link.is_none_or(|(link, _)| self.is_plain(link, query));
         let Some(nearest) = nearest.filter(|_| limit <= reach || may_cut) else { return Ok(()) };
         ramps.push(Ramp::straight(position, nearest));
         for link in self.links_of(nearest)?.map(|id| &self.store.links[id].link).filter(|_| may_cut)
@@ -144,6 +146,22 @@ impl<const D: usize> Graph<D> {
     fn is_plain(&self, link: &Link, query: &GraphQuery<D>) -> bool {
         let price = query.filter.price(link.kind, self.cost(link.kind));
         self.store.is_open(link) && !link.one_way && link.cost.is_none() && price == Some(1.0)
+    }
+
+    /// What a unit of length costs along a link, or else on plain ground.
+    pub(super) fn rate(&self, link: Option<LinkId>, prices: &Prices) -> f64 {
+        link.map(|id| &self.store.links[id].link).map_or(1.0, |link| {
+            prices.of(link.kind)
+                * link.cost.map_or(1.0, |cost| f64::from(cost) / self.store.length(link))
+        })
+    }
+
+    /// A ramp's node and cost.
+    pub(super) fn weigh(&self, ramp: &Ramp<D>, prices: &Prices) -> (u32, f64) {
+        let (placed, bend) =
+            (&self.store.waypoints[ramp.waypoint], ramp.bend().unwrap_or(ramp.position));
+        let length = distance(ramp.position, bend) + distance(bend, placed.waypoint.position);
+        (placed.node, length * self.rate(ramp.link(), prices))
     }
 
     /// Whether a start and a goal lie along one link, in an order in which it can be walked.

@@ -10,7 +10,6 @@ use crate::{
         Bounds, BoxTree,
         coordinates::{distance, inward},
     },
-    search::Via,
 };
 use rayon::prelude::*;
 
@@ -112,8 +111,8 @@ impl<const D: usize> Graph<D> {
         let (network, prices, exits) = (&self.network, &Prices::default(), [(to, 0.0)]);
         let [start, goal] = [from, to].map(|node| network.node(node).position);
         let mut goal_test = Exits::new(network, prices, &exits, goal);
-        engine.reset(distance(start, goal) * f64::from(factor) * (1.0 + 1e-6) + f64::MIN_POSITIVE);
-        engine.seed(from, Via::new(0.0, from, 0), &goal_test);
+        let limit = distance(start, goal) * f64::from(factor) * (1.0 + 1e-6) + f64::MIN_POSITIVE;
+        goal_test.launch(engine, [(from, 0.0)].into_iter(), limit);
         engine.run(&mut Edges { network, prices }, &mut goal_test, &mut { u64::MAX });
         engine.arrival().is_some()
     }

@@ -1,13 +1,7 @@
 //! The waypoint, and the point on a link, that lie nearest to a position.
 
 use super::{Graph, GraphQuery, Link, LinkId, WaypointId};
-use crate::{
-    Result,
-    geometry::coordinates::{checked, distance, inward},
-};
-
-/// The index works in `f32`, so it looks a little further than it must.
-const LEEWAY: f64 = 1.0 + 1e-5;
+use crate::{Result, geometry::coordinates::checked};
 
 /// A point on a link.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -28,20 +22,10 @@ impl<const D: usize> Graph<D> {
         query: &GraphQuery<D>,
     ) -> Result<Option<WaypointId>> {
         let position = position.into();
-        let (mut best, mut least) = (None, f64::INFINITY);
-        self.near_waypoints.nearest::<D>(checked("the position", position)?, f32::INFINITY, |id| {
-            if let Some(waypoint) = self.store.waypoints.get(id).map(|placed| &placed.waypoint) {
-                let gap = distance(position, waypoint.position);
-                if (gap, Some(id)) < (least, best)
-                    && waypoint.enabled
-                    && query.sees(position, waypoint.position)
-                {
-                    (best, least) = (Some(id), gap);
-                }
-            }
-            (least * least * LEEWAY) as f32
-        });
-        Ok(best)
+        checked("the position", position)?;
+        Ok(self
+            .near_waypoints
+            .nearest(position, f32::INFINITY, |_, [other]| query.sees(position, other)))
     }
 
     /// The nearest point on a link that the query's unit can walk along, of those in sight if the
@@ -60,24 +44,16 @@ impl<const D: usize> Graph<D> {
     pub(super) fn link_point_within(
         &self,
         position: [f32; D],
-        mut limit: f64,
+        limit: f64,
         query: &GraphQuery<D>,
     ) -> Option<LinkPoint<D>> {
-        let mut best: Option<LinkPoint<D>> = None;
-        self.near_links.nearest::<D>(inward(position), (limit * limit * LEEWAY) as f32, |id| {
-            if let Some(link) = self.store.links.get(id).map(|strung| &strung.link) {
-                let point = self.project(position, id);
-                let gap = distance(position, point.position);
-                if (gap, Some(id)) < (limit, best.map(|best| best.link))
-                    && self.is_walkable(link, query)
-                    && query.sees(position, point.position)
-                {
-                    (best, limit) = (Some(point), gap);
-                }
-            }
-            (limit * limit * LEEWAY) as f32
-        });
-        best
+        let is_usable = |id: LinkId, _| {
+            self.is_walkable(&self.store.links[id].link, query)
+                && query.sees(position, self.project(position, id).position)
+        };
+        self.near_links
+            .nearest(position, limit as f32, is_usable)
+            .map(|id| self.project(position, id))
     }
 
     pub(super) fn is_walkable(&self, link: &Link, query: &GraphQuery<D>) -> bool {

@@ -5,13 +5,15 @@ use crate::{
     Kind,
     geometry::coordinates::distance,
     index::landmarks::{Bearings, Distances, Landmarks},
-    search::{Goal, Heap, Reach, Search, Space, Via},
+    search::{Buckets, Goal, Reach, Search, Space, Via},
 };
 
 /// Costs are rounded to `f32`, so bounds stay this much below them.
 const ROUNDING: f64 = 1.0 - 1e-6;
 
-pub(super) type Engine = Search<Via<f64>, Heap, 16>;
+const BUCKETS_A_LINK: f64 = 64.0;
+
+pub(super) type Engine = Search<Via<f64>, Buckets<f64>, 32>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Network<const D: usize> {
@@ -23,6 +25,8 @@ pub(super) struct Network<const D: usize> {
     pub overshoot: f64,
     /// No link costs less than this many times its length.
     pub least_rate: f64,
+    /// The median cost of a link when last measured, or 0.
+    pub usual_cost: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -47,7 +51,7 @@ pub(super) struct Edge {
 impl<const D: usize> Default for Network<D> {
     fn default() -> Self {
         let (nodes, vacant, landmarks) = Default::default();
-        Self { nodes, vacant, landmarks, overshoot: 0.0, least_rate: 1.0 }
+        Self { nodes, vacant, landmarks, overshoot: 0.0, least_rate: 1.0, usual_cost: 0.0 }
     }
 }
 
@@ -112,13 +116,14 @@ impl<const D: usize> Space for Edges<'_, D> {
 
     #[inline(always)]
     fn expand(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
-        for edge in &self.network.node(node).edges {
-            // What cannot be taken costs infinity, or nothing times infinity: never an improvement.
-            reach.reach(
+        // What cannot be taken costs infinity, or nothing times infinity: never an improvement.
+        let step = |edge: &Edge| {
+            (
                 edge.to,
                 Via::new(label.cost + f64::from(edge.cost) * self.prices.of(edge.kind), node, 0),
-            );
-        }
+            )
+        };
+        reach.reach_all(&self.network.node(node).edges, step);
     }
 }
 
@@ -161,14 +166,33 @@ impl<'a, const D: usize> Exits<'a, D> {
     }
 }
 
+impl<const D: usize> Exits<'_, D> {
+    /// Starts a search for these exits, by paths that cost less than `limit`.
+    pub fn launch(
+        &self,
+        engine: &mut Engine,
+        starts: impl Iterator<Item = (u32, f64)> + Clone,
+        limit: f64,
+    ) {
+        let lowest =
+            starts.clone().map(|(node, cost)| cost + self.estimate(node)).fold(f64::MAX, f64::min);
+        engine.reset(limit);
+        engine.queue.fit(self.network.usual_cost * self.least_price / BUCKETS_A_LINK, lowest);
+        starts.for_each(|(node, cost)| engine.seed(node, Via::new(cost, node, 0), self));
+    }
+}
+
 impl<const D: usize> Goal<f64> for Exits<'_, D> {
     #[inline(always)]
     fn estimate(&self, node: u32) -> f64 {
         let by_landmarks = self.least_price
             * (self.network.landmarks.bound(&self.bearings, node) - self.network.overshoot);
+        let larger = |a: f64, b: f64| if a > b { a } else { b };
+        if self.network.overshoot == 0.0 && self.network.landmarks.unit > 0.0 {
+            return larger(by_landmarks, 0.0);
+        }
         let by_line =
             self.rate * distance(self.network.node(node).position, self.center) + self.offset;
-        let larger = |a: f64, b: f64| if a > b { a } else { b };
         larger(larger(by_landmarks, by_line), 0.0)
     }
 

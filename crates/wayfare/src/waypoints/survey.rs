@@ -7,10 +7,7 @@ use crate::{
 };
 use rayon::prelude::*;
 
-/// Costs are measured in whole numbers, of which all links together come to about this many.
-const TOTAL: f64 = (1_u64 << 56) as f64;
-/// A bucket is as wide as the link that this share of links is cheaper than.
-const NARROW_SHARE: usize = 50;
+const BUCKETS_A_LINK: f64 = 16.0;
 
 /// Each node's neighbours, in one list.
 pub(super) struct Adjacency {
@@ -55,31 +52,33 @@ impl Adjacency {
         parts
     }
 
-    /// Each column of the table has a landmark in every part, and the columns run in parallel.
-    pub fn landmarks<const D: usize>(&self, positions: &[[f32; D]]) -> Landmarks {
-        let chosen: Vec<[u32; COUNT]> =
-            self.parts().iter().map(|part| spread_out(part, positions)).collect();
+    pub fn median_cost(&self) -> f64 {
         let mut costs: Vec<f32> = self.neighbours.iter().map(|neighbour| neighbour.1).collect();
-        let scale = TOTAL
-            / costs.iter().map(|&cost| f64::from(cost)).sum::<f64>().max(f64::MIN_POSITIVE * TOTAL);
-        let narrow = costs.len() / NARROW_SHARE;
-        let narrow = if costs.is_empty() {
+        let middle = costs.len() / 2;
+        if costs.is_empty() {
             0.0
         } else {
-            *costs.select_nth_unstable_by(narrow, f32::total_cmp).1
-        };
+            (*costs.select_nth_unstable_by(middle, f32::total_cmp).1).into()
+        }
+    }
+
+    /// Each column of the table has a landmark in every part, and the columns run in parallel.
+    pub fn landmarks<const D: usize>(&self, positions: &[[f32; D]], usual_cost: f64) -> Landmarks {
+        let chosen: Vec<[u32; COUNT]> =
+            self.parts().iter().map(|part| spread_out(part, positions)).collect();
         let measure = |column: usize| {
-            let mut search = Search::<Via<u64>, Buckets, 64>::default();
-            search.reset(u64::MAX);
-            search.queue.fit((f64::from(narrow) * scale) as u64, 0);
+            let mut search = Search::<Via<f64>, Buckets<f64>, 64>::default();
+            search.reset(f64::INFINITY);
+            search.queue.fit(usual_cost / BUCKETS_A_LINK, 0.0);
             chosen.iter().for_each(|part| {
-                search.seed(part[column], Via::new(0, part[column], 0), &Everywhere)
+                search.seed(part[column], Via::new(0.0, part[column], 0), &Everywhere)
             });
-            search.run(&mut Scaled { adjacency: self, scale }, &mut Everywhere, &mut { u64::MAX });
+            search.run(&mut &*self, &mut Everywhere, &mut { u64::MAX });
             let mut distances = vec![0.0; positions.len()];
-            search.nodes.iter().for_each(|(node, label)| {
-                distances[node as usize] = (label.cost as f64 / scale) as f32
-            });
+            search
+                .nodes
+                .iter()
+                .for_each(|(node, label)| distances[node as usize] = label.cost as f32);
             distances
         };
         let columns: Vec<Vec<f32>> = (0..COUNT).into_par_iter().map(measure).collect();
@@ -106,21 +105,13 @@ fn spread_out<const D: usize>(part: &[u32], positions: &[[f32; D]]) -> [u32; COU
     })
 }
 
-struct Scaled<'a> {
-    adjacency: &'a Adjacency,
-    scale: f64,
-}
-
-impl Space for Scaled<'_> {
-    type Label = Via<u64>;
+impl Space for &Adjacency {
+    type Label = Via<f64>;
 
     #[inline(always)]
-    fn expand(&mut self, node: u32, label: Via<u64>, reach: &mut impl Reach<Via<u64>>) {
-        for &(to, cost) in self.adjacency.of(node) {
-            reach.reach(
-                to,
-                Via::new(label.cost + (f64::from(cost) * self.scale) as i64 as u64, node, 0),
-            );
-        }
+    fn expand(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
+        reach.reach_all(self.of(node), |&(to, cost)| {
+            (to, Via::new(label.cost + f64::from(cost), node, 0))
+        });
     }
 }
