@@ -5,6 +5,7 @@
 //! terrain is made dearer or forbidden, and when ways are taken away.
 
 use std::array::from_fn;
+use wide::i16x16;
 
 /// Landmarks to a connected part of a map: one vector register of distances.
 pub(crate) const COUNT: usize = 16;
@@ -60,13 +61,12 @@ impl Landmarks {
     /// A lower bound on any way from a node to the goal whose last node has been taken in.
     #[inline(always)]
     pub(crate) fn bound(&self, bearings: &Bearings, node: u32) -> f64 {
-        let distances = &self.distances[node as usize].0;
-        let gaps: [i16; COUNT] = from_fn(|i| {
-            let beyond = bearings.far[i].saturating_sub(distances[i]);
-            beyond.max(distances[i].saturating_sub(bearings.near[i]))
-        });
+        // Explicit lanes: left to the compiler, this falls apart into scalar code once inlined.
+        let distances = i16x16::new(self.distances[node as usize].0);
+        let beyond = i16x16::new(bearings.far).saturating_sub(distances);
+        let gaps = beyond.max(distances.saturating_sub(i16x16::new(bearings.near)));
         // One unit for rounding down, and a little for the sums in `f32`.
-        (f64::from(gaps.into_iter().fold(0, i16::max)) - 1.02) * self.unit
+        (f64::from(gaps.reduce_max().max(0)) - 1.02) * self.unit
     }
 
     /// The most by which a new way between two nodes can make any bound too high.

@@ -67,7 +67,7 @@ impl<L: Label, const PAGE: usize> Nodes<L, PAGE> {
         let first_slot = self.labels.len() as u32;
         self.seats[index] = Seat { page, first_slot };
         self.taken.push(index as u32);
-        self.labels.extend_from_slice(&[L::UNREACHED; PAGE]);
+        self.labels.extend((0..PAGE).map(|_| L::UNREACHED));
         if self.taken.len() * SEATS_PER_PAGE > self.seats.len() {
             self.grow();
         }

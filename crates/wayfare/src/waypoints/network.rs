@@ -11,7 +11,8 @@ use crate::{
 /// Costs are rounded to `f32`, so bounds stay this much below them.
 const ROUNDING: f64 = 1.0 - 1e-6;
 
-const BUCKETS_A_LINK: f64 = 64.0;
+/// Good bounds crowd the keys together, so buckets must be narrow to tell them apart.
+const BUCKETS_A_LINK: f64 = 256.0;
 
 pub(super) type Engine = Search<Via<f64>, Buckets<f64>, 32>;
 
@@ -188,9 +189,6 @@ impl<const D: usize> Goal<f64> for Exits<'_, D> {
         let by_landmarks = self.least_price
             * (self.network.landmarks.bound(&self.bearings, node) - self.network.overshoot);
         let larger = |a: f64, b: f64| if a > b { a } else { b };
-        if self.network.overshoot == 0.0 && self.network.landmarks.unit > 0.0 {
-            return larger(by_landmarks, 0.0);
-        }
         let by_line =
             self.rate * distance(self.network.node(node).position, self.center) + self.offset;
         larger(larger(by_landmarks, by_line), 0.0)

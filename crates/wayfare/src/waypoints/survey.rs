@@ -7,7 +7,7 @@ use crate::{
 };
 use rayon::prelude::*;
 
-const BUCKETS_A_LINK: f64 = 16.0;
+const BUCKETS_A_LINK: f64 = 256.0;
 
 /// Each node's neighbours, in one list.
 pub(super) struct Adjacency {
