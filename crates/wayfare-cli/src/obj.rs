@@ -59,3 +59,12 @@ impl Obj {
 pub fn lift<const D: usize>(point: [f32; D]) -> [f32; 3] {
     [point[0], if D == 3 { point[1] } else { 0.0 }, point[D - 1]].map(|value| value + 0.0)
 }
+
+/// Whether a triangle is so thin on the ground that writing it in decimals could turn it over.
+pub fn is_sliver(corners: [[f32; 3]; 3]) -> bool {
+    let [a, b, c] = corners.map(|[x, _, z]| [f64::from(x), f64::from(z)]);
+    let doubled_area = (b[0] - a[0]) * (c[1] - a[1]) - (b[1] - a[1]) * (c[0] - a[0]);
+    let reach = |p: [f64; 2], q: [f64; 2]| (p[0] - q[0]).abs() + (p[1] - q[1]).abs();
+    let rounding = f64::from(f32::EPSILON) * reach(a, [0.0; 2]).max(reach(b, [0.0; 2]));
+    doubled_area <= rounding * (reach(a, b) + reach(a, c))
+}

@@ -13,7 +13,7 @@ use super::{Finder, Map, Names, Walls, options, padded};
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console::{self, counted, rounded};
-use crate::obj::{Obj, lift};
+use crate::obj::{Obj, is_sliver, lift};
 use crate::picture::palette::{self, Colour};
 use crate::picture::{self, Arrow, Facet, Key, MeshView, Picture, Request};
 use crate::route::{Points, Route};
@@ -250,7 +250,8 @@ where
             if triangles.iter().all(|triangle| triangle[0] == outline[0]) {
                 obj.floor(&outline);
             } else {
-                triangles.iter().for_each(|triangle| obj.floor(triangle));
+                let solid = triangles.iter().filter(|triangle| !is_sliver(triangle.map(lift)));
+                solid.for_each(|triangle| obj.floor(triangle));
             }
         }
         for link in self.surface().links() {

@@ -94,7 +94,7 @@ fn a_picture_has_a_plan_for_each_storey() {
 
 #[test]
 #[ignore = "needs the public test data"]
-fn the_shared_levels_bake_and_draw() {
+fn the_shared_levels_bake_export_and_draw() {
     let folder = Folder::with(&[]);
     let levels = [
         ("dungeon.obj", "1"),
@@ -105,6 +105,8 @@ fn the_shared_levels_bake_and_draw() {
     for (name, scale) in levels {
         let mut bake = folder.command("bake -o out.wayfare --json --scale");
         let report = &Outcome::of(bake.arg(scale).arg(shared("levels").join(name))).json_lines()[0];
+        assert_eq!(folder.run("export out.wayfare -o out.obj").status, 0);
+        assert_near(&report["area"], upward_area(&folder.read("out.obj")), 0.5);
         let at = report["largest_islands"][0]["at"].to_string();
         let line = format!("path out.wayfare --from {at} --to {at}");
         assert_eq!(

@@ -59,7 +59,7 @@ fn a_grid_becomes_a_navmesh_on_request() {
     assert_eq!(folder.json("path a.txt --navmesh --from 0,0 --to 4,0")["status"], "complete");
 }
 
-/// The area of an OBJ file's faces, counting those that look down as negative.
+/// The area of an OBJ file's faces, each of which must look up.
 pub fn upward_area(obj: &str) -> f64 {
     let rows = |tag| obj.lines().filter_map(move |line| line.strip_prefix(tag));
     let numbers = |row: &str| row.split(' ').map(|n| n.parse().unwrap()).collect::<Vec<f64>>();
@@ -70,7 +70,8 @@ pub fn upward_area(obj: &str) -> f64 {
             .map(|i| corner(i)[2] * corner(i + 1)[0] - corner(i)[0] * corner(i + 1)[2])
             .sum::<f64>()
     };
-    rows("f ").map(numbers).map(area).sum::<f64>() / 2.0
+    let areas = rows("f ").map(numbers).map(area);
+    areas.inspect(|area| assert!(*area > 0.0)).sum::<f64>() / 2.0
 }
 
 #[test]
