@@ -1,6 +1,11 @@
 //! Sorts a level's triangles into the tiles that they can affect.
 
-use super::{Level, Surface, level::normal, numbering::Numbering, tile::Rules};
+use super::{
+    Level, Surface,
+    level::{Triangle, normal},
+    numbering::Numbering,
+    tile::{Rules, greater, lesser},
+};
 use crate::{Error, ErrorKind, Result, geometry::Vec2};
 
 /// With default tiles, 600 square kilometres of floor.
@@ -43,13 +48,17 @@ impl Bins {
         (self.tiles.keys()[number].map(u32::cast_signed), &self.triangles[number])
     }
 
-    fn number(&self, tile: [i32; 2]) -> Option<usize> {
-        self.tiles.get(tile.map(i32::cast_unsigned)).map(|number| number as usize)
+    #[inline(always)]
+    fn add(&mut self, [x, z]: [i32; 2], triangle: u32) {
+        if let Some(number) = self.tiles.get([x.cast_unsigned(), z.cast_unsigned()]) {
+            self.triangles[number as usize].push(triangle);
+        }
     }
 
     fn find_tiles(&mut self, level: &Level, level_enough: f32) -> Result<()> {
         let (mut pairs, mut last) = (0, None);
-        for (corners, surface) in level.triangles() {
+        for Triangle { corners, surface, .. } in (0..level.len()).map(|index| level.triangle(index))
+        {
             let [x, up, z] = normal(corners);
             if up <= 0.0
                 || up * up < level_enough * (x * x + up * up + z * z)
@@ -81,20 +90,19 @@ impl Bins {
             tiles.clone().fold([i32::MAX; 2], |[x, z], tile| [x.min(tile[0]), z.min(tile[1])]);
         let high = tiles.fold([i32::MIN; 2], |[x, z], tile| [x.max(tile[0]), z.max(tile[1])]);
         let mut pairs = 0;
-        for ((corners, _), index) in level.triangles().zip(0..) {
+        for index in 0..level.len() {
+            let corners = level.corners(index);
             let [first, last] = self.block(corners, margin);
-            let block =
-                [[0, 1].map(|i| first[i].max(low[i])), [0, 1].map(|i| last[i].min(high[i]))];
             if first == last {
-                self.number(first)
-                    .into_iter()
-                    .for_each(|number| self.triangles[number].push(index));
+                self.add(first, index);
                 continue;
             }
+            let block = [
+                [first[0].max(low[0]), first[1].max(low[1])],
+                [last[0].min(high[0]), last[1].min(high[1])],
+            ];
             count_pairs(&mut pairs, block)?;
-            for tile in touched(block, corners, self.side, margin) {
-                self.number(tile).into_iter().for_each(|number| self.triangles[number].push(index));
-            }
+            touched(block, corners, self.side, margin).for_each(|tile| self.add(tile, index));
         }
         Ok(())
     }
@@ -102,12 +110,12 @@ impl Bins {
     #[inline(always)]
     fn block(&self, [a, b, c]: [[f32; 3]; 3], margin: f64) -> Block {
         let scale = 1.0 / self.side;
-        let tile = |at: f64| {
-            let whole = (at * scale) as i32;
-            whole - i32::from(f64::from(whole) > at * scale)
-        };
-        let low = |i: usize| tile(f64::from(a[i].min(b[i]).min(c[i])) - margin);
-        let high = |i: usize| tile(f64::from(a[i].max(b[i]).max(c[i])) + margin);
+        // Adding this leaves the nearest whole number in the low bits. The slight shift keeps a
+        // corner exactly on a seam from counting on either side by turns.
+        const SHIFT: f64 = 6_755_399_441_055_744.0;
+        let tile = |at: f64| (at * scale - 0.499_999_9 + SHIFT).to_bits() as i32;
+        let low = |i: usize| tile(f64::from(lesser(lesser(a[i], b[i]), c[i])) - margin);
+        let high = |i: usize| tile(f64::from(greater(greater(a[i], b[i]), c[i])) + margin);
         [[low(0), low(2)], [high(0), high(2)]]
     }
 }
@@ -132,7 +140,7 @@ fn touched(
     side: f64,
     margin: f64,
 ) -> impl Iterator<Item = [i32; 2]> {
-    let [a, b, c] = corners.map(|[x, _, z]| Vec2::from([x, z]));
+    let [a, b, c] = [0, 1, 2].map(|i| Vec2::from([corners[i][0], corners[i][2]]));
     let [b, c] = if (b - a).cross(c - a) < 0.0 { [c, b] } else { [b, c] };
     tiles_of(block).filter(move |tile| {
         let centre = Vec2::new(f64::from(tile[0]) + 0.5, f64::from(tile[1]) + 0.5) * side;

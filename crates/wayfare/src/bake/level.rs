@@ -32,7 +32,7 @@ pub struct Volume {
 /// Triangles and volumes, to be baked with [`Level::bake`].
 #[derive(Clone, Debug, Default)]
 pub struct Level {
-    vertices: Vec<[f32; 3]>,
+    pub(super) vertices: Vec<[f32; 3]>,
     corners: Vec<[u32; 3]>,
     surfaces: Vec<Surface>,
     closed: Vec<bool>,
@@ -49,11 +49,11 @@ pub(super) struct Triangle {
 /// Toward a triangle's front, and twice as long as its area.
 #[inline(always)]
 pub(super) fn normal([a, b, c]: [[f32; 3]; 3]) -> [f32; 3] {
-    let [u, v] = [b, c].map(|corner| [corner[0] - a[0], corner[1] - a[1], corner[2] - a[2]]);
+    let (u, v) = ([b[0] - a[0], b[1] - a[1], b[2] - a[2]], [c[0] - a[0], c[1] - a[1], c[2] - a[2]]);
     [u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]
 }
 
-fn is_in_range(coordinates: &[f32]) -> bool {
+pub(super) fn is_in_range(coordinates: &[f32]) -> bool {
     coordinates.iter().all(|value| value.abs() <= FARTHEST)
 }
 
@@ -125,19 +125,23 @@ impl Level {
 
     /// Every triangle where it has been placed, with its surface.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = ([[f32; 3]; 3], Surface)> + Clone {
-        let triangles = (0..self.corners.len() as u32).map(|index| self.triangle(index));
-        triangles.map(|triangle| (triangle.corners, triangle.surface))
+        (0..self.len()).map(|index| (self.corners(index), self.surfaces[index as usize]))
+    }
+
+    pub(super) fn len(&self) -> u32 {
+        self.corners.len() as u32
+    }
+
+    #[inline(always)]
+    pub(super) fn corners(&self, index: u32) -> [[f32; 3]; 3] {
+        let [a, b, c] = self.corners[index as usize];
+        [self.vertices[a as usize], self.vertices[b as usize], self.vertices[c as usize]]
     }
 
     #[inline(always)]
     pub(super) fn triangle(&self, index: u32) -> Triangle {
-        let [a, b, c] = self.corners[index as usize];
         Triangle {
-            corners: [
-                self.vertices[a as usize],
-                self.vertices[b as usize],
-                self.vertices[c as usize],
-            ],
+            corners: self.corners(index),
             surface: self.surfaces[index as usize],
             is_of_solid: self.closed[index as usize],
         }

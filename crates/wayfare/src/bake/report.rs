@@ -1,6 +1,10 @@
 //! What became of a level's floors, and what to try when that is a surprise.
 
-use super::{Agent, Level, Surface, level::normal, tile::Rules};
+use super::{
+    Agent, Level, Surface,
+    level::{is_in_range, normal},
+    tile::Rules,
+};
 use crate::geometry::Bounds;
 
 /// How a bake went.
@@ -41,18 +45,21 @@ pub(super) struct Survey {
 
 impl Survey {
     pub(super) fn new(level: &Level, rules: &Rules) -> Self {
-        let (mut sums, mut bounds) = ([0.0; 4], Bounds::EMPTY);
-        for (corners, surface) in level.triangles() {
-            bounds = bounds.join(Bounds::around(corners));
-            let [x, up, z] = normal(corners);
+        let (mut floor, mut ceiling, mut facing_z, mut sloped) = (0.0, 0.0, 0.0, 0.0);
+        for triangle in (0..level.len()).map(|index| level.triangle(index)) {
+            let [x, up, z] = normal(triangle.corners);
             let least = rules.level_enough * (x * x + up * up + z * z);
-            let facing = |way: f32| if way * way.abs() >= least { way } else { 0.0 };
-            if surface != Surface::Obstacle {
-                let areas = [facing(up), facing(-up), facing(z), up.max(0.0)];
-                sums.iter_mut().zip(areas).for_each(|(sum, area)| *sum += f64::from(area) / 2.0);
-            }
+            let counts = triangle.surface != Surface::Obstacle;
+            let area = |way: f32, least: f32| {
+                f64::from(way / 2.0 * f32::from(counts & (way * way.abs() >= least)))
+            };
+            floor += area(up, least);
+            ceiling += area(-up, least);
+            facing_z += area(z, least);
+            sloped += area(up, 0.0);
         }
-        let [floor, ceiling, facing_z, sloped] = sums;
+        let bounds =
+            Bounds::around(level.vertices.iter().copied().filter(|vertex| is_in_range(vertex)));
         let size = [0, 1, 2].map(|axis| bounds.max[axis] - bounds.min[axis]);
         Self { floor, ceiling, facing_z, sloped, size }
     }

@@ -4,16 +4,17 @@ use super::tile::Rules;
 use crate::{Error, Result};
 use std::ops::RangeInclusive;
 
-/// The cell for agents of about human size.
-const USUAL_CELL: f64 = 0.125;
+/// The coarsest cell for agents of about human size. The strip that is left of a door 0.2 wider
+/// than the agent must be wider than this.
+const USUAL_CELL: f64 = 5.0 / 32.0;
 const CELLS_A_TILE: f64 = 192.0;
 const LONGEST: f32 = 1e5;
 
 /// The body that walks, as an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Agent {
-    /// How far it keeps from walls and ledges. Below 0.25 baking takes four times as long, and
-    /// below 0.125 sixteen times.
+    /// How far it keeps from walls and ledges. Below 0.3, halving it makes baking about four times as
+    /// slow, down to 0.06.
     pub radius: f32,
     /// The headroom that it needs.
     pub height: f32,
@@ -42,10 +43,10 @@ pub struct Settings {
     pub jump_distance: f32,
     /// Islands with less area are left out. By default it is the square of the agent's radius.
     pub least_island: Option<f32>,
-    /// The side of a tile, rounded to whole cells. By default it is 24 for agents of human size.
+    /// The side of a tile. By default it is 30 for agents of human size.
     pub tile_size: Option<f32>,
-    /// The spacing at which floors are sampled, rounded down to a power of two. By default it is
-    /// 0.125 for agents of human size. Outlines are much finer than this.
+    /// The spacing at which floors are sampled. By default it is about 0.16 for agents of human size,
+    /// and less for thin ones. Outlines are much finer than this.
     pub cell_size: Option<f32>,
 }
 
@@ -76,8 +77,11 @@ fn check(what: &str, value: f32, range: RangeInclusive<f32>) -> Result<()> {
     Err(Error::invalid(format!("{what} is {value}; it must be from {low} to {high}")))
 }
 
-fn power_of_two_up_to(value: f64) -> f64 {
-    libm::ldexp(0.5, libm::frexp(value).1)
+/// The cell for an agent, if the coarsest is 1.
+fn fineness(radius: f64) -> f64 {
+    // Outlines keep two cells from any wall. And where two walls are a little too close, the place
+    // that they close between them must be longer than a cell's diagonal.
+    (radius / 2.0).min((radius / 3.0).sqrt()).clamp(0.2, 1.0)
 }
 
 impl Settings {
@@ -88,18 +92,18 @@ impl Settings {
             heights.reduce(f32::min).ok_or(Error::invalid("there is no agent to bake for"))?;
         self.check()?;
         let coarsest = match self.cell_size {
-            Some(size) => power_of_two_up_to(size.into()),
+            Some(size) => size.into(),
             None if (1.0..=20.0).contains(&shortest) => USUAL_CELL,
-            None => power_of_two_up_to(f64::from(shortest) / 8.0),
+            None => USUAL_CELL * f64::from(shortest) / 2.0,
         };
         let tile = self.tile_size.map_or(coarsest * CELLS_A_TILE, f64::from);
         check("the tile size", tile as f32, 8.0 * coarsest as f32..=1024.0 * coarsest as f32)?;
         let rules = |&agent: &Agent| {
-            check("the agent's radius", agent.radius, 0.0..=512.0 * coarsest as f32)?;
-            // Outlines keep two cells from any wall, so a thin agent needs finer ones.
-            let finest = if self.cell_size.is_some() { coarsest } else { coarsest / 4.0 };
-            let cell = power_of_two_up_to((f64::from(agent.radius) / 2.0).clamp(finest, coarsest));
-            let side = libm::round(tile / coarsest) * coarsest / cell;
+            check("the agent's radius", agent.radius, 0.0..=256.0 * coarsest as f32)?;
+            let share =
+                self.cell_size.map_or(fineness(f64::from(agent.radius) / coarsest), |_| 1.0);
+            let side = libm::ceil(tile / (coarsest * share) - 1e-6);
+            let cell = tile / side;
             let least_island = self.least_island.unwrap_or(agent.radius * agent.radius);
             Ok(Rules::new(agent, cell, side as usize, least_island))
         };

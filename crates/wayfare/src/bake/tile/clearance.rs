@@ -4,7 +4,7 @@
 //! (after Danielsson, 1980), so a wall on one storey never narrows another.
 
 use super::{
-    graph::{EAST, Graph, NONE, NORTH, SOUTH, WEST},
+    graph::{Graph, NONE},
     sites::{Site, Surroundings},
 };
 use crate::geometry::Vec2;
@@ -23,8 +23,6 @@ pub(super) struct Clearance {
     radius: f64,
     /// The agent fits on the node. All four squares around such a node are whole.
     pub(super) is_free: Vec<bool>,
-    /// The links round the square at a node lead back to it.
-    is_whole: Vec<bool>,
     nearest: Vec<Nearest>,
     sites: Vec<Site>,
     waiting: Vec<u32>,
@@ -35,17 +33,23 @@ impl Clearance {
     pub(super) fn measure(&mut self, around: &Surroundings, width: usize) {
         let graph = around.graph;
         self.radius = around.rules.radius;
-        self.is_whole.clear();
-        self.is_whole.extend(graph.links.iter().map(|links| {
-            let corner = graph.next(links[EAST], NORTH);
-            (corner != NONE) & (corner == graph.next(links[NORTH], EAST))
-        }));
-        let is_whole = |node: u32| self.is_whole[node as usize];
         self.is_free.clear();
-        self.is_free.extend(graph.links.iter().zip(&self.is_whole).map(|(links, &own)| {
-            let opposite = graph.next(links[SOUTH], WEST);
-            own & is_whole(links[WEST]) & is_whole(links[SOUTH]) & is_whole(opposite)
-        }));
+        self.is_free.resize(graph.nodes.len(), true);
+        let is_free = &mut self.is_free[..];
+        graph.twisted.iter().for_each(|&node| is_free[node as usize] = false);
+        for (index, &[east, north, west, south]) in graph.links.iter().enumerate() {
+            // A missing link also breaks the squares of the neighbours on each side of it.
+            if east.min(west).min(north).min(south) == NONE {
+                is_free[index] = false;
+                for (ahead, beside) in
+                    [([east, west], [north, south]), ([north, south], [east, west])]
+                {
+                    if ahead.contains(&NONE) {
+                        beside.iter().for_each(|&node| is_free[node as usize] = false);
+                    }
+                }
+            }
+        }
         self.seed(around, width);
         self.spread(graph);
     }
@@ -63,9 +67,9 @@ impl Clearance {
         self.seen.resize(around.facets.len(), (NONE, false));
         self.waiting.clear();
         let is_inner = |place: u16| place > 0 && usize::from(place) + 1 < width;
-        for (index, (node, &is_free)) in nodes.iter().zip(&self.is_free).enumerate() {
-            if !is_free
-                && node.is_open()
+        for (index, _) in self.is_free.iter().enumerate().filter(|item| !item.1) {
+            let node = &nodes[index];
+            if node.is_open()
                 && is_inner(node.x)
                 && is_inner(node.z)
                 && let Some(site) = around.site(index as u32, &mut self.seen)
@@ -91,7 +95,8 @@ impl Clearance {
             }
             self.is_free[node as usize] = false;
             let (at, segment) = (graph.node(node).at(), self.sites[site as usize]);
-            for (other, step) in graph.links[node as usize].into_iter().zip(STEPS) {
+            let links = &graph.links[node as usize];
+            for (&other, &step) in links.iter().zip(&STEPS) {
                 let distance_squared = segment.distance_squared(at + step) as f32;
                 let nearest = &mut self.nearest[other as usize];
                 if distance_squared < nearest.distance_squared - 1e-4 {
@@ -109,10 +114,10 @@ impl Clearance {
     /// The share of the way from a free node to its blocked neighbour that the agent can go.
     pub(super) fn crossing(&self, graph: &Graph, free: u32, blocked: u32) -> f64 {
         let (from, to) = (graph.node(free).at(), graph.node(blocked).at());
-        let sites = [self.site(free), self.site(blocked)];
+        let (one, other) = (self.site(free), self.site(blocked));
         let excess = |share: f64| {
-            let [one, other] = sites.map(|site| site.distance_squared(from.lerp(to, share)));
-            one.min(other).sqrt() - self.radius
+            let at = from.lerp(to, share);
+            one.distance_squared(at).min(other.distance_squared(at)).sqrt() - self.radius
         };
         let (mut clear, mut close) = ((0.0, excess(0.0)), (1.0, excess(1.0)));
         if clear.1 <= 0.0 || close.1 >= 0.0 {

@@ -3,18 +3,22 @@
 //! A floor counts in every cell that it touches at all, so cracks narrower than a cell are bridged.
 
 use super::{
-    facet::{Facet, Role, greater, lesser},
-    frame::Frame,
+    facet::{Facet, Role, Strip, greater, lesser},
+    frame::{Frame, Rules},
+    reach::Reach,
 };
 use crate::{Error, ErrorKind, Result};
 
 /// The most times that triangles may touch the cells of one tile.
 const MOST_TOUCHES: usize = 1 << 26;
 
+#[inline]
 pub(super) fn check_touches(count: usize) -> Result<()> {
-    if count <= MOST_TOUCHES {
-        return Ok(());
-    }
+    if count <= MOST_TOUCHES { Ok(()) } else { too_many_touches() }
+}
+
+#[cold]
+fn too_many_touches() -> Result<()> {
     let message = format!(
         "triangles overlap in one tile so much that they touch its cells more than {MOST_TOUCHES} times"
     );
@@ -25,6 +29,8 @@ pub(super) fn check_touches(count: usize) -> Result<()> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Patch {
     pub(super) height: f32,
+    /// How much the floor rises within the cell.
+    pub(super) rise: f32,
     pub(super) facet: u32,
     /// The next one in the cell. Patch 0 is the end.
     pub(super) next: u32,
@@ -36,7 +42,10 @@ pub(super) struct Columns {
     /// The first patch of each cell.
     pub(super) heads: Vec<u32>,
     pub(super) patches: Vec<Patch>,
-    bevels: Vec<(usize, Patch)>,
+    pub(super) reach: Reach,
+    bevels: Vec<(Strip, Patch)>,
+    /// For each cell, the height of the last bevel that was tried there.
+    tried: Vec<f32>,
 }
 
 impl Columns {
@@ -47,15 +56,19 @@ impl Columns {
         self.patches.clear();
         self.patches.push(Patch::default());
         self.bevels.clear();
+        self.tried.clear();
+        self.reach.clear(frame.width);
         for (facet, number) in facets.iter().zip(0..).filter(|item| item.0.role == Role::Floor) {
-            self.add_floor(facet, number);
+            self.add_floor(facet, number, &frame.rules);
             check_touches(self.patches.len())?;
         }
         for (facet, number) in facets.iter().zip(0..).filter(|item| item.0.role == Role::Bevel) {
-            self.note_bevel(facet, number, frame.rules.step);
+            self.note_bevel(facet, number, &frame.rules);
             check_touches(self.bevels.len())?;
         }
-        for &(cell, patch) in &self.bevels {
+        for &(strip, patch) in &self.bevels {
+            self.reach.add(&strip, [patch.height; 2], &frame.rules);
+            let cell = strip.line * self.width + strip.first;
             let next = std::mem::replace(&mut self.heads[cell], self.patches.len() as u32);
             self.patches.push(Patch { next, ..patch });
         }
@@ -63,7 +76,12 @@ impl Columns {
     }
 
     pub(super) fn at(&self, cell: usize) -> impl Iterator<Item = &Patch> {
-        let mut next = self.heads[cell];
+        self.from(self.heads[cell])
+    }
+
+    /// A patch and those after it.
+    #[inline]
+    pub(super) fn from(&self, mut next: u32) -> impl Iterator<Item = &Patch> {
         std::iter::from_fn(move || {
             let patch = (next != 0).then(|| &self.patches[next as usize])?;
             next = patch.next;
@@ -71,8 +89,10 @@ impl Columns {
         })
     }
 
-    fn add_floor(&mut self, facet: &Facet, number: u32) {
+    fn add_floor(&mut self, facet: &Facet, number: u32, rules: &Rules) {
+        let rise = facet.rise();
         facet.strips(1, self.width, |strip| {
+            self.reach.add(&strip, [strip.bottom - rise, strip.top + rise], rules);
             let start = facet.height_at(strip.first as f32 + 0.5, strip.line as f32 + 0.5);
             let row = strip.line * self.width;
             let heads = &mut self.heads[row + strip.first..row + strip.last + 1];
@@ -81,6 +101,7 @@ impl Columns {
                 let height = start + facet.slope[0] * index as i32 as f32;
                 Patch {
                     height: lesser(greater(height, facet.bottom), facet.top),
+                    rise,
                     facet: number,
                     next: std::mem::replace(head, first + index as u32),
                 }
@@ -88,32 +109,44 @@ impl Columns {
         });
     }
 
-    /// A bevel is floor in the cells that have none, if floors within a step of each other lie
-    /// just uphill and downhill.
-    fn note_bevel(&mut self, facet: &Facet, number: u32, step: f32) {
-        let axis = usize::from(facet.slope[1].abs() > facet.slope[0].abs());
-        let stride = [1, self.width][axis];
-        let reach = (step / facet.slope[axis].abs()) as usize + 1;
+    fn note_bevel(&mut self, facet: &Facet, number: u32, rules: &Rules) {
+        let (step, reach) = (rules.step, rules.widest_bevel);
+        self.tried.resize(self.heads.len(), f32::INFINITY);
+
         facet.strips(1, self.width, |strip| {
-            for x in strip.first..=strip.last {
-                let (cell, along) = (strip.line * self.width + x, [x, strip.line][axis]);
+            for x in strip.first..strip.last + 1 {
                 let height = facet.height_at(x as f32 + 0.5, strip.line as f32 + 0.5);
                 let height = lesser(greater(height, facet.bottom), facet.top);
-                let floor = |cell: usize| {
-                    self.at(cell).map(|patch| patch.height).find(|at| (at - height).abs() <= step)
-                };
-                if floor(cell).is_some() {
+                // Rounded trim has many small facets in each cell.
+                let tried = &mut self.tried[strip.line * self.width + x];
+                if (*tried - height).abs() < step / 2.0 {
                     continue;
                 }
-                let ahead = reach.min(self.width - 1 - along);
-                if let Some(one) = (1..=ahead).find_map(|by| floor(cell + by * stride))
-                    && let Some(other) =
-                        (1..=reach.min(along)).find_map(|by| floor(cell - by * stride))
-                    && (one - other).abs() <= step
-                {
-                    self.bevels.push((cell, Patch { height, facet: number, next: 0 }));
+                *tried = height;
+                if self.is_between_floors([x as i32, strip.line as i32], height, step, reach) {
+                    let patch = Patch { height, rise: 0.0, facet: number, next: 0 };
+                    self.bevels.push((Strip { first: x, last: x, ..strip }, patch));
                 }
             }
         });
+    }
+
+    /// Whether a cell has no floor near a height, but has such floors on two opposite hands, within
+    /// `reach` of it and within a step of each other.
+    fn is_between_floors(&self, [x, z]: [i32; 2], height: f32, step: f32, reach: i32) -> bool {
+        let floor = |x: i32, z: i32| {
+            let [x, z] = [x as usize, z as usize];
+            let cell = (x.max(z) < self.width).then(|| z * self.width + x)?;
+            self.at(cell).map(|patch| patch.height).find(|at| (at - height).abs() <= step)
+        };
+        let toward = |east: i32, north: i32| {
+            (1..reach + 1).find_map(|by| floor(x + east * by, z + north * by))
+        };
+        floor(x, z).is_none()
+            && [[1, 0], [0, 1], [1, 1], [1, -1]].into_iter().any(|[east, north]| {
+                toward(east, north).is_some_and(|one| {
+                    toward(-east, -north).is_some_and(|other| (one - other).abs() <= step)
+                })
+            })
     }
 }

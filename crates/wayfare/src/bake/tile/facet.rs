@@ -27,6 +27,9 @@ pub(super) struct Facet {
     pub(super) corners: [[f32; 3]; 3],
     /// Height gained per cell in x and z. Infinite if it stands upright.
     pub(super) slope: [f32; 2],
+    /// Its bounds on the ground plane, and then in height.
+    pub(super) low: [f32; 2],
+    pub(super) high: [f32; 2],
     pub(super) bottom: f32,
     pub(super) top: f32,
     pub(super) role: Role,
@@ -46,13 +49,19 @@ pub(super) struct Strip {
 
 /// Unlike `f32::min`, a single instruction.
 #[inline(always)]
-pub(super) fn lesser(a: f32, b: f32) -> f32 {
+pub(in crate::bake) fn lesser(a: f32, b: f32) -> f32 {
     if a < b { a } else { b }
 }
 
 #[inline(always)]
-pub(super) fn greater(a: f32, b: f32) -> f32 {
+pub(in crate::bake) fn greater(a: f32, b: f32) -> f32 {
     if a > b { a } else { b }
+}
+
+/// Rounds down a number from 0 to 8,191, to within a thousandth, at a fraction of the cost of `as`.
+#[inline(always)]
+pub(super) fn whole(value: f32) -> usize {
+    ((value + 8192.0).to_bits() >> 10 & 8191) as usize
 }
 
 #[inline(always)]
@@ -62,7 +71,7 @@ pub(super) fn plan(corner: [f32; 3]) -> Vec2 {
 
 impl Facet {
     /// `None` for a triangle with no area.
-    #[inline]
+    #[inline(always)]
     pub(super) fn new(frame: &Frame, triangle: Triangle) -> Option<Self> {
         let [a, b, c] = triangle.corners;
         let [x, up, z] = normal(triangle.corners);
@@ -71,8 +80,10 @@ impl Facet {
             return None;
         }
         let corners = [frame.local(a), frame.local(c), frame.local(b)];
-        let bottom = lesser(lesser(corners[0][2], corners[1][2]), corners[2][2]);
-        let top = greater(greater(corners[0][2], corners[1][2]), corners[2][2]);
+        let least = |i: usize| lesser(lesser(corners[0][i], corners[1][i]), corners[2][i]);
+        let most = |i: usize| greater(greater(corners[0][i], corners[1][i]), corners[2][i]);
+        let (low, high, bottom, top) =
+            ([least(0), least(1)], [most(0), most(1)], least(2), most(2));
         let (uprightness, rules) = (up * up.abs(), &frame.rules);
         let (role, kind) = match triangle.surface {
             Surface::Obstacle => (Role::Obstacle, 0),
@@ -85,7 +96,17 @@ impl Facet {
             Surface::Ground(_) => (Role::Wall, 0),
         };
         let slope = if up * up > 1e-6 * whole { [-x / up, -z / up] } else { [f32::INFINITY; 2] };
-        Some(Self { corners, slope, bottom, top, role, kind, is_of_solid: triangle.is_of_solid })
+        Some(Self {
+            corners,
+            slope,
+            low,
+            high,
+            bottom,
+            top,
+            role,
+            kind,
+            is_of_solid: triangle.is_of_solid,
+        })
     }
 
     /// The height of its plane.
@@ -108,15 +129,25 @@ impl Facet {
     /// The ground axis along which it is longest.
     #[inline]
     pub(super) fn long_axis(&self) -> usize {
-        let [a, b, c] = self.corners;
-        let extent =
-            |i: usize| greater(greater(a[i], b[i]), c[i]) - lesser(lesser(a[i], b[i]), c[i]);
-        usize::from(extent(1) > extent(0))
+        usize::from(self.high[1] - self.low[1] > self.high[0] - self.low[0])
+    }
+
+    /// The square of the distance from a point to its bounds on the ground plane.
+    #[inline(always)]
+    pub(super) fn least_distance_squared(&self, at: [f32; 2]) -> f32 {
+        let gap = |i: usize| greater(greater(self.low[i] - at[i], at[i] - self.high[i]), 0.0);
+        gap(0) * gap(0) + gap(1) * gap(1)
+    }
+
+    #[inline(always)]
+    pub(super) fn outline(&self) -> [Vec2; 3] {
+        [plan(self.corners[0]), plan(self.corners[1]), plan(self.corners[2])]
     }
 
     /// 1 if it covers the point and faces up, -1 if it does and faces down, or else 0.
     pub(super) fn winding_at(&self, at: Vec2) -> i32 {
-        let [a, b, c] = self.corners.map(|corner| plan(corner) - at);
+        let [a, b, c] = self.outline();
+        let [a, b, c] = [a - at, b - at, c - at];
         let turns = [a.cross(b), b.cross(c), c.cross(a)];
         i32::from(turns.iter().all(|&turn| turn > 0.0))
             - i32::from(turns.iter().all(|&turn| turn < 0.0))
@@ -125,35 +156,47 @@ impl Facet {
     /// Cuts it at each whole number of ground axis `axis`, within a square of `width` cells.
     #[inline(always)]
     pub(super) fn strips(&self, axis: usize, width: usize, mut visit: impl FnMut(Strip)) {
-        let [mut a, mut b, mut c] = self.corners.map(|p| [p[axis], p[1 - axis], p[2]]);
+        let last_cell = width as f32 - 0.5;
+        let is_outside = |low: f32, high: f32| (high < 0.0) | (low >= width as f32);
+        let cell = |at: f32| whole(lesser(greater(at, 0.0), last_cell));
+        let (first_line, last_line) = (cell(self.low[axis]), cell(self.high[axis]));
+        let (low, high) = (self.low[1 - axis], self.high[1 - axis]);
+        if is_outside(self.low[axis], self.high[axis]) | is_outside(low, high) {
+            return;
+        }
+        if self.high[axis] - self.low[axis] < 1.0 && first_line == last_line {
+            let (bottom, top) = (self.bottom, self.top);
+            return visit(Strip {
+                line: first_line,
+                first: cell(low),
+                last: cell(high),
+                bottom,
+                top,
+            });
+        }
+        let turned =
+            |i: usize| [self.corners[i][axis], self.corners[i][1 - axis], self.corners[i][2]];
+        let (mut a, mut b, mut c) = (turned(0), turned(1), turned(2));
         (a, b) = if b[0] < a[0] { (b, a) } else { (a, b) };
         (b, c) = if c[0] < b[0] { (c, b) } else { (b, c) };
         (a, b) = if b[0] < a[0] { (b, a) } else { (a, b) };
-        let limit = width as f32;
-        if c[0] < 0.0 || a[0] >= limit {
-            return;
-        }
         let (long, early, late) = (Side::new(a, c), Side::new(a, b), Side::new(b, c));
-        let section =
-            |at: f32| long.at(at).join(if at < b[0] { early.at(at) } else { late.at(at) });
+
+        let section = |at: f32| long.at(at).join(if at < b[0] { &early } else { &late }.at(at));
         let mut before = if a[0] < 0.0 { section(0.0) } else { Extent::of(a) };
-        let last_line = lesser(c[0], limit - 1.0) as i32;
-        for line in a[0].max(0.0) as i32..last_line + 1 {
-            let end = (line + 1) as f32;
+        let mut end = first_line as i32 as f32;
+        for line in first_line..last_line + 1 {
+            let start = end;
+            end += 1.0;
             let after = if end < c[0] { section(end) } else { Extent::of(c) };
             let mut extent = before.join(after);
-            if b[0] >= line as f32 && b[0] <= end {
+            if (b[0] >= start - 0.01) & (b[0] <= end) {
                 extent = extent.join(Extent::of(b));
             }
             before = after;
-            if extent.high[0] >= 0.0 && extent.low[0] < limit {
-                visit(Strip {
-                    line: line as usize,
-                    first: greater(extent.low[0], 0.0) as i32 as usize,
-                    last: lesser(extent.high[0], limit - 1.0) as i32 as usize,
-                    bottom: extent.low[1],
-                    top: extent.high[1],
-                });
+            if !is_outside(extent.low[0], extent.high[0]) {
+                let (first, last) = (cell(extent.low[0]), cell(extent.high[0]));
+                visit(Strip { line, first, last, bottom: extent.low[1], top: extent.high[1] });
             }
         }
     }

@@ -1,6 +1,6 @@
 //! A tile's own coordinates, and the agent's limits in them.
 //!
-//! All lengths here are in cells. The cell's size is a power of two, so converting loses nothing.
+//! All lengths here are in cells.
 
 use crate::{bake::Agent, geometry::Vec2};
 
@@ -18,11 +18,15 @@ pub(in crate::bake) struct Rules {
     pub(super) step: f32,
     /// The square of the cosine of the steepest walkable slope.
     pub(in crate::bake) level_enough: f32,
+    /// How far a slope that is too steep can run before it is higher than a step.
+    pub(super) widest_bevel: i32,
     pub(super) least_island: f64,
 }
 
-/// So that a step or a ceiling of exactly the agent's limit passes, in spite of rounding.
+/// So that a ceiling at exactly the agent's height passes, in spite of rounding.
 const ROUNDING: f32 = 0.01;
+/// A stair built for the agent's step often has a trim or a nosing on top.
+const TRIM: f32 = 1.05;
 /// Neighbouring samples of a finely cut slope differ by this much.
 const LEAST_STEP: f32 = 0.4;
 /// Past this a floor rises too far within one cell to be told from a wall.
@@ -32,15 +36,16 @@ impl Rules {
     pub(in crate::bake) fn new(agent: Agent, cell: f64, side: usize, least_island: f32) -> Self {
         let cells = |length: f32| f64::from(length) / cell;
         let cosine = libm::cosf((agent.slope.min(STEEPEST) + 0.02).to_radians());
-        let step = (cells(agent.step) as f32).max(LEAST_STEP) + ROUNDING;
+        let step = (cells(agent.step) as f32 * TRIM).max(LEAST_STEP);
         Self {
             cell,
             side,
-            margin: libm::ceil(cells(agent.radius)) as usize + 4,
+            margin: libm::ceil(cells(agent.radius)) as usize + 2,
             radius: cells(agent.radius),
             height: (cells(agent.height) as f32 - ROUNDING).max(step),
             step,
             level_enough: cosine * cosine,
+            widest_bevel: (step * cosine / (1.0 - cosine * cosine).sqrt()).clamp(1.0, 8.0) as i32,
             least_island: cells(least_island) / cell,
         }
     }
@@ -92,7 +97,7 @@ impl Frame {
     #[inline]
     pub(super) fn local(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
         let [x, z] = self.local_plan([x, z]).to_f32();
-        [x, z, y * self.scale as f32]
+        [x, z, (f64::from(y) * self.scale) as f32]
     }
 
     #[inline]
@@ -102,20 +107,20 @@ impl Frame {
 
     pub(super) fn world(&self, at: Vec2, height: f32) -> [f32; 3] {
         let [x, z] = ((at + self.origin) * self.rules.cell).to_f32();
-        [x, height * self.rules.cell as f32, z]
+        [x, (f64::from(height) * self.rules.cell) as f32, z]
     }
 
     /// The nearest point that the navmesh can store.
     pub(super) fn snapped(&self, at: Vec2) -> Vec2 {
-        Vec2::from((at + self.origin).to_f32()) - self.origin
+        self.local_plan(((at + self.origin) * self.rules.cell).to_f32())
     }
 
-    /// The largest coordinate in the frame, in cells from the level's origin.
+    /// A coordinate at which `f32` is at least as coarse as it is anywhere in the frame.
     pub(super) fn magnitude(&self) -> f64 {
-        self.origin.magnitude() + self.width as f64
+        2.0 * (self.origin.magnitude() + self.width as f64)
     }
 }
 
 pub(super) fn centre(x: usize, z: usize) -> Vec2 {
-    Vec2::new(x as f64 + 0.5, z as f64 + 0.5)
+    Vec2::new(f64::from(x as i32) + 0.5, f64::from(z as i32) + 0.5)
 }

@@ -1,9 +1,10 @@
 //! The places where an agent with no width could stand, and the steps between them.
 
 use super::{
-    columns::{Columns, Patch, check_touches},
+    columns::{Columns, check_touches},
     facet::{Facet, Role, greater, lesser},
     frame::{Frame, Rules, centre},
+    reach::Reach,
 };
 use crate::{Result, geometry::Vec2};
 use std::ops::Range;
@@ -62,10 +63,14 @@ pub(super) struct Graph {
     pub(super) nodes: Vec<Node>,
     /// Each open node's open neighbours, by direction.
     pub(super) links: Vec<[u32; 4]>,
+    /// For each node, the highest step to a neighbour, beyond what their slopes explain.
+    pub(super) steps: Vec<f32>,
+    /// Nodes of squares whose links do not lead back round, as at the axis of a spiral stair.
+    pub(super) twisted: Vec<u32>,
     /// The first node of each cell, and then their number.
     starts: Vec<u32>,
     blockers: Vec<Blocker>,
-    stack: Vec<Patch>,
+    stack: Vec<[f32; 2]>,
 }
 
 impl Graph {
@@ -76,14 +81,14 @@ impl Graph {
         columns: &Columns,
     ) -> Result<()> {
         self.width = frame.width;
-        self.place_nodes(&frame.rules, facets, columns);
+        self.place_nodes(&frame.rules, columns);
         self.blockers.clear();
         self.blockers.resize(UNDER_A_FLOOR as usize + 1, Blocker::default());
         for (facet, number) in facets.iter().zip(0..).filter(|item| item.0.role != Role::Floor) {
-            self.block(&frame.rules, facet, number);
+            self.block(&frame.rules, &columns.reach, facet, number);
             check_touches(self.blockers.len())?;
         }
-        self.link(frame.rules.step);
+
         Ok(())
     }
 
@@ -125,45 +130,40 @@ impl Graph {
         })
     }
 
-    fn place_nodes(&mut self, rules: &Rules, facets: &[Facet], columns: &Columns) {
+    fn place_nodes(&mut self, rules: &Rules, columns: &Columns) {
+        let most = columns.patches.len();
         self.nodes.clear();
-        self.nodes.push(Node { blockers: UNDER_A_FLOOR, ..Node::default() });
-        self.starts.clear();
-        for (heads, z) in columns.heads.chunks_exact(self.width).zip(0..) {
-            for (&head, x) in heads.iter().zip(0..) {
-                self.starts.push(self.nodes.len() as u32);
-                if head == 0 {
-                    continue;
-                }
-                let node = |patch: &Patch| {
-                    let rise = facets[patch.facet as usize].rise();
-                    Node { height: patch.height, rise, blockers: 0, x, z }
-                };
-                let first = &columns.patches[head as usize];
-                if first.next == 0 {
-                    self.nodes.push(node(first));
-                    continue;
-                }
-                self.stack.clear();
-                self.stack.extend(columns.at(self.starts.len() - 1));
-                self.stack.sort_by(|a, b| b.height.total_cmp(&a.height));
-                let mut above = f32::INFINITY;
-                for mut node in self.stack.iter().map(node) {
-                    let room = above - node.height;
-                    above = node.height;
-                    if room > rules.step + node.rise {
-                        node.blockers = if room < rules.height { UNDER_A_FLOOR } else { 0 };
-                        self.nodes.push(node);
-                    }
-                }
-            }
+        self.nodes.resize(most, Node { blockers: UNDER_A_FLOOR, ..Node::default() });
+        self.links.clear();
+        self.links.resize(most, [NONE; 4]);
+        self.steps.clear();
+        self.steps.resize(most, 0.0);
+        self.twisted.clear();
+        self.starts.resize(columns.heads.len() + 1, 0);
+        let mut placer = Placer {
+            rules: *rules,
+            nodes: &mut self.nodes[..most],
+            links: &mut self.links[..most],
+            steps: &mut self.steps[..most],
+            twisted: &mut self.twisted,
+            stack: &mut self.stack,
+            count: 1,
+        };
+        for z in 0..self.width {
+            placer.place_row(columns, z, self.width, &mut self.starts);
         }
-        self.starts.push(self.nodes.len() as u32);
+        let count = placer.count;
+        self.nodes.truncate(count);
+        self.links.truncate(count);
     }
 
     /// Closes the nodes that a facet is in the way of.
-    fn block(&mut self, rules: &Rules, facet: &Facet, number: u32) {
-        let width = self.width;
+    #[inline]
+    fn block(&mut self, rules: &Rules, reach: &Reach, facet: &Facet, number: u32) {
+        let (width, is_low) = (self.width, facet.role == Role::Obstacle);
+        if !is_low && !reach.meets(facet) {
+            return;
+        }
         if facet.is_upright() {
             // Cut across its length, a strip is at most two cells and has the heights of both.
             let axis = facet.long_axis();
@@ -179,10 +179,13 @@ impl Graph {
         }
         let spread = (facet.slope[0].abs() + facet.slope[1].abs()) / 2.0;
         facet.strips(1, width, |strip| {
-            let row = strip.line * width;
+            if !is_low && !reach.meets_strip(&strip) {
+                return;
+            }
+            let (row, start) = (strip.line * width, facet.height_at(0.5, strip.line as f32 + 0.5));
             let nodes = self.nodes_in(row + strip.first..row + strip.last + 1);
             self.close(rules, nodes, (facet.role, number), |node| {
-                let middle = facet.height_at(f32::from(node.x) + 0.5, f32::from(node.z) + 0.5);
+                let middle = start + facet.slope[0] * f32::from(node.x);
                 [greater(middle - spread, strip.bottom), lesser(middle + spread, strip.top)]
             });
         });
@@ -196,41 +199,126 @@ impl Graph {
         (role, facet): (Role, u32),
         heights: impl Fn(&Node) -> [f32; 2],
     ) {
-        for node in &mut self.nodes[nodes.start as usize..nodes.end as usize] {
+        let (first, end) = (nodes.start as usize, nodes.end as usize);
+        for (node, index) in self.nodes[first..end].iter_mut().zip(first..) {
             let ([bottom, top], [low, high]) = (heights(node), node.room(role, rules));
             if (top > low) & (bottom < high) {
                 let next = std::mem::replace(&mut node.blockers, self.blockers.len() as u32);
                 self.blockers.push(Blocker { facet, next });
+                let links = std::mem::take(&mut self.links[index]);
+                for direction in [EAST, NORTH, WEST, SOUTH] {
+                    self.links[links[direction] as usize][direction ^ 2] = NONE;
+                }
             }
         }
     }
+}
 
-    fn link(&mut self, step: f32) {
-        self.links.clear();
-        self.links.resize(self.nodes.len(), [NONE; 4]);
-        let (nodes, starts, links) = (&self.nodes[..], &self.starts[..], &mut self.links[..]);
-        for (index, node) in nodes.iter().enumerate().filter(|item| item.1.is_open()) {
-            let mut join = |cell: usize, direction: usize| {
-                for other in starts[cell] as usize..starts[cell + 1] as usize {
-                    let near = &nodes[other];
-                    let climb = step + greater(node.rise, near.rise);
-                    if (near.height - node.height).abs() <= climb
-                        && near.is_open()
-                        && links[other][direction - 2] == NONE
-                    {
-                        links[other][direction - 2] = index as u32;
-                        links[index][direction] = other as u32;
-                        return;
+/// Makes nodes in order, linking each to those west and south of it.
+struct Placer<'a> {
+    rules: Rules,
+    nodes: &'a mut [Node],
+    links: &'a mut [[u32; 4]],
+    steps: &'a mut [f32],
+    twisted: &'a mut Vec<u32>,
+    /// The height and rise of each floor in a cell.
+    stack: &'a mut Vec<[f32; 2]>,
+    count: usize,
+}
+
+impl Placer<'_> {
+    #[inline(always)]
+    fn place_row(&mut self, columns: &Columns, z: usize, width: usize, starts: &mut [u32]) {
+        let (done, starts) = starts.split_at_mut(z * width);
+        let (heads, starts) = (&columns.heads[z * width..][..width], &mut starts[..width + 1]);
+        let (below, row_start) = (&done[z.saturating_sub(1) * width..], self.count as u32);
+        let mut west = 0..0;
+        for (x, &head) in heads.iter().enumerate() {
+            let first = self.count as u32;
+            starts[x] = first;
+            if head != 0 {
+                let start_below = |x: usize| below.get(x).copied().unwrap_or(row_start);
+                let beside = [west, start_below(x)..start_below(x + 1)];
+                self.place_cell(columns, head, [x as u16, z as u16], beside);
+            }
+            west = first..self.count as u32;
+        }
+        starts[width] = self.count as u32;
+    }
+
+    #[inline(always)]
+    fn place_cell(&mut self, columns: &Columns, head: u32, at: [u16; 2], beside: [Range<u32>; 2]) {
+        let first = &columns.patches[head as usize];
+        if first.next == 0 {
+            return self.add_open([first.height, first.rise], at, &beside);
+        }
+        let second = &columns.patches[first.next as usize];
+        if second.next == 0 {
+            let (upper, lower) =
+                if first.height < second.height { (second, first) } else { (first, second) };
+            self.add_open([upper.height, upper.rise], at, &beside);
+            return self.add_under(upper.height, [lower.height, lower.rise], at, &beside);
+        }
+        self.stack.clear();
+        self.stack.extend(columns.from(head).map(|patch| [patch.height, patch.rise]));
+        self.stack.sort_by(|a, b| b[0].total_cmp(&a[0]));
+        let mut above = f32::INFINITY;
+        for index in 0..self.stack.len() {
+            self.add_under(above, self.stack[index], at, &beside);
+            above = self.stack[index][0];
+        }
+    }
+
+    #[inline(always)]
+    fn add_under(
+        &mut self,
+        above: f32,
+        [height, rise]: [f32; 2],
+        [x, z]: [u16; 2],
+        beside: &[Range<u32>; 2],
+    ) {
+        let room = above - height;
+        if room <= self.rules.step + rise {
+            return;
+        }
+        if room >= self.rules.height {
+            return self.add_open([height, rise], [x, z], beside);
+        }
+        self.nodes[self.count] = Node { height, rise, blockers: UNDER_A_FLOOR, x, z };
+        self.count += 1;
+    }
+
+    #[inline(always)]
+    fn add_open(&mut self, [height, rise]: [f32; 2], [x, z]: [u16; 2], beside: &[Range<u32>; 2]) {
+        let node = Node { height, rise, blockers: 0, x, z };
+        let west = self.join(&node, beside[0].clone(), EAST);
+        let south = self.join(&node, beside[1].clone(), NORTH);
+        let corners = [self.links[west as usize][SOUTH], self.links[south as usize][WEST]];
+        if corners[0] != corners[1] {
+            self.twisted.extend([self.count as u32, west, south, corners[0], corners[1]]);
+        }
+        self.nodes[self.count] = node;
+        self.links[self.count] = [NONE, NONE, west, south];
+        self.count += 1;
+    }
+
+    /// Finds the new node's neighbour among some nodes, and links that back in `direction`.
+    #[inline(always)]
+    fn join(&mut self, node: &Node, candidates: Range<u32>, direction: usize) -> u32 {
+        for other in candidates {
+            let near = &self.nodes[other as usize];
+            let step = (near.height - node.height).abs() - greater(node.rise, near.rise);
+            let back = &mut self.links[other as usize][direction];
+            if step <= self.rules.step && near.blockers | *back == 0 {
+                *back = self.count as u32;
+                if step > 0.01 {
+                    for end in [other as usize, self.count] {
+                        self.steps[end] = greater(self.steps[end], step);
                     }
                 }
-            };
-            let cell = usize::from(node.z) * self.width + usize::from(node.x);
-            if node.x > 0 {
-                join(cell - 1, WEST);
-            }
-            if node.z > 0 {
-                join(cell - self.width, SOUTH);
+                return other;
             }
         }
+        NONE
     }
 }

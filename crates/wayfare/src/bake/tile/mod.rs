@@ -17,6 +17,7 @@ mod graph;
 mod kinds;
 mod plain;
 mod polygons;
+mod reach;
 mod regions;
 mod relief;
 mod shapes;
@@ -24,6 +25,7 @@ mod simplify;
 mod sites;
 mod trace;
 
+pub(super) use facet::{greater, lesser};
 pub(super) use frame::Rules;
 
 use super::{Volume, level::Triangle};

@@ -94,8 +94,9 @@ impl Regions {
     ) {
         self.contacts.clear();
         for square in squares {
-            let [a, b, c, d] = graph.square(square).map(|node| u8::from(is_free[node as usize]));
-            let corners = a | b << 1 | c << 2 | d << 3;
+            let ([a, b, c, d], bit) =
+                (graph.square(square), |node: u32| u8::from(is_free[node as usize]));
+            let corners = bit(a) | bit(b) << 1 | bit(c) << 2 | bit(d) << 3;
             if corners == 0 || corners != 15 && !is_whole(graph, square) {
                 continue;
             }
@@ -108,7 +109,7 @@ impl Regions {
             }
             self.runs[run as usize].end += 1;
             (self.corners[square as usize], self.run_of[square as usize]) = (corners, run);
-            let [south, west] = [SOUTH, WEST].map(|direction| graph.next(square, direction));
+            let (south, west) = (graph.next(square, SOUTH), graph.next(square, WEST));
             let below = self.run_of(south);
             let is_noted = corners == 15
                 && self.run_of(west) == run

@@ -2,16 +2,16 @@
 //! all are near (Garland and Heckbert, 1995).
 
 use super::{
-    facet::{greater, lesser},
+    facet::{greater, lesser, whole},
     frame::{Frame, centre},
     graph::{EAST, Graph, NORTH},
     regions::Run,
 };
 use crate::geometry::{Vec2, sides};
-use std::collections::BinaryHeap;
+use std::{collections::BinaryHeap, ops::Range};
 
 /// How far the surface may be from a sample.
-const TOLERANCE: f32 = 0.52;
+const TOLERANCE: f32 = 0.44;
 const NO_NEIGHBOUR: u32 = u32::MAX;
 
 #[derive(Clone, Copy)]
@@ -29,7 +29,7 @@ pub(super) struct Heights {
     width: usize,
     samples: Vec<Sample>,
     /// The stretches of `samples` that are in use.
-    filled: Vec<std::ops::Range<usize>>,
+    filled: Vec<Range<usize>>,
 }
 
 pub(super) type Point = (Vec2, f32);
@@ -49,7 +49,8 @@ impl Heights {
             for cell in row + run.start..row + run.end + 1 {
                 for (cell, node) in [(cell, node), (cell + self.width, graph.next(node, NORTH))] {
                     if self.samples[cell].slack == f32::INFINITY {
-                        self.samples[cell] = sample(graph, node);
+                        let (height, slack) = (graph.node(node).height, graph.steps[node as usize]);
+                        self.samples[cell] = Sample { height, slack };
                     }
                 }
                 node = graph.next(node, EAST);
@@ -85,41 +86,19 @@ impl Heights {
         if area < 1e-3 {
             return None;
         }
-        let [up_b, up_c] = [1, 2].map(|corner| f64::from(corners[corner].1 - base));
+        let (up_b, up_c) = (f64::from(corners[1].1 - base), f64::from(corners[2].1 - base));
         let slope = (ab.left() * up_c - ac.left() * up_b) * (1.0 / area);
-        let rates = [(a, b), (b, c), (c, a)]
-            .map(|(from, to)| (from, to, (to.x - from.x) / (to.y - from.y)));
         let mut worst = (TOLERANCE, None);
-        for z in (a.y.min(b.y).min(c.y) + 0.5) as usize..(a.y.max(b.y).max(c.y) + 0.5) as usize {
-            let (mut west, mut east) = (0.0f64, self.width as f64 - 1.0);
-            for (from, to, rate) in rates {
-                let x = from.x + (z as f64 + 0.5 - from.y) * rate;
-                if to.y > from.y {
-                    east = east.min(x - INSET);
-                } else if to.y < from.y {
-                    west = west.max(x + INSET);
-                }
+        let rate = slope.x as f32;
+        for_each_row([a, b, c], self.width, |z, cells| {
+            let row = &self.samples[z * self.width..][cells.clone()];
+            let start = base + (centre(cells.start, z) - a).dot(slope) as f32;
+            let (most, index) = worst_of(row, start, rate, worst.0);
+            if let Some(index) = index {
+                worst = (most, Some((cells.start + index, z, row[index].height)));
             }
-            let (first, end) = ((west + 0.5) as usize, (east + 0.5) as usize);
-            let Some(row) = self.samples.get(z * self.width + first..z * self.width + end) else {
-                continue;
-            };
-            let (start, rate) = (base + (centre(first, z) - a).dot(slope) as f32, slope.x as f32);
-            let error = |(index, sample): (usize, &Sample)| {
-                (start + rate * index as i32 as f32 - sample.height).abs() - sample.slack
-            };
-            // Errors above the tolerance are positive, so their bits sort as they do.
-            let most = row.iter().enumerate().map(|item| error(item).to_bits() as i32).max();
-            if let Some(most) = most.filter(|&most| most > worst.0.to_bits() as i32) {
-                let index =
-                    row.iter().enumerate().position(|item| error(item).to_bits() as i32 == most);
-                worst = (
-                    f32::from_bits(most as u32),
-                    index.map(|i| (centre(first + i, z), row[i].height)),
-                );
-            }
-        }
-        worst.1.map(|point| (worst.0, point))
+        });
+        worst.1.map(|(x, z, height)| (worst.0, (centre(x, z), height)))
     }
 
     /// Adds the points between two that a side needs, the same whichever way it runs.
@@ -149,17 +128,45 @@ impl Heights {
     }
 }
 
-/// Samples on a side that is not a row belong to neither triangle.
-const INSET: f64 = 1e-3;
-
-fn sample(graph: &Graph, index: u32) -> Sample {
-    let node = graph.node(index);
-    let mut slack = 0.0;
-    for other in graph.links[index as usize].into_iter().filter(|&other| other != 0) {
-        let other = graph.node(other);
-        slack = greater(slack, (other.height - node.height).abs() - greater(other.rise, node.rise));
+/// Visits the cells whose centres are inside a counter-clockwise triangle, and not at its sides.
+#[inline(always)]
+fn for_each_row(corners: [Vec2; 3], width: usize, mut visit: impl FnMut(usize, Range<usize>)) {
+    const INSET: f32 = 4e-3;
+    // Each side bounds the rows from the west or from the east, and is far off on the other hand.
+    let (mut west, mut east) = ([[0.0; 3]; 3], [[width as f32, 0.0, 0.0]; 3]);
+    for side in 0..3 {
+        let (from, to) = (corners[side], corners[(side + 1) % 3]);
+        let line = [from.x as f32, from.y as f32, ((to.x - from.x) / (to.y - from.y)) as f32];
+        if to.y > from.y + 1e-6 {
+            east[side] = line;
+        } else if to.y < from.y - 1e-6 {
+            west[side] = line;
+        }
     }
-    Sample { height: node.height, slack: lesser(slack, f32::MAX) }
+    let [a, b, c] = [corners[0].y as f32, corners[1].y as f32, corners[2].y as f32];
+    let cell = |at: f32| whole(lesser(greater(at + 0.5, 0.0), width as f32));
+    for z in cell(lesser(lesser(a, b), c) + INSET)..cell(greater(greater(a, b), c) - INSET) {
+        let x = |[x, from, rate]: [f32; 3]| x + (z as i32 as f32 + 0.5 - from) * rate;
+        let first = cell(greater(greater(x(west[0]), x(west[1])), x(west[2])) + INSET);
+        let end = cell(lesser(lesser(x(east[0]), x(east[1])), x(east[2])) - INSET);
+        if first < end {
+            visit(z, first..end);
+        }
+    }
+}
+
+/// The largest error of a line along a row, and where it is if that is above `known`.
+#[inline(always)]
+fn worst_of(row: &[Sample], start: f32, rate: f32, known: f32) -> (f32, Option<usize>) {
+    let (mut worst, mut line) = ((known, None), start);
+    for (index, sample) in row.iter().enumerate() {
+        let error = (line - sample.height).abs() - sample.slack;
+        if error > worst.0 {
+            worst = (error, Some(index));
+        }
+        line += rate;
+    }
+    worst
 }
 
 /// A Delaunay triangulation of one convex polygon, as half-edges: three to a triangle.
@@ -347,8 +354,8 @@ impl Relief {
         self.changed.sort_unstable();
         self.changed.dedup();
         for triangle in self.changed.drain(..) {
-            let corners =
-                [0, 1, 2].map(|i| self.points[self.starts[3 * triangle as usize + i] as usize]);
+            let corner = |i: usize| self.points[self.starts[3 * triangle as usize + i] as usize];
+            let corners = [corner(0), corner(1), corner(2)];
             let worst = heights.worst_in(corners);
             self.worst[triangle as usize] = worst;
             self.queue.extend(worst.map(|(error, _)| (error.to_bits(), triangle)));

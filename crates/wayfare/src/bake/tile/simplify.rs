@@ -14,11 +14,13 @@ use crate::geometry::Vec2;
 /// Points this near to a line are on it.
 const STRAIGHT: f64 = 0.012;
 /// How far an outline may move toward its wall.
-const TOWARD_WALL: f64 = 0.12;
+const TOWARD_WALL: f64 = 0.08;
 /// How far it may move away. Twice this must leave room in the narrowest door.
-const FROM_WALL: f64 = 0.56;
+const FROM_WALL: f64 = 0.46;
 /// How far the border between two kinds may move. It is traced along the sides of squares.
 const BETWEEN_KINDS: f64 = 1.0;
+/// A longer side is a real wall, and not part of an arc.
+const REAL_SIDE: f64 = 6.0;
 /// The most sides that one vertex is tried in place of.
 const LONGEST_ARC: usize = 16;
 
@@ -183,6 +185,9 @@ impl Simplifier<'_> {
             let mut vertex = Vertex { at: self.at(bends[side + 1]), marks: [side + 1; 2] };
             let mut misses = 0;
             for next in side + 2..(side + LONGEST_ARC).min(bends.len() - 1) {
+                if (self.at(bends[next]) - self.at(bends[next - 1])).magnitude() > REAL_SIDE {
+                    break;
+                }
                 match self.meeting(&bends[side..next + 2]) {
                     Some(at) => (vertex, misses) = (Vertex { at, marks: [side + 1, next] }, 0),
                     None if misses == 1 => break,

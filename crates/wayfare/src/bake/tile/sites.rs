@@ -9,11 +9,10 @@ use super::{
     frame::Rules,
     graph::{Graph, NONE, Node},
 };
-use crate::geometry::{Vec2, sides};
+use crate::geometry::Vec2;
 
-/// The steps to the cells around, counter-clockwise from the east.
-const AROUND: [[i32; 2]; 8] =
-    [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]];
+/// The step to a neighbouring cell in each direction.
+const STEPS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 /// The square of the distance to the far corner of a neighbouring cell, and a little more.
 const NEIGHBOURHOOD: f64 = 6.0;
@@ -87,19 +86,20 @@ impl Surroundings<'_> {
         let mut nearest =
             Nearest { from: node.at(), site: Site::NOWHERE, distance_squared: f64::INFINITY };
         let links = self.graph.links[index as usize];
-        for (turn, &toward) in AROUND.iter().enumerate() {
-            let (before, after) = (turn / 2, turn.div_ceil(2) % 4);
-            let is_diagonal = before != after;
-            let reached = if is_diagonal {
-                self.graph.next(links[before], after) | self.graph.next(links[after], before)
-            } else {
-                links[before]
-            };
-            if reached != NONE {
-                continue;
+        for direction in (0..4).filter(|&direction| links[direction] == NONE) {
+            if !self.offer_walls(index, STEPS[direction], seen, &mut nearest) {
+                self.ledge(node, STEPS[direction]).into_iter().for_each(|site| nearest.offer(site));
             }
-            let is_walled = self.offer_walls(index, toward, seen, &mut nearest);
-            if !is_walled && (!is_diagonal || links[before] != NONE && links[after] != NONE) {
+        }
+        for (before, after) in [(0, 1), (1, 2), (2, 3), (3, 0)] {
+            let toward = [STEPS[before][0] + STEPS[after][0], STEPS[before][1] + STEPS[after][1]];
+            // A side with no link leads to a neighbour that is nearer to the corner cell than this node.
+            if links[before] != NONE
+                && links[after] != NONE
+                && self.graph.next(links[before], after) | self.graph.next(links[after], before)
+                    == NONE
+                && !self.offer_walls(index, toward, seen, &mut nearest)
+            {
                 self.ledge(node, toward).into_iter().for_each(|site| nearest.offer(site));
             }
         }
@@ -125,9 +125,12 @@ impl Surroundings<'_> {
             let memo = &mut seen[facet as usize];
             if memo.0 != index {
                 let facet = &self.facets[facet as usize];
-                let site = wall(facet, node.room(facet.role, self.rules), node.at());
-                site.into_iter().for_each(|site| nearest.offer(site));
-                *memo = (index, site.is_some());
+                let least = f64::from(facet.least_distance_squared(nearest.from.to_f32()));
+                let is_wall = least > nearest.distance_squared - 1e-3 || {
+                    let site = wall(facet, node.room(facet.role, self.rules), nearest.from);
+                    site.inspect(|&site| nearest.offer(site)).is_some()
+                };
+                *memo = (index, is_wall);
             }
             is_walled |= memo.1;
         };
@@ -148,7 +151,9 @@ impl Surroundings<'_> {
         let (from, direction) = (node.at(), Vec2::new(toward[0].into(), toward[1].into()));
         let mut farthest: Option<(f64, [Vec2; 2])> = None;
         for back in [0, -1] {
-            for patch in self.columns.at(self.cell_beside(node, toward.map(|step| step * back))) {
+            for patch in
+                self.columns.at(self.cell_beside(node, [toward[0] * back, toward[1] * back]))
+            {
                 if (patch.height - node.height).abs() <= self.rules.step + node.rise
                     && let Some(exit) = exit(&self.facets[patch.facet as usize], from, direction)
                     && exit.0 > farthest.map_or(-1.5, |best| best.0)
@@ -177,8 +182,9 @@ impl Surroundings<'_> {
 
 /// How far along a line it leaves a floor, and by which side.
 fn exit(floor: &Facet, from: Vec2, direction: Vec2) -> Option<(f64, [Vec2; 2])> {
-    let corners = floor.corners.map(plan);
-    let offsets = corners.map(|corner| direction.cross(corner - from));
+    let corners = floor.outline();
+    let offset = |corner: usize| direction.cross(corners[corner] - from);
+    let offsets = [offset(0), offset(1), offset(2)];
     [(0, 1), (1, 2), (2, 0)].into_iter().find_map(|(a, b)| {
         (offsets[a] <= 0.0 && offsets[b] >= 0.0 && offsets[a] < offsets[b]).then(|| {
             let at = corners[a].lerp(corners[b], offsets[a] / (offsets[a] - offsets[b]));
@@ -191,7 +197,9 @@ fn exit(floor: &Facet, from: Vec2, direction: Vec2) -> Option<(f64, [Vec2; 2])> 
 fn wall(facet: &Facet, [low, high]: [f32; 2], from: Vec2) -> Option<Site> {
     let (outline, count) = slice(facet, low, high);
     let mut best = (NEIGHBOURHOOD, None);
-    for (a, b) in sides(&outline[..count]) {
+    let mut b = *outline[..count].last()?;
+    for &next in &outline[..count] {
+        let a = std::mem::replace(&mut b, next);
         let at = from.nearest_on(a, b);
         let distance_squared = (at - from).dot(at - from);
         if distance_squared < best.0 {
@@ -207,7 +215,8 @@ fn wall(facet: &Facet, [low, high]: [f32; 2], from: Vec2) -> Option<Site> {
 /// The outline on the ground plane of the part of a facet between two heights.
 fn slice(facet: &Facet, low: f32, high: f32) -> ([Vec2; 6], usize) {
     let (mut outline, mut count) = ([Vec2::ZERO; 6], 0);
-    for (a, b) in [(0, 1), (1, 2), (2, 0)].map(|(a, b)| (facet.corners[a], facet.corners[b])) {
+    let [first, second, third] = facet.corners;
+    for (a, b) in [(first, second), (second, third), (third, first)] {
         let mut add = |point: Vec2| {
             outline[count] = point;
             count += 1;

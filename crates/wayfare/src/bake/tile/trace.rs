@@ -151,7 +151,7 @@ impl Tracer<'_> {
         }
         let (free, blocked) = if piece.is_wall { (from, to) } else { (to, from) };
         let share = self.clearance.crossing(self.graph, free, blocked);
-        let [near, far] = [free, blocked].map(|node| self.graph.node(node));
+        let (near, far) = (self.graph.node(free), self.graph.node(blocked));
         let height = near.height + (far.height - near.height) * share as f32;
         Mark { at: near.at().lerp(far.at(), share), height, node: blocked, beyond, is_pinch: false }
     }
