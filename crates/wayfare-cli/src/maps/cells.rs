@@ -34,7 +34,12 @@ pub fn open_tiles(tiles: &TileMap, args: &MapArgs) -> Result<Opened> {
     );
     let (choices, file) = (choices(args)?, || args.file.display().to_string());
     if !args.shape.navmesh {
-        let map = finish(tiles.to_terrain(&choices).with_context(file)?, args);
+        let map = tiles.to_terrain(&choices).with_context(file)?;
+        let layout = |moves| if let Moves::Hex(layout) = moves { Some(layout) } else { None };
+        if args.shape.moves.is_some_and(|name| layout(moves(name)) != layout(map.moves)) {
+            console::warn("--moves gives the cells other neighbours than they have in the editor");
+        }
+        let map = finish(map, args);
         return build(args, || GridMap::new(map, None, args));
     }
     let outlines = tiles.to_level(&choices).with_context(file)?;

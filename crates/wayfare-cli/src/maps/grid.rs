@@ -199,7 +199,11 @@ struct GridFinder<'a> {
 impl Finder for GridFinder<'_> {
     fn find(&mut self, ends: Ends) -> Result<Route<'_>> {
         let GridMap { grid, terrain, search, radius, .. } = self.map;
-        let [from, to] = locate(terrain, ends)?;
+        let [from, to] = if terrain.numbering.is_plain() {
+            [cell(ends[0], "start")?, cell(ends[1], "goal")?]
+        } else {
+            locate(terrain, ends)?
+        };
         let mut path = self.search.find_path(grid, from, to, &self.query)?;
         if search.smooth {
             let margin = (radius - (self.query.width - 1) as f32 / 2.0).max(0.0);
@@ -216,20 +220,11 @@ pub fn locate(map: &TerrainMap, [from, to]: Ends) -> Result<[Cell; 2]> {
         let [x, y] = cell(point, role)?;
         let cell = map.numbering.to_grid([x, y]);
         let terrain = map.terrain_at(cell).filter(|terrain| terrain.name != Terrain::OUTSIDE);
-        let terrain =
-            terrain.with_context(|| format!("the {role} ({x}, {y}) is off the {}", extent(map)))?;
+        let terrain = terrain.with_context(|| format!("the {role} ({x}, {y}) is off the map"))?;
         ensure!(role == "goal" || terrain.cost.is_some(), "the start ({x}, {y}) is in a wall");
         Ok(cell)
     };
     Ok([locate(from, "start")?, locate(to, "goal")?])
-}
-
-fn extent(map: &TerrainMap) -> String {
-    if map.numbering.is_plain() {
-        format!("{}x{} grid", map.width, map.height)
-    } else {
-        "map".into()
-    }
 }
 
 fn editor_cells<'a>(map: &TerrainMap, cells: &'a [Cell], scratch: &'a mut Vec<Cell>) -> &'a [Cell] {
