@@ -36,10 +36,14 @@ fn connectivity(soup: &Soup, targets: &mut Targets) {
     let (surface, mut detour) = (mesh.surface(), recast.detour());
     let islands: Vec<usize> = surface.polygons().map(|polygon| polygon.island()).collect();
     let island = |point| island(&surface, &islands, point);
-    let mut breaks: Vec<([f32; 3], usize)> = Vec::new();
+    let (mut breaks, mut enclosed): (Vec<([f32; 3], usize)>, _) = (Vec::new(), 0);
     for [from, to] in connected_pairs(&recast, PAIRS) {
         let place = match [from, to].map(island) {
             [Some(one), Some(other)] if one == other => continue,
+            [None, None] if is_enclosed(soup, from) => {
+                enclosed += 1;
+                continue;
+            }
             [None, _] => from,
             [_, None] => to,
             [start, _] => {
@@ -58,9 +62,43 @@ fn connectivity(soup: &Soup, targets: &mut Targets) {
     for (place, count) in breaks.iter().take(8) {
         println!("  {count} of Recast's paths leave our island near {place:.2?}");
     }
-    let share =
-        100.0 - 100.0 * breaks.iter().map(|known| known.1).sum::<usize>() as f64 / PAIRS as f64;
+    if enclosed > 0 {
+        println!("  {enclosed} of Recast's pairs are inside solids, and left out");
+    }
+    let broken: usize = breaks.iter().map(|known| known.1).sum();
+    let share = 100.0 - 100.0 * broken as f64 / (PAIRS - enclosed) as f64;
     targets.at_least(&format!("{} % of Recast's pairs connected", soup.name), share, 98.0);
+}
+
+/// Whether, from just above a point, each way along X and Z and straight up has left more solids
+/// than it has entered at some time. This shares nothing with the baker's own test.
+fn is_enclosed(soup: &Soup, [x, y, z]: [f32; 3]) -> bool {
+    let eye = [x, y + 1.0, z];
+    [(0, 1.0), (0, -1.0), (2, 1.0), (2, -1.0), (1, 1.0)].into_iter().all(
+        |(axis, sign): (usize, f32)| {
+            let hit = |corners: &[u32; 3]| {
+                let [a, b, c] = corners.map(|index| {
+                    [1, 2, 0].map(|turn| {
+                        let turned = (axis + turn) % 3;
+                        soup.vertices[index as usize][turned] - eye[turned]
+                    })
+                });
+                let weights = [(b, c), (c, a), (a, b)].map(|(p, q)| p[0] * q[1] - p[1] * q[0]);
+                let whole: f32 = weights.iter().sum();
+                let distance =
+                    sign * (weights[0] * a[2] + weights[1] * b[2] + weights[2] * c[2]) / whole;
+                let is_hit = weights.iter().all(|weight| weight * whole > 0.0) && distance > 0.0;
+                is_hit.then_some((distance, (whole * sign).signum()))
+            };
+            let mut hits: Vec<(f32, f32)> = soup.triangles.iter().filter_map(hit).collect();
+            hits.sort_by(|a, b| a.partial_cmp(b).unwrap());
+            let mut left = 0.0;
+            hits.iter().any(|hit| {
+                left += hit.1;
+                left > 0.0
+            })
+        },
+    )
 }
 
 /// Detour's path in short steps, each on its mesh.

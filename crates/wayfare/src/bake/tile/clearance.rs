@@ -10,7 +10,7 @@ use super::{
 use crate::geometry::Vec2;
 
 /// A free node clears the radius by this much, so that outlines on two sides of it never touch.
-const SLACK: f64 = 0.02;
+const SLACK: f64 = 0.003;
 
 #[derive(Clone, Copy)]
 struct Nearest {
@@ -128,12 +128,17 @@ impl Clearance {
         for _ in 0..6 {
             share = clear.0 + (close.0 - clear.0) * clear.1 / (clear.1 - close.1);
             match excess(share) {
-                excess if excess > 1e-3 => clear = (share, excess),
-                excess if excess < -1e-3 => close = (share, excess),
+                excess if excess > 5e-4 => clear = (share, excess),
+                excess if excess < -5e-4 => close = (share, excess),
                 _ => break,
             }
         }
         share.clamp(SLACK, 0.998)
+    }
+
+    /// The direction of the wall nearest to a node, if that runs at an angle to the axes.
+    pub(super) fn slant(&self, node: u32) -> Option<Vec2> {
+        self.site(node).slant()
     }
 
     /// Whether a point near a node keeps the radius, less `tolerance`, from the sites around.

@@ -70,6 +70,8 @@ pub(super) struct Frame {
     pub(super) width: usize,
     origin: Vec2,
     scale: f64,
+    /// The spacing of the points that outlines may have, in the level's units: a power of two.
+    grain: f64,
 }
 
 impl Frame {
@@ -80,6 +82,7 @@ impl Frame {
             width: rules.side + 2 * rules.margin + 1,
             origin: Vec2::new(start(tile[0]), start(tile[1])),
             scale: 1.0 / rules.cell,
+            grain: libm::ldexp(0.5, libm::frexp(rules.cell / 256.0).1),
         }
     }
 
@@ -93,11 +96,16 @@ impl Frame {
         [self.inner().start as f64 + 0.5, self.inner().end as f64 + 0.5]
     }
 
-    /// A level's point as x, z and then height.
+    /// A level's point as x, z and then height. It is rounded in the same way for every tile, so
+    /// that neighbours find the same outline at their seam.
     #[inline]
     pub(super) fn local(&self, [x, y, z]: [f32; 3]) -> [f32; 3] {
-        let [x, z] = self.local_plan([x, z]).to_f32();
-        [x, z, (f64::from(y) * self.scale) as f32]
+        let at = self.local_plan([x, z]);
+        [
+            round_to(at.x, 1.0 / 4096.0) as f32,
+            round_to(at.y, 1.0 / 4096.0) as f32,
+            (f64::from(y) * self.scale) as f32,
+        ]
     }
 
     #[inline]
@@ -110,15 +118,23 @@ impl Frame {
         [x, (f64::from(height) * self.rules.cell) as f32, z]
     }
 
-    /// The nearest point that the navmesh can store.
+    /// The nearest point that an outline may have. A wall at a round number keeps it.
     pub(super) fn snapped(&self, at: Vec2) -> Vec2 {
-        self.local_plan(((at + self.origin) * self.rules.cell).to_f32())
+        let at = (at + self.origin) * self.rules.cell;
+        self.local_plan([round_to(at.x, self.grain) as f32, round_to(at.y, self.grain) as f32])
     }
 
     /// A coordinate at which `f32` is at least as coarse as it is anywhere in the frame.
     pub(super) fn magnitude(&self) -> f64 {
         2.0 * (self.origin.magnitude() + self.width as f64)
     }
+}
+
+/// The nearest multiple of a power of two.
+#[inline(always)]
+fn round_to(value: f64, unit: f64) -> f64 {
+    let shift = 6_755_399_441_055_744.0 * unit;
+    value + shift - shift
 }
 
 pub(super) fn centre(x: usize, z: usize) -> Vec2 {

@@ -7,13 +7,16 @@
 //! | `sites`, `clearance` | each node's exact distance from the nearest wall or ledge |
 //! | `regions`, `trace` | the outlines at the agent's radius, storey by storey |
 //! | `simplify`, `shapes` | few vertices for them |
-//! | `polygons`, `relief` | convex polygons and their heights |
+//! | `polygons` | convex polygons |
+//! | `heights`, `relief`, `detail` | the triangles that give their heights |
 
 mod clearance;
 mod columns;
+mod detail;
 mod facet;
 mod frame;
 mod graph;
+mod heights;
 mod kinds;
 mod plain;
 mod polygons;
@@ -85,9 +88,10 @@ impl TileBaker {
         self.outline(frame, &zones)?;
         let mut baked = BakedTile { roomy_area: self.roomy_area(frame), ..BakedTile::default() };
         baked.enclosed_area = self.drop_regions(frame) * rules.cell * rules.cell;
-        let Self { graph, regions, outlines, shapes, .. } = self;
+        let Self { facets, columns, graph, regions, outlines, shapes, .. } = self;
         shapes.fit(frame, graph, &self.clearance, outlines);
-        let sources = polygons::Sources { frame, graph, regions, outlines, shapes };
+        let ground = &sites::Surroundings { rules: &frame.rules, facets, columns, graph };
+        let sources = polygons::Sources { frame, ground, regions, outlines, shapes };
         self.polygons.emit(&sources, &mut baked);
         Ok(baked)
     }

@@ -28,10 +28,9 @@ pub(super) fn bake(frame: &Frame, facets: &[Facet]) -> Option<BakedTile> {
     }
     let [low, high] = frame.sides();
     let mut baked = BakedTile::default();
-    baked.tile.vertices.extend(
-        [[low, low], [high, low], [high, high], [low, high]]
-            .map(|[x, z]| frame.world(Vec2::new(x, z), floor.height_at(x as f32, z as f32))),
-    );
+    baked.tile.vertices.extend([[low, low], [high, low], [high, high], [low, high]].map(
+        |[x, z]| frame.world(frame.snapped(Vec2::new(x, z)), floor.height_at(x as f32, z as f32)),
+    ));
     baked.tile.add_polygon(&[0, 1, 2, 3], floor.kind);
     let side = (high - low) * frame.rules.cell;
     baked.area = side * side;

@@ -2,22 +2,21 @@
 
 use super::{
     BakedTile,
+    detail::{Detail, LEVEL, Polygon},
     frame::Frame,
     graph::{EAST, Graph},
+    heights::{Heights, Point},
     regions::{Regions, Run},
-    relief::{Heights, Relief},
     shapes::{Shapes, doubled_area},
     simplify::Vertex,
+    sites::Surroundings,
     trace::Outlines,
 };
 use crate::{
     Kind,
-    geometry::{Lattice, Region, Vec2, is_convex, merge_convex, sides, triangulate},
+    geometry::{Lattice, Region, Vec2, is_convex, merge_convex, triangulate},
 };
 use std::ops::Range;
-
-/// Heights that differ by less make a level floor.
-const LEVEL: f32 = 0.01;
 
 #[derive(Default)]
 pub(super) struct Polygons {
@@ -29,14 +28,14 @@ pub(super) struct Polygons {
     /// The outlines of a region's polygons, and where each ends.
     corners: Vec<u32>,
     ends: Vec<usize>,
-    detail: Vec<[u32; 3]>,
+    outline: Vec<Point>,
     heights: Heights,
-    relief: Relief,
+    detail: Detail,
 }
 
 pub(super) struct Sources<'a> {
     pub(super) frame: &'a Frame,
-    pub(super) graph: &'a Graph,
+    pub(super) ground: &'a Surroundings<'a>,
     pub(super) regions: &'a Regions,
     pub(super) outlines: &'a Outlines,
     pub(super) shapes: &'a Shapes,
@@ -54,14 +53,15 @@ impl Polygons {
     }
 
     fn emit_region(&mut self, sources: &Sources, rings: Range<usize>, into: &mut BakedTile) {
-        let Sources { frame, graph, outlines, shapes, .. } = *sources;
+        let Sources { frame, ground, outlines, shapes, .. } = *sources;
+        let graph = ground.graph;
         let region = outlines.rings[rings.start].region;
         let runs = &self.runs[self.runs.partition_point(|run| run.region < region)..];
         let runs = &runs[..runs.partition_point(|run| run.region == region)];
         let (kind, base) = (runs[0].kind, graph.node(runs[0].first).height);
         let is_level = runs.iter().all(|run| is_level_with(graph, run, base));
         if !is_level {
-            self.heights.fill(frame, graph, runs.iter());
+            self.heights.fill(ground, frame.width, runs);
         }
         self.cut_up(sources, rings.clone());
         let height = |at: Vec2| {
@@ -80,7 +80,7 @@ impl Polygons {
         let world = |vertex: Vertex| frame.world(vertex.at, height(vertex.at));
         let walls = rings.clone().flat_map(|ring| shapes.walls(ring, outlines));
         into.rim.extend(walls.map(|(from, to)| [world(from), world(to)]));
-        self.add_polygons(frame, kind, is_level, into);
+        self.add_polygons(sources, kind, is_level, into);
     }
 
     /// Fills `points`, `corners` and `ends`.
@@ -141,35 +141,36 @@ impl Polygons {
         (self.points, self.edges) = region(&outer).without(&region(&holes)).faces(&[]);
     }
 
-    fn add_polygons(&mut self, frame: &Frame, kind: Kind, is_level: bool, into: &mut BakedTile) {
-        let tile = &mut into.tile;
+    fn add_polygons(
+        &mut self,
+        sources: &Sources,
+        kind: Kind,
+        is_level: bool,
+        into: &mut BakedTile,
+    ) {
+        let (frame, tile) = (sources.frame, &mut into.tile);
         let first = tile.vertices.len() as u32;
         let points = self.points.iter().zip(&self.point_heights);
         tile.vertices.extend(points.map(|(&at, &height)| frame.world(at, height)));
         let mut start = 0;
         for &end in &self.ends {
-            let outline = &mut self.corners[std::mem::replace(&mut start, end)..end];
+            let corners = &mut self.corners[std::mem::replace(&mut start, end)..end];
+            self.outline.clear();
             let point =
                 |&index: &u32| (self.points[index as usize], self.point_heights[index as usize]);
-            let area =
-                sides(outline).map(|(from, to)| point(&from).0.cross(point(&to).0)).sum::<f64>();
-            into.area += area / 2.0 * frame.rules.cell * frame.rules.cell;
-            self.detail.clear();
-            if !is_level {
-                self.relief.fit(&self.heights, outline.iter().map(point));
-                let (points, added) = (&self.relief.points, tile.vertices.len() as u32);
-                if !is_planar(points) {
-                    let index = |point: u32| match outline.get(point as usize) {
-                        Some(corner) => first + corner,
-                        None => added + point - outline.len() as u32,
-                    };
-                    self.detail.extend(self.relief.triangles().map(|triangle| triangle.map(index)));
-                    let inner = points[outline.len()..].iter();
-                    tile.vertices.extend(inner.map(|&(at, height)| frame.world(at, height)));
-                }
-            }
-            outline.iter_mut().for_each(|corner| *corner += first);
-            tile.add_detailed_polygon(outline, kind, &self.detail);
+            self.outline.extend(corners.iter().map(point));
+            corners.iter_mut().for_each(|corner| *corner += first);
+            into.area += doubled_area(&self.outline, |point| point.0) / 2.0
+                * frame.rules.cell
+                * frame.rules.cell;
+            let polygon =
+                Polygon { outline: &self.outline, corners, frame, facets: sources.ground.facets };
+            let detail = if is_level {
+                &[]
+            } else {
+                self.detail.of(&polygon, &self.heights, &mut tile.vertices)
+            };
+            tile.add_detailed_polygon(corners, kind, detail);
         }
     }
 }
@@ -183,8 +184,4 @@ fn is_level_with(graph: &Graph, run: &Run, height: f32) -> bool {
             .iter()
             .all(|&node| (graph.node(node).height - height).abs() < LEVEL)
     })
-}
-
-fn is_planar(points: &[(Vec2, f32)]) -> bool {
-    points.len() == 3 || points.iter().all(|point| (point.1 - points[0].1).abs() < LEVEL)
 }

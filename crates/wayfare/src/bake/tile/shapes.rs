@@ -5,7 +5,7 @@ use super::{
     frame::Frame,
     graph::Graph,
     simplify::{self, Simplifier, Vertex},
-    trace::{Beyond, Outlines, Ring},
+    trace::{Beyond, Mark, Outlines},
 };
 use crate::geometry::{Vec2, sides};
 use std::ops::Range;
@@ -48,32 +48,26 @@ impl Shapes {
         self.vertices.clear();
         self.rings.clear();
         self.rings.resize(outlines.rings.len(), 0..0);
+        let marks = &outlines.marks[..];
         for round in 0..ROUNDS {
-            let marks = &outlines.marks[..];
-            let mut first = 0;
-            for rings in outlines.rings.chunk_by(|a, b| a.region == b.region) {
-                let simplifier =
-                    Simplifier { frame, graph, clearance, marks, strikes: &self.strikes };
-                let mut is_changed = false;
-                for (ring, vertices) in rings.iter().zip(&mut self.rings[first..]) {
-                    let is_struck = |mark: usize| simplifier.strikes[marks[mark].node as usize] > 0;
-                    if round == 0 || ring.marks.clone().any(is_struck) {
-                        let start = self.vertices.len();
-                        simplifier.ring(
-                            ring.marks.clone(),
-                            ring.region,
-                            &mut self.scratch,
-                            &mut self.vertices,
-                        );
-                        self.vertices[start..].iter_mut().for_each(|v| v.at = frame.snapped(v.at));
-                        (*vertices, is_changed) = (start..self.vertices.len(), true);
-                    }
+            let simplifier = Simplifier { frame, graph, clearance, marks, strikes: &self.strikes };
+            for (ring, vertices) in outlines.rings.iter().zip(&mut self.rings) {
+                let is_struck = |mark: &Mark| simplifier.strikes[mark.node as usize] > 0;
+                if round == 0 || marks[ring.marks.clone()].iter().any(is_struck) {
+                    let start = self.vertices.len();
+                    simplifier.ring(
+                        ring.marks.clone(),
+                        ring.region,
+                        &mut self.scratch,
+                        &mut self.vertices,
+                    );
+                    self.vertices[start..]
+                        .iter_mut()
+                        .for_each(|vertex| vertex.at = frame.snapped(vertex.at));
+                    *vertices = start..self.vertices.len();
                 }
-                if is_changed {
-                    self.find_faults(first..first + rings.len(), outlines);
-                }
-                first += rings.len();
             }
+            self.find_faults(outlines, frame.rules.height / 2.0);
             if self.faulted.is_empty() {
                 return;
             }
@@ -83,9 +77,10 @@ impl Shapes {
         }
     }
 
-    fn find_faults(&mut self, rings: Range<usize>, outlines: &Outlines) {
+    /// Sides of different regions may cross if they are more than `gap` apart in height.
+    fn find_faults(&mut self, outlines: &Outlines, gap: f32) {
         self.sides.clear();
-        for ring in rings {
+        for ring in 0..self.rings.len() {
             let vertices = &self.vertices[self.rings[ring].clone()];
             let traced = &outlines.marks[outlines.rings[ring].marks.clone()];
             let area = doubled_area(vertices, |vertex| vertex.at);
@@ -104,9 +99,9 @@ impl Shapes {
             let beside =
                 self.sides[index + 1..].iter().take_while(|side| side.span[0] <= one.span[1]);
             for other in beside.filter(|other| cross(one.ends, other.ends)) {
-                for side in [one, other] {
-                    let marks = marks_along(&outlines.rings[side.ring], side.marks);
-                    self.faulted.extend(marks.map(|mark| outlines.marks[mark].node));
+                if one.meets(other, outlines, gap) {
+                    let marks = one.marks(outlines).chain(other.marks(outlines));
+                    self.faulted.extend(marks.map(|mark| mark.node));
                 }
             }
         }
@@ -127,10 +122,32 @@ pub(super) fn doubled_area<T: Copy>(ring: &[T], at: impl Fn(T) -> Vec2) -> f64 {
     sides(ring).map(|(from, to)| at(from).cross(at(to))).sum()
 }
 
-fn marks_along(ring: &Ring, [first, last]: [usize; 2]) -> impl Iterator<Item = usize> {
-    let wraps = last <= first;
-    let (head, tail) = if wraps { (ring.marks.end, last + 1) } else { (last + 1, 0) };
-    (first..head).chain(ring.marks.start..tail)
+impl Side {
+    fn marks<'a>(&self, outlines: &'a Outlines) -> impl Iterator<Item = &'a Mark> + use<'a> {
+        let (ring, [first, last]) = (&outlines.rings[self.ring].marks, self.marks);
+        let (head, tail) =
+            if last <= first { (ring.end, last + 1) } else { (last + 1, ring.start) };
+        outlines.marks[first..head].iter().chain(&outlines.marks[ring.start..tail])
+    }
+
+    /// Whether two sides that cross on the plane do so on one storey.
+    fn meets(&self, other: &Self, outlines: &Outlines, gap: f32) -> bool {
+        if outlines.rings[self.ring].region == outlines.rings[other.ring].region {
+            return true;
+        }
+        let ([a, b], [c, d]) = (self.ends, other.ends);
+        let turn = (b - a).cross(d - c);
+        // Those that run together are the two hands of a border, or on different storeys.
+        if turn == 0.0 {
+            return false;
+        }
+        let at = a.lerp(b, (c - a).cross(d - c) / turn);
+        let height = |side: &Self| {
+            let distance = |mark: &&Mark| (mark.at - at).magnitude().to_bits();
+            side.marks(outlines).min_by_key(distance).map_or(0.0, |mark| mark.height)
+        };
+        (height(self) - height(other)).abs() < gap
+    }
 }
 
 /// Whether two segments have more in common than an end.

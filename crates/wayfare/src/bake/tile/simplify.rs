@@ -12,7 +12,7 @@ use super::{
 use crate::geometry::Vec2;
 
 /// Points this near to a line are on it.
-const STRAIGHT: f64 = 0.012;
+const STRAIGHT: f64 = 0.004;
 /// How far an outline may move toward its wall.
 const TOWARD_WALL: f64 = 0.08;
 /// How far it may move away. Twice this must leave room in the narrowest door.
@@ -83,10 +83,16 @@ impl Simplifier<'_> {
                     break;
                 }
             }
+            let first = into.len();
             match beyond {
                 Beyond::Wall => self.wall(junction.is_none(), scratch, into),
                 Beyond::Seam(side) => self.border(side < 2, scratch, into),
                 Beyond::Region(other) => self.border(other < region, scratch, into),
+            }
+            if junction.is_some() {
+                let ([low, high], mark) = (self.frame.sides(), &self.marks[into[first].marks[0]]);
+                let joint = mark.at.lerp(mark.joint, self.leeway(into[first].marks[0]));
+                into[first].at = Vec2::new(joint.x.clamp(low, high), joint.y.clamp(low, high));
             }
             if index == start {
                 return;

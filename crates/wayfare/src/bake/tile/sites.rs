@@ -39,9 +39,17 @@ impl Site {
 
     /// The part of a segment within `reach` of its point `at`.
     fn around(at: Vec2, [from, to]: [Vec2; 2], reach: f64) -> Self {
+        if from == to {
+            return Self::point(at);
+        }
         let direction = (to - from).unit();
         let end = |end: Vec2| (end - at).dot(direction).clamp(-reach, reach);
         Self { at, direction, reach: [end(from), end(to)] }
+    }
+
+    /// Its direction, unless that is along an axis or it has none.
+    pub(super) fn slant(&self) -> Option<Vec2> {
+        ((self.direction.x * self.direction.y).abs() > 1e-6).then_some(self.direction)
     }
 
     #[inline(always)]
@@ -172,10 +180,12 @@ impl Surroundings<'_> {
         }
         let at = from + direction * run;
         if toward[0] == 0 || toward[1] == 0 {
-            return Some(Site::around(at, side, HALF_LENGTH));
+            // Near its end, a side may be that of a crack, and lead in from the ledge.
+            let end = side.into_iter().find(|&end| (end - at).magnitude() < 1.2);
+            return Some(Site::around(at, end.map_or(side, |end| [at, end]), HALF_LENGTH));
         }
         // At an inside corner the side may go on under other floor, so only its end is trusted.
-        let end = side.into_iter().find(|&end| (end - from).magnitude() <= 0.51 && end != at);
+        let end = side.into_iter().find(|&end| (end - from).magnitude() <= 0.51);
         Some(end.map_or(Site::point(at), |end| Site::around(at, [at, end], 2.0)))
     }
 }

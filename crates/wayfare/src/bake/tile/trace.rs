@@ -11,6 +11,10 @@ use std::ops::Range;
 /// The way out of a square through each side.
 const ACROSS: [usize; 4] = [SOUTH, EAST, NORTH, WEST];
 
+/// Where a border meets a slanted wall, the vertex is set this far into the wall. Otherwise rounding
+/// could make it a corner for paths along that wall to turn at.
+const JOINT_DENT: f64 = 0.025;
+
 /// What is on the right of a piece of outline.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Beyond {
@@ -24,6 +28,8 @@ pub(super) enum Beyond {
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Mark {
     pub(super) at: Vec2,
+    /// Where its vertex goes if a border ends here.
+    pub(super) joint: Vec2,
     pub(super) height: f32,
     /// The node that it is on or, if it is between two, the blocked one.
     pub(super) node: u32,
@@ -147,13 +153,23 @@ impl Tracer<'_> {
         let (from, to) = (corners[piece.side], corners[(piece.side + 1) % 4]);
         if !piece.is_wall && self.is_free(piece.square, piece.side) {
             let (node, is_pinch) = (self.graph.node(from), self.is_pinch(from));
-            return Mark { at: node.at(), height: node.height, node: from, beyond, is_pinch };
+            return Mark {
+                at: node.at(),
+                joint: node.at(),
+                height: node.height,
+                node: from,
+                beyond,
+                is_pinch,
+            };
         }
         let (free, blocked) = if piece.is_wall { (from, to) } else { (to, from) };
         let share = self.clearance.crossing(self.graph, free, blocked);
         let (near, far) = (self.graph.node(free), self.graph.node(blocked));
         let height = near.height + (far.height - near.height) * share as f32;
-        Mark { at: near.at().lerp(far.at(), share), height, node: blocked, beyond, is_pinch: false }
+        let sine = |wall: Vec2| wall.cross(far.at() - near.at()).abs().max(0.03);
+        let dent = self.clearance.slant(blocked).map_or(0.0, |wall| JOINT_DENT / sine(wall));
+        let (at, joint) = (near.at().lerp(far.at(), share), near.at().lerp(far.at(), share + dent));
+        Mark { at, joint, height, node: blocked, beyond, is_pinch: false }
     }
 
     fn is_pinch(&self, node: u32) -> bool {

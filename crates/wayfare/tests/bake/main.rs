@@ -1,0 +1,11 @@
+//! Baking navmeshes from 3D levels.
+
+mod areas;
+mod dirt;
+mod jobs;
+mod links;
+mod outlines;
+mod scenes;
+mod solids;
+mod storeys;
+mod terrain;
