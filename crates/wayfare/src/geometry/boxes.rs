@@ -81,7 +81,7 @@ impl BoxTree {
         Self::grouped(boxes, 1, |group| group[0].item)
     }
 
-    /// A tree whose items are groups of near boxes, of up to `size`, a power of four. `item` is
+    /// A tree whose items are groups of near boxes, of up to `size`. `item` is
     /// given each group and tells its number.
     pub(crate) fn grouped(
         boxes: &[Bounds],
@@ -98,7 +98,7 @@ impl BoxTree {
         tree
     }
 
-    /// Fills children to a power of four, so that nearly every node is full.
+    /// Fills children to a power of four groups, so that nearly every node is full.
     fn add_node(
         &mut self,
         centres: &mut [Centre],
@@ -106,7 +106,7 @@ impl BoxTree {
         size: usize,
         item: &mut impl FnMut(&[Centre]) -> u32,
     ) -> (u32, Bounds) {
-        let share = size.max(1 << ((centres.len().max(2) - 1).ilog2() & !1));
+        let share = size << ((centres.len().div_ceil(size).max(2) - 1).ilog2() & !1);
         if share == 1 {
             centres.sort_unstable_by_key(|centre| centre.item);
         } else {
@@ -173,24 +173,27 @@ impl BoxTree {
         };
         let Some(mut node) = self.nodes.last() else { return };
         let mut ranks: [i32; 4] = ranked(node);
-        let (mut stack, mut depth) = ([(node, ranks); STACK / 4], 0);
+        let lowest = |ranks: [i32; 4]| ranks[0].min(ranks[1]).min(ranks[2].min(ranks[3]));
+        // The lowest rank that waits on the stack, so that the way back up can often be skipped.
+        let mut waiting = i32::MAX;
+        let (mut stack, mut depth) = ([(node, ranks, waiting); STACK / 4], 0);
         loop {
-            let best = ranks[0].min(ranks[1]).min(ranks[2].min(ranks[3]));
+            let best = lowest(ranks);
             let child = node.children[best as usize % 4];
             if best & !3 > limit.to_bits() as i32 || child == UNUSED {
-                if depth == 0 {
+                if waiting & !3 > limit.to_bits() as i32 {
                     return;
                 }
                 depth -= 1;
-                (node, ranks) = stack[depth % (STACK / 4)];
+                (node, ranks, waiting) = stack[depth % (STACK / 4)];
                 continue;
             }
             ranks = from_fn(|child| if ranks[child] == best { i32::MAX } else { ranks[child] });
             if child & ITEM != 0 {
                 limit = visit(child & !ITEM);
             } else {
-                stack[depth % (STACK / 4)] = (node, ranks);
-                depth += 1;
+                stack[depth % (STACK / 4)] = (node, ranks, waiting);
+                (depth, waiting) = (depth + 1, waiting.min(lowest(ranks)));
                 node = &self.nodes[child as usize];
                 ranks = ranked(node);
             }

@@ -62,9 +62,9 @@ impl Landmarks {
     #[inline(always)]
     pub(crate) fn bound(&self, bearings: &Bearings, node: u32) -> f64 {
         // Explicit lanes: left to the compiler, this falls apart into scalar code once inlined.
-        let distances = i16x16::new(self.distances[node as usize].0);
-        let beyond = i16x16::new(bearings.far).saturating_sub(distances);
-        let gaps = beyond.max(distances.saturating_sub(i16x16::new(bearings.near)));
+        let distances = i16x16::from(self.distances[node as usize].0);
+        let beyond = i16x16::from(bearings.far).saturating_sub(distances);
+        let gaps = beyond.max(distances.saturating_sub(i16x16::from(bearings.near)));
         // One unit for rounding down, and a little for the sums in `f32`.
         (f64::from(gaps.reduce_max().max(0)) - 1.02) * self.unit
     }

@@ -3,6 +3,7 @@
 use crate::geometry::{Bounds, BoxTree, Quartet, coordinates::inward};
 use slotmap::Key;
 use std::array::from_fn;
+use wide::f32x4;
 
 /// Shapes to a leaf, all measured at once in vector lanes.
 const LANES: usize = 16;
@@ -23,6 +24,7 @@ pub(super) struct Forest<K: Key, const D: usize, const E: usize> {
 }
 
 #[derive(Clone, Debug)]
+#[repr(C, align(64))]
 struct Leaf<K, const D: usize, const E: usize> {
     /// By end, then axis.
     lanes: [[[f32; LANES]; D]; E],
@@ -84,7 +86,7 @@ impl<K: Key, const D: usize, const E: usize> Leaf<K, D, E> {
         point: [f32; D],
         limit: f32,
         accept: &impl Fn(K, Shape<D, E>) -> bool,
-    ) -> Option<(K, f32)> {
+    ) -> Option<(&K, f32)> {
         let mut distances = self.measure(point);
         loop {
             let lesser = |a: f32, b: f32| if a < b { a } else { b };
@@ -100,7 +102,7 @@ impl<K: Key, const D: usize, const E: usize> Leaf<K, D, E> {
                 .fold(0_u32, |ties, lane| ties | u32::from(distances[lane] == least) << lane);
             let lane = ties.trailing_zeros() as usize % LANES;
             if accept(self.keys[lane], self.shape(lane)) {
-                return Some((self.keys[lane], least));
+                return Some((&self.keys[lane], least));
             }
             distances[lane] = f32::INFINITY;
         }
@@ -180,17 +182,13 @@ impl<K: Key, const D: usize, const E: usize> Forest<K, D, E> {
     ) -> Option<K> {
         let (mut best, mut limit, stored) = (None, (limit * limit).min(EVERYWHERE), inward(point));
         let least = |boxes: &Quartet| {
-            let mut sums = [0.0; 4];
-            for (axis, value) in stored.into_iter().enumerate().take(D) {
-                for (child, sum) in sums.iter_mut().enumerate() {
-                    let (below, above) =
-                        (boxes.min[axis][child] - value, value - boxes.max[axis][child]);
-                    let gap = if below > above { below } else { above };
-                    let gap = if gap > 0.0 { gap } else { 0.0 };
-                    *sum += gap * gap;
-                }
-            }
-            sums
+            let gap = |axis: usize| {
+                let value = f32x4::splat(stored[axis]);
+                let beyond = (f32x4::from(boxes.min[axis]) - value)
+                    .fast_max(value - f32x4::from(boxes.max[axis]));
+                beyond.fast_max(f32x4::ZERO)
+            };
+            (1..D).fold(gap(0) * gap(0), |sum, axis| sum + gap(axis) * gap(axis)).to_array()
         };
         for (tree, leaves) in &self.trees {
             tree.lowest(limit, least, |leaf| {
@@ -201,7 +199,7 @@ impl<K: Key, const D: usize, const E: usize> Forest<K, D, E> {
                 limit
             });
         }
-        self.loose.nearest(point, limit, &accept).map(|(key, _)| key).or(best)
+        self.loose.nearest(point, limit, &accept).map(|(key, _)| key).or(best).copied()
     }
 }
 
