@@ -1,4 +1,14 @@
-//! Shortest paths for games.
+//! Shortest paths for games, with the same results on every machine.
+//!
+//! | Module | For |
+//! | --- | --- |
+//! | [`grid`] | Square and hex grids |
+//! | [`navmesh`] | Free movement over polygons, in 2D or on several storeys |
+//! | [`bake`] | Making a navmesh from a 3D level |
+//! | [`waypoints`] | Graphs of places and the links between them |
+//! | [`save`] | Any of these to bytes and back |
+//!
+//! Each map has a `find_path` that needs no set-up. Maps are `Send + Sync`, and queries take `&self`.
 
 pub mod bake;
 pub mod grid;
@@ -20,3 +30,9 @@ pub use error::{Error, ErrorKind, Result};
 pub use filter::{Filter, Kind};
 pub use sight::Sight;
 pub use status::Status;
+
+/// Runs the code of the manual as tests.
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/grids.md")]
+#[doc = include_str!("../../../docs/waypoints.md")]
+struct Manual;

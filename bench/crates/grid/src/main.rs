@@ -158,7 +158,17 @@ impl Run {
         let across = seconds(3, || grid.find_path([19, 3], [8173, 8170]).expect("a query"));
         println!("8192x8192: built in {build:.2} s, crossed in {:.1} ms", 1e3 * across);
         self.targets.at_most("bytes a cell, 8192x8192", bytes_a_cell(&grid), 4.0);
+        [1024, 8192].into_iter().for_each(worst_edit);
     }
+}
+
+/// The only door between two halves of an empty grid.
+fn worst_edit(side: i32) {
+    let mut grid = Grid::new(side as u32, side as u32, Moves::Eight).expect("a grid");
+    let mut set = |y, kind| grid.set_kind([side / 2, y], kind).expect("a cell of the grid");
+    (0..side).for_each(|y| set(y, WALL));
+    let both = seconds(3, || [FLOOR, WALL].map(|kind| set(0, kind)));
+    println!("{side}x{side}: a door that halves the grid opens or shuts in {:.0} µs", 5e5 * both);
 }
 
 fn report(map: &str, ours: f64, theirs: f64) -> f64 {

@@ -7,7 +7,7 @@ use super::{
     rules::{Direction, STEPS, has, members},
     unit::{MAX_WIDTH, Unit},
 };
-use crate::{Error, Result};
+use crate::{Error, Result, geometry::Vec2};
 
 /// Even a body of no size may not touch a wall, or it would slip between two that meet at a corner.
 const LEAST_RADIUS: f64 = 1e-6;
@@ -17,8 +17,8 @@ const GRAZE: f64 = 1e-9;
 const CELL_REACH: f64 = 0.71;
 
 const HEX_RADIUS: f64 = 0.5 / HEX_PITCH;
-const SQUARE_CORNERS: [Vector; 4] = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
-const HEX_CORNERS: [Vector; 6] = [
+const SQUARE_CORNERS: [[f64; 2]; 4] = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
+const HEX_CORNERS: [[f64; 2]; 6] = [
     [0.0, -HEX_RADIUS],
     [0.5, -0.5 * HEX_RADIUS],
     [0.5, 0.5 * HEX_RADIUS],
@@ -27,11 +27,8 @@ const HEX_CORNERS: [Vector; 6] = [
     [-0.5, -0.5 * HEX_RADIUS],
 ];
 
-/// In cells, with `x` along the lattice's rows.
-type Vector = [f64; 2];
-
 /// A position: a cell, and an offset from its centre that stays within it.
-pub(super) type Spot = (Point, Vector);
+pub(super) type Spot = (Point, Vec2);
 
 pub(super) struct Disc<'a> {
     pub grid: &'a Grid,
@@ -43,8 +40,8 @@ pub(super) struct Disc<'a> {
 #[derive(Clone, Copy)]
 struct Line {
     first: Point,
-    start: Vector,
-    span: Vector,
+    start: Vec2,
+    span: Vec2,
 }
 
 impl<'a> Disc<'a> {
@@ -66,15 +63,13 @@ impl<'a> Disc<'a> {
 
     /// The cost of the line between two centres, if nothing blocks it.
     pub fn cost(&self, from: Point, to: Point) -> Option<f64> {
-        Some(self.mean_price((from, [0.0; 2]), (to, [0.0; 2]))? * self.length(to - from))
+        Some(self.mean_price((from, Vec2::ZERO), (to, Vec2::ZERO))? * self.length(to - from))
     }
 
     /// The mean price of the ground along a line, if nothing blocks it.
     pub fn mean_price(&self, (first, start): Spot, (last, end): Spot) -> Option<f64> {
         let cells = &self.grid.cells;
-        let between = self.position(last - first);
-        let line =
-            Line { first, start, span: minus([between[0] + end[0], between[1] + end[1]], start) };
+        let line = Line { first, start, span: self.position(last - first) + end - start };
         if !self.unit.fits(cells, first) {
             return None;
         }
@@ -109,15 +104,15 @@ impl<'a> Disc<'a> {
     fn exits(&self, line: Line) -> Exits {
         let normal = |direction: Direction| self.position(STEPS[direction]);
         let ahead =
-            members(self.grid.rules.edges()).filter(|&edge| dot(line.span, normal(edge)) > GRAZE);
+            members(self.grid.rules.edges()).filter(|&edge| line.span.dot(normal(edge)) > GRAZE);
         let mut exits =
             Exits { directions: [0; 3], shares: [f64::INFINITY; 3], delays: [[0.0; 3]; 8] };
         for (index, edge) in ahead.enumerate() {
-            let slowness = 1.0 / dot(line.span, normal(edge));
+            let slowness = 1.0 / line.span.dot(normal(edge));
             exits.directions[index] = edge;
-            exits.shares[index] = (0.5 - dot(line.start, normal(edge))) * slowness;
+            exits.shares[index] = (0.5 - line.start.dot(normal(edge))) * slowness;
             for step in members(self.grid.rules.edges()) {
-                exits.delays[step][index] = dot(normal(step), normal(edge)) * slowness;
+                exits.delays[step][index] = normal(step).dot(normal(edge)) * slowness;
             }
         }
         exits
@@ -139,27 +134,34 @@ impl<'a> Disc<'a> {
 
     /// Whether the disc touches a cell that its centre stays out of.
     fn touches(&self, line: Line, cell: Point) -> bool {
-        let center = minus(self.position(cell - line.first), line.start);
-        let is_near = |point, span, reach: f64| distance_squared(point, span) < reach * reach;
+        let center = self.position(cell - line.first) - line.start;
+        let is_near = |point: Vec2, span: Vec2, reach: f64| {
+            let gap = point - point.nearest_on(Vec2::ZERO, span);
+            gap.dot(gap) < reach * reach
+        };
         if !is_near(center, line.span, self.radius + CELL_REACH) {
             return false;
         }
-        let corners: &[Vector] =
+        let corners: &[[f64; 2]] =
             if self.grid.cells.lattice.is_hex { &HEX_CORNERS } else { &SQUARE_CORNERS };
-        let mut previous = corners[corners.len() - 1];
-        corners.iter().any(|&offset| {
-            let (corner, edge) =
-                ([center[0] + offset[0], center[1] + offset[1]], minus(previous, offset));
-            previous = offset;
+        let mut corners = corners.iter().map(|&[x, y]| center + Vec2::new(x, y));
+        let mut previous = corners.clone().next_back().unwrap_or(center);
+        corners.any(|corner| {
+            let edge = std::mem::replace(&mut previous, corner) - corner;
             is_near(corner, line.span, self.radius)
-                || is_near(minus([0.0; 2], corner), edge, self.radius)
-                || is_near(minus(line.span, corner), edge, self.radius)
+                || is_near(-corner, edge, self.radius)
+                || is_near(line.span - corner, edge, self.radius)
         })
     }
 
-    fn position(&self, offset: Point) -> Vector {
+    /// In cells, with `x` along the lattice's rows.
+    fn position(&self, offset: Point) -> Vec2 {
         let (q, r) = (f64::from(offset.q), f64::from(offset.r));
-        if self.grid.cells.lattice.is_hex { [q + 0.5 * r, HEX_PITCH * r] } else { [q, r] }
+        if self.grid.cells.lattice.is_hex {
+            Vec2::new(q + 0.5 * r, HEX_PITCH * r)
+        } else {
+            Vec2::new(q, r)
+        }
     }
 }
 
@@ -182,19 +184,4 @@ impl Exits {
         self.shares = std::array::from_fn(|edge| self.shares[edge] + self.delays[direction][edge]);
         (share, direction)
     }
-}
-
-fn dot(a: Vector, b: Vector) -> f64 {
-    a[0] * b[0] + a[1] * b[1]
-}
-
-fn minus(a: Vector, b: Vector) -> Vector {
-    [a[0] - b[0], a[1] - b[1]]
-}
-
-/// From a point to the segment between the origin and `span`.
-fn distance_squared(point: Vector, span: Vector) -> f64 {
-    let share = (dot(point, span) / dot(span, span).max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-    let gap = minus(point, [share * span[0], share * span[1]]);
-    dot(gap, gap)
 }

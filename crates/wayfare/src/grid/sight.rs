@@ -6,7 +6,7 @@ use super::{
     moves::HEX_PITCH,
     rules::{Rules, STEPS, has, members},
 };
-use crate::{Result, Sight};
+use crate::{Result, Sight, geometry::Vec2};
 
 /// World positions are rounded, so a disc may overlap a wall by this much of a cell.
 const ROUNDING: f32 = 1e-3;
@@ -74,7 +74,7 @@ impl GridSight<'_> {
         let center = grid.center(cell);
         let [x, y] = [0, 1].map(|axis| f64::from((position[axis] - center[axis]) / spacing[axis]));
         let point = grid.cells.lattice.point(cell)?;
-        Some((point, if grid.cells.lattice.transposed { [y, x] } else { [x, y] }))
+        Some((point, if grid.cells.lattice.transposed { Vec2::new(y, x) } else { Vec2::new(x, y) }))
     }
 }
 
