@@ -151,12 +151,15 @@ impl WaypointFile {
             return Err(Error::new(format!("the links have over {} kinds", Kind::MAX)));
         }
         let named = self.waypoints.iter().enumerate();
-        let indices: HashMap<&str, usize> =
-            named.filter_map(|(index, waypoint)| Some((waypoint.name.as_deref()?, index))).collect();
+        let indices: HashMap<&str, usize> = named
+            .filter_map(|(index, waypoint)| Some((waypoint.name.as_deref()?, index)))
+            .collect();
         let convert = |(number, link): (usize, &FileLink)| {
             let missing = |name| Error::new(format!("link {number}: there is no waypoint {name}"));
             let index = |end: &Label| match end {
-                Label::Name(name) => indices.get(&**name).copied().ok_or_else(|| missing(quote(name))),
+                Label::Name(name) => {
+                    indices.get(&**name).copied().ok_or_else(|| missing(quote(name)))
+                }
                 Label::Number(index) if *index < self.waypoints.len() => Ok(*index),
                 Label::Number(index) => Err(missing(index.to_string())),
             };
@@ -183,7 +186,8 @@ impl WaypointFile {
     /// Names each waypoint that has no name `w0`, `w1` and so on, skipping names that are taken.
     pub fn name_all(&mut self) {
         let taken: HashSet<_> = self.waypoints.iter().filter_map(|w| w.name.clone()).collect();
-        let free = (0_usize..).map(|number| format!("w{number}")).filter(|name| !taken.contains(name));
+        let free =
+            (0_usize..).map(|number| format!("w{number}")).filter(|name| !taken.contains(name));
         let unnamed = self.waypoints.iter_mut().filter(|waypoint| waypoint.name.is_none());
         unnamed.zip(free).for_each(|(waypoint, name)| waypoint.name = Some(name));
     }
@@ -191,7 +195,8 @@ impl WaypointFile {
     /// Adds a two-way link between the waypoints of these indices.
     pub fn add_link(&mut self, from: usize, to: usize) {
         let name = |index: usize| self.waypoints.get(index)?.name.clone();
-        let [from, to] = [from, to].map(|index| name(index).map_or(Label::Number(index), Label::Name));
+        let [from, to] =
+            [from, to].map(|index| name(index).map_or(Label::Number(index), Label::Name));
         self.links.push(FileLink { from, to, ..FileLink::default() });
     }
 
@@ -202,7 +207,8 @@ impl WaypointFile {
             let lines = items.iter().map(line).collect::<Result<Vec<_>>>()?;
             Ok(format!("  \"{key}\": [{}\n  ]", lines.join(",")))
         }
-        let others = self.others.iter().map(|(key, value)| format!("  {}: {value}", Value::from(&**key)));
+        let others =
+            self.others.iter().map(|(key, value)| format!("  {}: {value}", Value::from(&**key)));
         let lists = [list("waypoints", &self.waypoints)?, list("links", &self.links)?];
         Ok(format!("{{\n{}\n}}\n", others.chain(lists).collect::<Vec<_>>().join(",\n")))
     }
