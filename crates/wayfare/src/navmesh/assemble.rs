@@ -2,15 +2,14 @@
 
 use super::{
     AgentSize, Tile,
-    ground::{Detail, Edge, Ground, NONE, Point, Polygon, Relief, plan},
+    detail::Detail,
+    ground::{Edge, Ground, NONE, Point, Polygon, Relief, plan},
     stitch::{self, Walls},
 };
 use crate::{
     Error, ErrorKind, Kind, Result,
     geometry::{
-        Vec2, clip,
-        coordinates::{checked, inward},
-        doubled_area, is_convex, merge_convex, sides, triangulate,
+        Vec2, clip, coordinates::checked, doubled_area, is_convex, merge_convex, sides, triangulate,
     },
 };
 
@@ -100,7 +99,6 @@ impl Draft {
         detail: &mut Detail,
     ) -> Result<()> {
         let mut ring = Vec::new();
-        let mut detail_index = vec![NONE; if D == 3 { tile.vertices.len() } else { 0 }];
         for (number, (outline, kind, triangles)) in tile.polygons().enumerate() {
             let origin = [tile_number, number];
             if outline.len() < 3 {
@@ -110,14 +108,9 @@ impl Draft {
             for &index in outline.iter().chain(triangles.as_flattened()) {
                 ring.push(vertex(tile, index).map_err(|why| self.fault(origin, &why))?);
             }
+            let (rim, triangles) = ring.split_at(outline.len());
+            let relief = relief_of(rim, triangles.as_chunks().0, size, detail);
             ring.truncate(outline.len());
-            let plane = plane_of(&ring, size.step / 100.0).filter(|_| triangles.is_empty());
-            let relief = plane.map(Relief::Plane).unwrap_or_else(|| {
-                let fan = outline[1..].windows(2).map(|side| [outline[0], side[0], side[1]]);
-                let triangles =
-                    triangles.iter().copied().chain(fan.filter(|_| triangles.is_empty()));
-                add_detail(detail, tile, triangles, &mut detail_index)
-            });
             self.add_polygon(&mut ring, kind, relief, origin)?;
         }
         Ok(())
@@ -202,24 +195,19 @@ pub(super) fn add_ring(
     first
 }
 
-fn add_detail<const D: usize>(
+fn relief_of(
+    ring: &[Point],
+    triangles: &[[Point; 3]],
+    size: AgentSize,
     detail: &mut Detail,
-    tile: &Tile<D>,
-    triangles: impl Iterator<Item = [u32; 3]>,
-    detail_index: &mut [u32],
 ) -> Relief {
-    let start = detail.triangles.len() as u32;
-    for triangle in triangles {
-        detail.triangles.push(triangle.map(|index| {
-            let known = &mut detail_index[index as usize];
-            if *known == NONE {
-                *known = detail.points.len() as u32;
-                detail.points.push(inward(tile.vertices[index as usize]));
-            }
-            *known
-        }));
+    if !triangles.is_empty() {
+        return Relief::Detailed(detail.add(triangles));
     }
-    Relief::Detailed([start, detail.triangles.len() as u32])
+    plane_of(ring, size.step / 100.0).map(Relief::Plane).unwrap_or_else(|| {
+        let fan: Vec<_> = ring[1..].windows(2).map(|side| [ring[0], side[0], side[1]]).collect();
+        Relief::Detailed(detail.add(&fan))
+    })
 }
 
 /// The slope of a ring whose heights all lie within `tolerance` of a plane.

@@ -8,7 +8,7 @@
 use super::{
     corners::Role,
     route::{FROM_CHEAP_SIDE, FROM_DEAR_SIDE, Trip},
-    sweep::{Sight, Sweep, Window},
+    sweep::{Eye, Seen, Sweep, Window},
     walkable::Walkable,
 };
 use crate::geometry::Vec2;
@@ -42,13 +42,15 @@ impl<'a> Lookout<'a> {
     pub(super) fn look(
         trip: Trip<'a>,
         sweep: &mut Sweep,
-        (origin, home): (Vec2, u32),
-        within: Option<Window>,
+        eye: Eye,
+        home: u32,
         found: &'a mut dyn FnMut(u32, f64, u16),
     ) {
-        let ground = &trip.walkable.ground;
+        let (ground, origin) = (eye.ground, eye.at);
         let mut lookout = Self { trip, origin, price: trip.prices.on(ground)(home), found };
-        sweep.look(ground, origin, home, within, &mut lookout);
+        for seen in sweep.look(eye, [home], &mut |edge, window| lookout.passes(edge, window)) {
+            lookout.try_corner(*seen);
+        }
         // A leg may run along a border on its cheaper side, where no cone reaches it.
         for edge in ground.ring(home) {
             let [from, to] = ground.ends(edge);
@@ -134,9 +136,8 @@ impl<'a> Lookout<'a> {
         let first = first.filter(|_| matters)?;
         Some(if is_whole(&first) { corner } else { self.trip.walkable.node_on(first, 0) })
     }
-}
 
-impl Sight for Lookout<'_> {
+    /// Sight stops where the price changes.
     #[inline(always)]
     fn passes(&mut self, edge: u32, window: Window) -> bool {
         let beyond = self.price_across(edge);
@@ -148,24 +149,14 @@ impl Sight for Lookout<'_> {
         beyond == self.price
     }
 
-    #[inline(always)]
-    fn enters(&mut self, polygon: u32, window: Option<Window>) {
-        let Walkable { ground, links, .. } = self.trip.walkable;
-        if !links.lanes.is_empty() {
-            let mut spot = |stop, offset: Vec2| (self.found)(stop, offset.length() * self.price, 0);
-            links.in_sight(ground, polygon, self.origin, window, &mut spot);
-        }
-    }
-
-    #[inline(always)]
-    fn corner(&mut self, edge: u32, number: u32, offset: Vec2) {
+    fn try_corner(&mut self, Seen { offset, corner: number, edge }: Seen) {
         let corner = self.trip.walkable.graph.corner(number);
-        let next = match corner.is_border {
-            true => self.border_node(edge, number).map(|node| (node, 0)),
-            false => corner.side(-offset).map(|side| (number, side)),
+        let node = match corner.is_border {
+            true => self.border_node(edge, number),
+            false => corner.is_tangent(offset).then_some(number),
         };
-        if let Some((node, tag)) = next {
-            (self.found)(node, offset.length() * self.price, tag);
+        if let Some(node) = node {
+            (self.found)(node, offset.length() * self.price, corner.side(-offset));
         }
     }
 }

@@ -3,7 +3,7 @@
 use super::{
     ground::{Ground, NONE, Place},
     links::Links,
-    sweep::{Sight, Sweep, Window},
+    sweep::Window,
 };
 use crate::geometry::Vec2;
 
@@ -23,6 +23,7 @@ pub(super) enum Role {
 pub(super) struct Corner {
     pub(super) at: Vec2,
     /// The far ends of its walls. The ground runs counter-clockwise from the first to the second.
+    /// Unless it is reflex, they are the corner itself.
     walls: [[f32; 2]; 2],
     /// The first edge of its fan, or any edge of a stop's polygon.
     pub(super) edge: u32,
@@ -48,21 +49,30 @@ impl Corner {
         Vec2::from(self.walls[side]) - self.at
     }
 
-    /// The wall nearer to a line that leaves towards `direction`, if a shortest path can use that
-    /// line: it must touch the walls without pointing between them. Stops and tips have one side.
+    /// Whether a shortest path can use the line that leaves towards `direction`: it must touch the
+    /// walls without pointing between them. Stops and tips have no walls, so any line will do.
     #[inline(always)]
-    pub(super) fn side(&self, direction: Vec2) -> Option<u16> {
+    pub(super) fn is_tangent(&self, direction: Vec2) -> bool {
+        let [a, b] = [0, 1].map(|side| self.wall(side).cross(direction));
+        (a * b >= 0.0) & (self.role != Role::Flat) | (self.role == Role::Stop)
+    }
+
+    /// The wall nearer to a tangent line. It means nothing unless the corner is reflex.
+    #[inline(always)]
+    pub(super) fn side(&self, direction: Vec2) -> u16 {
+        u16::from(self.wall(0).cross(direction) + self.wall(1).cross(direction) < 0.0)
+    }
+
+    /// The number of sides on which lines leave it.
+    pub(super) fn sides(&self) -> usize {
         match self.role {
-            Role::Reflex => {
-                let [a, b] = [0, 1].map(|side| self.wall(side).cross(direction));
-                (a * b >= 0.0).then_some(u16::from(a + b < 0.0))
-            }
-            Role::Tip | Role::Stop => Some(0),
-            Role::Flat => None,
+            Role::Reflex => 2,
+            Role::Tip | Role::Stop => 1,
+            Role::Flat => 0,
         }
     }
 
-    /// The directions for which [`Corner::side`] gives `side`, or `None` for all.
+    /// The tangent directions on one side, or `None` for all.
     pub(super) fn window(&self, side: usize) -> Option<Window> {
         let (a, b) = (self.wall(0), self.wall(1));
         (self.role == Role::Reflex).then_some(if side == 0 { [a, -b] } else { [-a, b] })
@@ -106,13 +116,14 @@ fn corner_of(ground: &Ground, fan: &[u32]) -> Option<Corner> {
     let kind = |edge: &u32| ground.polygon(ground.edge(*edge).polygon).kind;
     let is_border = ground.kinds.len() > 1 && fan.iter().any(|edge| kind(edge) != kind(&fan[0]));
     let role = if first.twin == NONE { role_of(ground, fan) } else { Role::Flat };
-    let walls = [first.next, last.prev].map(|edge| ground.edge(edge).at().to_f32());
+    let ends = if role == Role::Reflex { [first.next, last.prev] } else { [fan[0]; 2] };
+    let walls = ends.map(|edge| ground.edge(edge).at().to_f32());
     let corner = Corner { walls, is_border, ..Corner::new(first.at(), fan[0], role) };
     (role != Role::Flat || is_border).then_some(corner)
 }
 
 /// By how far a fan turns from its first edge. No one polygon turns more than a half turn.
-pub(super) fn role_of(ground: &Ground, fan: &[u32]) -> Role {
+fn role_of(ground: &Ground, fan: &[u32]) -> Role {
     let [at, first] = ground.ends(fan[0]);
     let mut role = Role::Flat;
     for &edge in fan {
@@ -124,33 +135,4 @@ pub(super) fn role_of(ground: &Ground, fan: &[u32]) -> Role {
         }
     }
     role
-}
-
-/// A sight that passes every edge, and reports each corner and stop with its offset.
-pub(super) struct Spotter<'a, F> {
-    pub(super) ground: &'a Ground,
-    pub(super) links: &'a Links,
-    pub(super) origin: Vec2,
-    pub(super) spot: F,
-}
-
-impl<F: FnMut(u32, Vec2)> Spotter<'_, F> {
-    #[inline(always)]
-    pub(super) fn look(&mut self, sweep: &mut Sweep, home: u32, within: Option<Window>) {
-        sweep.look(self.ground, self.origin, home, within, self);
-    }
-}
-
-impl<F: FnMut(u32, Vec2)> Sight for Spotter<'_, F> {
-    #[inline(always)]
-    fn enters(&mut self, polygon: u32, window: Option<Window>) {
-        if !self.links.lanes.is_empty() {
-            self.links.in_sight(self.ground, polygon, self.origin, window, &mut self.spot);
-        }
-    }
-
-    #[inline(always)]
-    fn corner(&mut self, _: u32, corner: u32, offset: Vec2) {
-        (self.spot)(corner, offset);
-    }
 }

@@ -4,12 +4,12 @@
 //! corner's lines can be dropped, to save memory or because the mesh near them has changed.
 
 use super::{
-    corners::{Corner, Role, Spotter},
+    corners::{Corner, Role},
     ground::{Ground, NONE},
     links::Links,
-    sweep::{Sight, Sweep, Window},
+    sweep::{Eye, Open, Seen, Sweep, Window},
 };
-use crate::{Kind, geometry::Vec2};
+use crate::geometry::Vec2;
 use rayon::prelude::*;
 
 /// Corners to a parallel job.
@@ -62,15 +62,16 @@ impl Graph {
     ) -> (Self, Option<Vec<Glimpses>>) {
         let mut graph = Self { corners, lines: Vec::new() };
         let count = graph.corners.len();
-        let survey = |numbers| Survey::new(ground, links, &graph.corners, numbers);
+
         if count > 2 * MOST_SEEN {
-            let sample = survey((0..count).step_by(count / 64));
+            let sample = Survey::new(ground, links, &graph.corners, (0..count).step_by(count / 64));
             if sample.lines.len() + sample.glimpses.len() > sample.corners.len() * MOST_SEEN {
                 return (graph, None);
             }
         }
-        let batch =
-            |first: usize| survey((first * BATCH..count.min((first + 1) * BATCH)).step_by(1));
+        let batch = |first: usize| {
+            Survey::new(ground, links, &graph.corners, (first * BATCH..count).take(BATCH))
+        };
         let surveys: Vec<Survey> = (0..count.div_ceil(BATCH)).into_par_iter().map(batch).collect();
         graph.lines = surveys.iter().flat_map(|survey| &survey.lines).copied().collect();
         let (mut first, mut is_whole) = (0, true);
@@ -132,7 +133,7 @@ impl Graph {
 
 /// A line from the corner under survey.
 #[derive(Clone, Copy)]
-struct Seen {
+struct Ray {
     /// Grows with the angle from the wall.
     angle: f64,
     offset: Vec2,
@@ -144,42 +145,37 @@ impl Survey {
         ground: &Ground,
         links: &Links,
         corners: &[Corner],
-        numbers: std::iter::StepBy<std::ops::Range<usize>>,
+        numbers: impl Iterator<Item = usize>,
     ) -> Self {
-        let (mut survey, mut sweep, mut seen) = (Self::default(), Sweep::default(), Vec::new());
-        let mut homes = Vec::new();
+        let (mut survey, mut sweep, mut rays) = (Self::default(), Sweep::default(), Vec::new());
         for number in numbers {
             let corner = &corners[number];
-            homes.clear();
-            homes.extend(corner.homes(ground));
             let (mut counts, mut is_plain) = ([0; 2], !corner.is_border);
-            let sides = match corner.role {
-                Role::Reflex => 2,
-                Role::Tip | Role::Stop => 1,
-                Role::Flat => 0,
-            };
-            for (side, count) in counts.iter_mut().enumerate().take(sides) {
-                let (wall, mut sees_border) = (corner.wall(side), false);
-                let spot = |other: u32, offset: Vec2| {
-                    sees_border |= corners[other as usize].is_border;
-                    match corners[other as usize].side(-offset) {
-                        Some(side) if other as usize != number => {
-                            let line = Line(other << 1 | u32::from(side));
-                            seen.push(Seen { angle: angle(wall, offset), offset, line });
-                        }
-                        _ => survey.glimpses.push([number as u32, other]),
-                    }
+            let kind = |polygon| ground.polygon(polygon).kind;
+            let own_kind = kind(corner.place(ground).polygon);
+            for (side, count) in counts.iter_mut().enumerate().take(corner.sides()) {
+                let eye = Eye { ground, links, at: corner.at, within: corner.window(side) };
+                let mut note_kind = |edge, _: Window| {
+                    is_plain &= ground.across(edge).is_none_or(|next| kind(next) == own_kind);
+                    true
                 };
-                let spotter = Spotter { ground, links, origin: corner.at, spot };
-                let kind = ground.polygon(homes[0]).kind;
-                let mut sight = OneKind { spotter, kind, holds: true };
-                for &home in &homes {
-                    sweep.look(ground, corner.at, home, corner.window(side), &mut sight);
+                let seen = match ground.kinds.len() {
+                    1 => sweep.look(eye, corner.homes(ground), &mut Open),
+                    _ => sweep.look(eye, corner.homes(ground), &mut note_kind),
+                };
+                for &mut Seen { offset, corner: other, .. } in seen {
+                    let end = &corners[other as usize];
+                    is_plain &= !end.is_border;
+                    if end.is_tangent(offset) && other as usize != number {
+                        let line = Line(other << 1 | u32::from(end.side(-offset)));
+                        rays.push(Ray { angle: angle(corner.wall(side), offset), offset, line });
+                    } else {
+                        survey.glimpses.push([number as u32, other]);
+                    }
                 }
-                is_plain &= sight.holds && !sees_border;
-                put_in_order(&mut seen, corner, corners);
-                *count = seen.len();
-                survey.lines.extend(seen.drain(..).map(|seen| seen.line));
+                put_in_order(&mut rays, corner, corners);
+                *count = rays.len();
+                survey.lines.extend(rays.drain(..).map(|ray| ray.line));
             }
             survey.corners.push((counts, is_plain));
         }
@@ -194,15 +190,15 @@ fn angle(wall: Vec2, offset: Vec2) -> f64 {
 }
 
 /// Sorts lines, and drops repeats and those that graze a nearer corner.
-fn put_in_order(seen: &mut Vec<Seen>, corner: &Corner, corners: &[Corner]) {
+fn put_in_order(rays: &mut Vec<Ray>, corner: &Corner, corners: &[Corner]) {
     if corner.role != Role::Reflex {
-        seen.sort_unstable_by_key(|seen| seen.line.0);
-        seen.dedup_by_key(|seen| seen.line);
+        rays.sort_unstable_by_key(|ray| ray.line.0);
+        rays.dedup_by_key(|ray| ray.line);
         return;
     }
-    seen.sort_unstable_by(|a, b| a.angle.total_cmp(&b.angle).then(a.line.0.cmp(&b.line.0)));
-    let is_reflex = |seen: &Seen| corners[seen.line.corner() as usize].role == Role::Reflex;
-    seen.dedup_by(|next, kept| {
+    rays.sort_unstable_by(|a, b| a.angle.total_cmp(&b.angle).then(a.line.0.cmp(&b.line.0)));
+    let is_reflex = |ray: &Ray| corners[ray.line.corner() as usize].role == Role::Reflex;
+    rays.dedup_by(|next, kept| {
         let [near, far] = [kept.offset, next.offset].map(|offset| offset.dot(offset));
         let hides = kept.offset.cross(next.offset) == 0.0 && near != far;
         let repeats = next.line == kept.line || hides && is_reflex(kept) && is_reflex(next);
@@ -211,25 +207,4 @@ fn put_in_order(seen: &mut Vec<Seen>, corner: &Corner, corners: &[Corner]) {
         }
         repeats
     });
-}
-
-/// Notes whether all that a spotter sees is of one kind.
-struct OneKind<'a, F> {
-    spotter: Spotter<'a, F>,
-    kind: Kind,
-    holds: bool,
-}
-
-impl<F: FnMut(u32, Vec2)> Sight for OneKind<'_, F> {
-    #[inline(always)]
-    fn enters(&mut self, polygon: u32, window: Option<Window>) {
-        let ground = self.spotter.ground;
-        self.holds &= ground.kinds.len() == 1 || ground.polygon(polygon).kind == self.kind;
-        self.spotter.enters(polygon, window);
-    }
-
-    #[inline(always)]
-    fn corner(&mut self, edge: u32, corner: u32, offset: Vec2) {
-        self.spotter.corner(edge, corner, offset);
-    }
 }

@@ -4,7 +4,7 @@
 //! without moving the rest. Every polygon is exactly convex and counter-clockwise, and the two
 //! halves of an edge have exactly the same ends on the ground plane.
 
-use super::AgentSize;
+use super::{AgentSize, detail::Detail};
 use crate::{
     Kind,
     geometry::{Bounds, BoxTree, Vec2},
@@ -59,25 +59,8 @@ pub(super) struct Polygon {
 pub(super) enum Relief {
     /// A plane through the start of its first edge, with this rise along each axis.
     Plane([f32; 2]),
-    /// A range of [`Detail::triangles`].
+    /// A range of [`Detail::blocks`].
     Detailed([u32; 2]),
-}
-
-#[derive(Clone, Debug, Default)]
-pub(super) struct Detail {
-    pub(super) points: Vec<Point>,
-    pub(super) triangles: Vec<[u32; 3]>,
-}
-
-impl Detail {
-    pub(super) fn range(&self, [start, end]: [u32; 2]) -> impl Iterator<Item = [Point; 3]> {
-        let triangles = self.triangles[start as usize..end as usize].iter();
-        triangles.map(|triangle| triangle.map(|index| self.points[index as usize]))
-    }
-
-    pub(super) fn bytes(&self) -> usize {
-        size_of_val(&self.points[..]) + size_of_val(&self.triangles[..])
-    }
 }
 
 /// A point on the ground plane, with a polygon that holds it and so names its storey.
@@ -108,8 +91,7 @@ impl Ground {
     ) -> Self {
         edges.shrink_to_fit();
         polygons.shrink_to_fit();
-        detail.points.shrink_to_fit();
-        detail.triangles.shrink_to_fit();
+        detail.blocks.shrink_to_fit();
         let mut present = [false; 256];
         polygons.iter().for_each(|polygon| present[usize::from(polygon.kind)] = true);
         let kinds = (0..=Kind::MAX).filter(|&kind| present[usize::from(kind)]).collect();
@@ -181,7 +163,7 @@ impl Ground {
     pub(super) fn bounds_of(&self, polygon: u32) -> Bounds {
         let mut bounds = Bounds::around(self.ring(polygon).map(|edge| self.edge(edge).start));
         if let Relief::Detailed(range) = self.polygon(polygon).relief {
-            let detail = Bounds::around(self.detail.range(range).flatten());
+            let detail = Bounds::around(self.detail.triangles(range).flatten());
             bounds.min[2] = bounds.min[2].min(detail.min[2]);
             bounds.max[2] = bounds.max[2].max(detail.max[2]);
         }

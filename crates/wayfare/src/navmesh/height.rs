@@ -1,13 +1,11 @@
 //! The height of the surface, at a point and along a line.
 
 use super::{
+    detail::Sample,
     ground::{Ground, Place, Point, Relief, plan},
     walk::Stretch,
 };
 use crate::geometry::Vec2;
-
-/// A share of the way along a line, and the height there.
-pub(super) type Sample = (f64, f32);
 
 impl Ground {
     #[inline]
@@ -16,31 +14,8 @@ impl Ground {
         let anchor = self.edge(polygon.edge).start;
         match polygon.relief {
             Relief::Plane(slope) => anchor[2] + (at - plan(anchor)).dot(slope.into()) as f32,
-            Relief::Detailed(range) => self.detailed_height(range, at).unwrap_or(anchor[2]),
+            Relief::Detailed(range) => self.detail.height(range, at).unwrap_or(anchor[2]),
         }
-    }
-
-    /// From the triangle that holds the point or, where rounding leaves a crack, the nearest one.
-    fn detailed_height(&self, range: [u32; 2], at: Vec2) -> Option<f32> {
-        let within = self.detail.range(range).find_map(|triangle| {
-            let [a, b, c] = triangle.map(|point| plan(point) - at);
-            let weights = [b.cross(c), c.cross(a), a.cross(b)];
-            let whole = weights[0] + weights[1] + weights[2];
-            let slack = -1e-9 * whole * whole;
-            let holds = weights.iter().fold(whole != 0.0, |all, w| all & (w * whole >= slack));
-            let rise =
-                |index: usize| weights[index] * f64::from(triangle[index][2] - triangle[0][2]);
-            holds.then(|| triangle[0][2] + ((rise(1) + rise(2)) / whole) as f32)
-        });
-        within.or_else(|| {
-            let sides = self.detail.range(range).flat_map(|[a, b, c]| [[a, b], [b, c], [c, a]]);
-            let nearest = sides.filter(|[a, b]| plan(*a) != plan(*b)).map(|[a, b]| {
-                let on = at.nearest_on(plan(a), plan(b));
-                let share = plan(a).distance(on) / plan(a).distance(plan(b));
-                ((on - at).dot(on - at), a[2] + (b[2] - a[2]) * share as f32)
-            });
-            nearest.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, height)| height)
-        })
     }
 
     #[inline]
@@ -48,67 +23,107 @@ impl Ground {
         let [x, y] = place.at.to_f32();
         [x, y, self.height(place.polygon, place.at)]
     }
+}
 
-    /// Adds, in order, each change of slope on one polygon's stretch of a line.
-    pub(super) fn sample(&self, [from, to]: [Vec2; 2], stretch: Stretch, into: &mut Vec<Sample>) {
-        let Stretch { polygon, enters, leaves } = stretch;
-        let Relief::Detailed(range) = self.polygon(polygon).relief else {
-            into.extend([enters, leaves].map(|t| (t, self.height(polygon, from.lerp(to, t)))));
-            return;
-        };
-        let (first, along) = (into.len(), to - from);
-        let scale = 1.0 / along.dot(along);
-        for triangle in self.detail.range(range) {
-            let sides = triangle.map(|point| along.cross(plan(point) - from));
-            let [a, b, c] = sides.map(|side| side > 0.0);
-            if (a == b) & (b == c) {
-                continue;
+/// The heights along a line, in reusable memory.
+#[derive(Clone, Debug, Default)]
+pub(super) struct Profile {
+    samples: Vec<Sample>,
+    pieces: Vec<[Sample; 2]>,
+}
+
+impl Profile {
+    /// Takes the heights from a place to a point, whose own are `heights`. Tells whether the line
+    /// stays on the mesh. Breaks of less than `smooth` between pieces are left out.
+    pub(super) fn measure(
+        &mut self,
+        ground: &Ground,
+        from: Place,
+        to: Vec2,
+        heights: [f32; 2],
+        smooth: f32,
+    ) -> bool {
+        self.samples.clear();
+        self.samples.push([0.0, heights[0]]);
+        let walked = ground.walk(
+            from,
+            to,
+            |_| 1.0,
+            |Stretch { polygon, enters, leaves }| {
+                self.pieces.clear();
+                match ground.polygon(polygon).relief {
+                    Relief::Plane(_) => {
+                        let sample =
+                            |share| [share as f32, ground.height(polygon, from.at.lerp(to, share))];
+                        return add(&mut self.samples, [enters, leaves].map(sample), smooth);
+                    }
+                    Relief::Detailed(range) => {
+                        let within = [enters as f32, leaves as f32];
+                        ground.detail.cross(range, [from.at, to], within, &mut self.pieces);
+                    }
+                }
+                in_order(&mut self.pieces, |piece| add(&mut self.samples, piece, smooth));
+            },
+        );
+        add(&mut self.samples, [[1.0, heights[1]]; 2], f32::INFINITY);
+        walked.is_ok()
+    }
+
+    /// Calls `keep`, in order, with inner samples such that straight lines through them pass within
+    /// `tolerance` of all the others. Each line runs as far as it can.
+    pub(super) fn simplify(&self, tolerance: f32, mut keep: impl FnMut(Sample)) {
+        let (samples, mut anchor) = (&self.samples[..], 0);
+        while anchor + 2 < samples.len() {
+            let (start, mut reached) = (samples[anchor], anchor + 1);
+            let (mut lowest, mut highest) = (f32::NEG_INFINITY, f32::INFINITY);
+            for (index, sample) in samples.iter().enumerate().skip(anchor + 1) {
+                let scale = 1.0 / ((sample[0] - start[0]).abs() + 1e-9);
+                let (slope, slack) = ((sample[1] - start[1]) * scale, tolerance * scale);
+                reached = std::hint::select_unpredictable(
+                    (lowest <= slope) & (slope <= highest),
+                    index,
+                    reached,
+                );
+                lowest = if slope - slack > lowest { slope - slack } else { lowest };
+                highest = if slope + slack < highest { slope + slack } else { highest };
+                if lowest > highest {
+                    break;
+                }
             }
-            let lone = if a == b { 2 } else { usize::from(a == c) };
-            let [mut near, mut far] = [(lone + 1) % 3, (lone + 2) % 3].map(|other| {
-                let share = sides[lone] / (sides[lone] - sides[other]);
-                let (a, b) = (triangle[lone], triangle[other]);
-                let t = (plan(a).lerp(plan(b), share) - from).dot(along) * scale;
-                (t, a[2] + (b[2] - a[2]) * share as f32)
-            });
-            if near.0 > far.0 {
-                (near, far) = (far, near);
+            if reached + 1 < samples.len() {
+                keep(samples[reached]);
             }
-            if near.0 < far.0 && near.0 < leaves && far.0 > enters {
-                into.extend([near.0.max(enters), far.0.min(leaves)].map(|t| between(near, far, t)));
-            }
+            anchor = reached;
         }
-        into[first..].sort_unstable_by_key(|&(t, height)| (t.to_bits(), height.to_bits()));
     }
 }
 
-fn between(near: Sample, far: Sample, t: f64) -> Sample {
-    (t, near.1 + (far.1 - near.1) * ((t - near.0) / (far.0 - near.0)) as f32)
+#[inline(always)]
+fn add(samples: &mut Vec<Sample>, [near, far]: [Sample; 2], smooth: f32) {
+    if samples.last().is_some_and(|last| (last[1] - near[1]).abs() > smooth) {
+        samples.push(near);
+    }
+    samples.push(far);
 }
 
-/// Calls `keep`, in order, with inner samples such that straight lines through them pass within
-/// `tolerance` of all the others. Each line runs as far as it can.
-pub(super) fn simplify(samples: &[Sample], tolerance: f32, mut keep: impl FnMut(Sample)) {
-    let tolerance = f64::from(tolerance);
-    let mut anchor = 0;
-    while anchor + 2 < samples.len() {
-        let (start, mut reached) = (samples[anchor], anchor + 1);
-        let (mut lowest, mut highest) = (f64::NEG_INFINITY, f64::INFINITY);
-        for (index, sample) in samples.iter().enumerate().skip(anchor + 1) {
-            let scale = 1.0 / (sample.0 - start.0).max(1e-12);
-            let rise = f64::from(sample.1 - start.1);
-            if (lowest..=highest).contains(&(rise * scale)) {
-                reached = index;
-            }
-            lowest = lowest.max((rise - tolerance) * scale);
-            highest = highest.min((rise + tolerance) * scale);
-            if lowest > highest {
-                break;
-            }
-        }
-        if reached + 1 < samples.len() {
-            keep(samples[reached]);
-        }
-        anchor = reached;
+/// Visits pieces by where they start. A few are ranked by counting, which takes no hard branch.
+#[inline(always)]
+fn in_order(pieces: &mut [[Sample; 2]], mut visit: impl FnMut([Sample; 2])) {
+    const FEW: usize = 16;
+    if pieces.len() > FEW {
+        pieces.sort_unstable_by_key(|piece| {
+            [piece[0][0], piece[1][0], piece[1][1]].map(f32::to_bits)
+        });
+        return pieces.iter().copied().for_each(visit);
     }
+    // Shares are not negative, so their bits sort as they do. The lowest four break ties.
+    let (mut keys, mut order) = ([i32::MAX; FEW], [0_u8; FEW]);
+    for (index, piece) in pieces.iter().enumerate() {
+        keys[index] = (piece[0][0].abs().to_bits() & !15) as i32 | index as i32;
+    }
+    for index in 0..pieces.len() {
+        let rank: u32 = keys.iter().map(|&key| u32::from(key < keys[index])).sum();
+        order[rank as usize % FEW] = index as u8;
+    }
+    order[..pieces.len()].iter().for_each(|&index| visit(pieces[usize::from(index)]));
 }

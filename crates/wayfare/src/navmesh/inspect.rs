@@ -57,7 +57,7 @@ impl<const D: usize> Polygon<'_, D> {
         };
         let pieces = match ground.polygon(polygon).relief {
             Relief::Plane(_) => vec![outline.clone()],
-            Relief::Detailed(range) => ground.detail.range(range).map(cut).collect(),
+            Relief::Detailed(range) => ground.detail.triangles(range).map(cut).collect(),
         };
         let fans =
             pieces.iter().flat_map(|ring| (2..ring.len()).map(|i| [ring[0], ring[i - 1], ring[i]]));

@@ -1,13 +1,12 @@
 //! Chooses landmarks among the corners, and measures the true shortest way from each to the rest.
 
 use super::{
-    corners::Spotter,
     graph::{Glimpses, Graph},
     ground::Ground,
     islands::groups,
     links::Links,
     route::Engine,
-    sweep::Sweep,
+    sweep::{Eye, Open, Sweep},
 };
 use crate::{
     index::landmarks::{COUNT, Landmarks},
@@ -30,7 +29,8 @@ pub(super) fn measure(
         (0..graph.corners.len() as u32).map(|corner| (part_of(corner), corner)).collect();
     order.sort_unstable();
     let mut table = vec![[f32::INFINITY; COUNT]; graph.corners.len()];
-    let mut surveyor = Surveyor { ground, links, graph, engine: Engine::default() };
+    let mut surveyor =
+        Surveyor { ground, links, graph, engine: Engine::default(), sweep: Sweep::default() };
     let parts = || order.chunk_by(|a, b| a.0 == b.0);
     for part in parts() {
         surveyor.measure_part(part, &mut table);
@@ -56,6 +56,7 @@ struct Surveyor<'a> {
     links: &'a Links,
     graph: &'a Graph,
     engine: Engine,
+    sweep: Sweep,
 }
 
 impl Surveyor<'_> {
@@ -81,16 +82,14 @@ impl Surveyor<'_> {
     }
 
     fn measure(&mut self, source: u32) {
-        let Self { ground, links, graph, engine } = self;
+        let Self { ground, links, graph, engine, sweep } = self;
         engine.reset(f64::INFINITY);
         engine.seed(source, Via::new(0.0, source, 0), &Everywhere);
         let corner = graph.corner(source);
-        let spot = |other, offset: crate::geometry::Vec2| {
-            engine.seed(other, Via::new(offset.length(), source, 0), &Everywhere);
-        };
-        let (mut spotter, mut sweep) =
-            (Spotter { ground, links, origin: corner.at, spot }, Sweep::default());
-        corner.homes(ground).for_each(|home| spotter.look(&mut sweep, home, None));
+        let eye = Eye { ground, links, at: corner.at, within: None };
+        for seen in sweep.look(eye, corner.homes(ground), &mut Open) {
+            engine.seed(seen.corner, Via::new(seen.offset.length(), source, 0), &Everywhere);
+        }
         engine.run(&mut AllLines { links, graph }, &mut Everywhere, &mut { u64::MAX });
     }
 }

@@ -8,14 +8,10 @@ use super::{
     ground::{Ground, NONE, Place, Point, plan},
     locate::Snap,
     prices::Prices,
-    sweep::Window,
 };
 use crate::{
     Error, Kind, Result,
-    geometry::{
-        Vec2,
-        coordinates::{checked, distance},
-    },
+    geometry::coordinates::{checked, distance},
 };
 
 /// A path is slid to the best point between two lanes, so a few are enough to choose the route.
@@ -105,24 +101,6 @@ impl Links {
     pub(super) fn stops_in(&self, ground: &Ground, polygon: u32) -> impl Iterator<Item = u32> {
         let rest = self.stops.get(ground.polygon(polygon).first_stop as usize..).unwrap_or(&[]);
         rest.iter().take_while(move |entry| entry[0] == polygon).map(|entry| entry[1])
-    }
-
-    /// Reports the stops of a polygon that lie within a window, with their offsets from `origin`.
-    #[inline(never)]
-    pub(super) fn in_sight(
-        &self,
-        ground: &Ground,
-        polygon: u32,
-        origin: Vec2,
-        window: Option<Window>,
-        spot: &mut impl FnMut(u32, Vec2),
-    ) {
-        for stop in self.stops_in(ground, polygon) {
-            let offset = self.place(stop).at - origin;
-            if window.is_none_or(|[right, left]| offset.is_between(right, left)) {
-                spot(stop, offset);
-            }
-        }
     }
 
     pub(super) fn bytes(&self) -> usize {

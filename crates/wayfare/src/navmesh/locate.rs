@@ -5,7 +5,8 @@ use super::{
     ground::{Ground, Place, Point, plan},
 };
 use crate::geometry::{Bounds, Quartet, Vec2};
-use std::array::from_fn;
+use std::hint::select_unpredictable;
+use wide::f32x4;
 
 /// How far from the mesh a point may lie.
 #[derive(Clone, Copy, Debug)]
@@ -64,15 +65,20 @@ impl Ground {
         snap: Snap,
         open: impl Fn(u32) -> bool + Copy,
     ) -> Option<Place> {
-        let size = self.size;
-        let nearest = self.lowest_score(point, open, |sideways, above| {
-            let overhead = if above > size.step { size.height } else { 0.0 };
-            let is_near = (sideways <= snap.sideways) & (above.abs() <= snap.vertically);
-            if is_near { sideways + above.abs() / 2.0 + overhead } else { f32::INFINITY }
-        })?;
         if self.is_level() {
-            return Some(nearest);
+            let is_near = (point[2] - self.bounds.min[2]).abs() <= snap.vertically;
+            let most = snap.sideways * snap.sideways;
+            let score = |squared: f32x4, _| squared;
+            return self.lowest_score(point, most, open, score).filter(|_| is_near);
         }
+        let [step, height] = [self.size.step, self.size.height].map(f32x4::splat);
+        let [widest, highest] = [snap.sideways, snap.vertically].map(f32x4::splat);
+        let nearest = self.lowest_score(point, f32::MAX, open, |squared, above| {
+            let sideways = squared.sqrt();
+            let is_far = sideways.simd_gt(widest) | above.abs().simd_gt(highest);
+            let penalty = (above.simd_gt(step) & height) + (is_far & f32x4::splat(f32::INFINITY));
+            sideways + above.abs() * 0.5 + penalty
+        })?;
         // On a slope the best score may lie to one side, though the same floor passes under the point.
         let (at, price) = (plan(point), |polygon| if open(polygon) { 1.0 } else { f64::INFINITY });
         Some(self.walk(nearest, at, price, |_| {}).map_or(nearest, |polygon| Place { at, polygon }))
@@ -80,38 +86,35 @@ impl Ground {
 
     /// The nearest place in space.
     pub(super) fn nearest(&self, point: Point, open: impl Fn(u32) -> bool) -> Option<Place> {
-        self.lowest_score(point, open, |sideways, above| sideways * sideways + above * above)
+        self.lowest_score(point, f32::MAX, open, |squared, above| squared + above * above)
     }
 
-    /// `score` takes a distance on the ground and a height above the point, and grows with both.
+    /// `score` takes the square of a distance on the ground and a height above the point, and grows
+    /// with both. Scores above `most` do not count.
     #[inline(always)]
     fn lowest_score(
         &self,
         point: Point,
+        most: f32,
         open: impl Fn(u32) -> bool,
-        score: impl Fn(f32, f32) -> f32,
+        score: impl Fn(f32x4, f32x4) -> f32x4,
     ) -> Option<Place> {
         let least = |boxes: &Quartet| {
-            from_fn(|child| {
-                let [x, y, above] = from_fn(|axis| {
-                    let before = boxes.min[axis][child] - point[axis];
-                    let after = boxes.max[axis][child] - point[axis];
-                    let before = if before > 0.0 { before } else { 0.0 };
-                    if after < before { after } else { before }
-                });
-                score((x * x + y * y).sqrt(), above)
-            })
+            let gap = |axis: usize| {
+                let [before, after] =
+                    [boxes.min, boxes.max].map(|side| f32x4::from(side[axis]) - point[axis]);
+                before.fast_max(f32x4::ZERO).fast_min(after)
+            };
+            score(gap(0) * gap(0) + gap(1) * gap(1), gap(2)).to_array()
         };
-        let (target, mut best) = (plan(point), (f32::MAX, None));
+        let score = |squared: f32, above: f32| score(squared.into(), above.into()).to_array()[0];
+        let (target, mut best) = (plan(point), (most.next_up().min(f32::MAX), None));
         self.tree.lowest(best.0, least, |polygon| {
-            if open(polygon) {
-                let at = self.nearest_in(polygon, target);
-                let sideways = at.distance(target) as f32;
-                if score(sideways, 0.0) < best.0 {
-                    let score = score(sideways, self.height(polygon, at) - point[2]);
-                    if score < best.0 {
-                        best = (score, Some(Place { at, polygon }));
-                    }
+            let (at, squared) = self.nearest_in(polygon, target);
+            if score(squared as f32, 0.0) < best.0 && open(polygon) {
+                let score = score(squared as f32, self.height(polygon, at) - point[2]);
+                if score < best.0 {
+                    best = (score, Some(Place { at, polygon }));
                 }
             }
             best.0
@@ -119,18 +122,21 @@ impl Ground {
         best.1.map(|place| self.settle(place, |depth| depth >= 0.0))
     }
 
-    fn nearest_in(&self, polygon: u32, point: Vec2) -> Vec2 {
-        let mut best = (f64::INFINITY, point);
-        for [from, to] in self.ring(polygon).map(|edge| self.ends(edge)) {
-            if (from - point).cross(to - point) < 0.0 {
-                let at = point.nearest_on(from, to);
-                let squared = (at - point).dot(at - point);
-                if squared < best.0 {
-                    best = (squared, at);
-                }
-            }
+    /// With its squared distance. Which side is nearest cannot be predicted, so no branch asks.
+    #[inline(always)]
+    fn nearest_in(&self, polygon: u32, point: Vec2) -> (Vec2, f64) {
+        let (mut best, mut is_inside) = ((f64::INFINITY, 0), true);
+        for edge in self.ring(polygon) {
+            let [from, to] = self.ends(edge).map(|end| end - point);
+            let along = to - from;
+            let share = (-from.dot(along) / along.dot(along)).clamp(0.0, 1.0);
+            let offset = from + along * share;
+            is_inside &= from.cross(to) >= 0.0;
+            best =
+                select_unpredictable(offset.dot(offset) < best.0, (offset.dot(offset), edge), best);
         }
-        best.1
+        let [from, to] = self.ends(best.1);
+        if is_inside { (point, 0.0) } else { (point.nearest_on(from, to), best.0) }
     }
 
     /// Lists every open polygon that holds a place. There are several on an edge or a vertex, and

@@ -4,11 +4,13 @@ use super::{
     AgentSize, Layer, Link, NavPath, NavQuery, NavSearch, Surface, Tile,
     assemble::{Source, assemble},
     links::stored,
+    locate::Snap,
     prices::Costs,
+    search::snap_for,
     walkable::Walkable,
 };
 use crate::{
-    Error, Kind, Result, batch, filter::checked_cost, geometry::coordinates::checked_size,
+    Error, Filter, Kind, Result, batch, filter::checked_cost, geometry::coordinates::checked_size,
 };
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -171,24 +173,13 @@ impl<const D: usize> NavMesh<D> {
 
     /// The mesh as the first size of agent finds it, for all questions other than paths.
     pub fn surface(&self) -> Surface<'_, D> {
-        let (walkable, query) = (&self.walkables[0], NavQuery::default());
-        Surface::new(
-            walkable,
-            &self.costs,
-            query.filter,
-            super::locate::Snap::near(walkable.ground.size),
-        )
+        Surface::new(self, 0, &Filter::new(), Snap::near(self.walkables[0].ground.size))
     }
 
     /// [`surface`](Self::surface) for a query's size, filter and snap distance.
     pub fn surface_for(&self, query: &NavQuery) -> Result<Surface<'_, D>> {
-        let walkable = self.walkable(query.size)?;
-        Ok(Surface::new(
-            walkable,
-            &self.costs,
-            query.filter,
-            super::search::snap_for(walkable, query)?,
-        ))
+        let snap = snap_for(self.walkable(query.size)?, query)?;
+        Ok(Surface::new(self, query.size, query.filter, snap))
     }
 }
 

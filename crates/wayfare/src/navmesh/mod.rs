@@ -7,6 +7,8 @@ mod assemble;
 mod borders;
 mod cells;
 mod corners;
+mod detail;
+mod fence;
 mod graph;
 mod ground;
 mod height;

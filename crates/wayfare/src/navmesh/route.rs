@@ -5,10 +5,10 @@
 
 use super::{
     borders::Lookout,
-    corners::{Corner, Role, Spotter},
+    corners::{Corner, Role},
     ground::{NONE, Place},
     prices::Prices,
-    sweep::{Sweep, Window},
+    sweep::{Eye, Gate, Open, Seen, Sweep, retain},
     walkable::{Node, Walkable},
 };
 use crate::{
@@ -34,26 +34,32 @@ pub(super) struct Trip<'a> {
 }
 
 impl Trip<'_> {
-    /// Calls `found` with each node that a leg from `origin` through `home` can end at, the leg's
-    /// cost and the node's tag.
+    /// Calls `found` with each node that a leg from the eye through `homes` can end at, the leg's
+    /// cost and the node's tag. The gate counts only at one price.
     #[inline(always)]
     pub(super) fn legs(
         self,
         sweep: &mut Sweep,
-        (origin, home): (Vec2, u32),
-        within: Option<Window>,
+        eye: Eye,
+        homes: impl IntoIterator<Item = u32>,
+        gate: &mut impl Gate,
         mut found: impl FnMut(u32, f64, u16),
     ) {
-        let Walkable { ground, links, graph, .. } = self.walkable;
         if !self.prices.is_uniform {
-            return Lookout::look(self, sweep, (origin, home), within, &mut found);
+            return homes
+                .into_iter()
+                .for_each(|home| Lookout::look(self, sweep, eye, home, &mut found));
         }
-        let spot = |corner: u32, offset: Vec2| {
-            if let Some(side) = graph.corner(corner).side(-offset) {
-                found(corner, offset.length() * self.prices.least, side);
-            }
-        };
-        Spotter { ground, links, origin, spot }.look(sweep, home, within);
+        let corner = |seen: &Seen| self.walkable.graph.corner(seen.corner);
+        for seen in
+            retain(sweep.look(eye, homes, gate), |seen| corner(seen).is_tangent(seen.offset))
+        {
+            found(
+                seen.corner,
+                seen.offset.length() * self.prices.least,
+                corner(seen).side(-seen.offset),
+            );
+        }
     }
 }
 
@@ -117,7 +123,7 @@ impl Legs<'_> {
                     FROM_CHEAP_SIDE => ground.place_on(ground.edge(edge).twin, 1.0 - share),
                     _ => ground.place_on(edge, share),
                 };
-                return trip.legs(sweep, (at, polygon), None, found);
+                return trip.legs(sweep, trip.walkable.eye(at, None), [polygon], &mut Open, found);
             }
             Node::Corner(corner) => {
                 let corner = graph.corner(corner);
@@ -136,15 +142,26 @@ impl Legs<'_> {
                     return;
                 }
                 if corner.role == Role::Stop {
-                    return trip.legs(sweep, (corner.at, home), None, found);
+                    return trip.legs(
+                        sweep,
+                        trip.walkable.eye(corner.at, None),
+                        [home],
+                        &mut Open,
+                        found,
+                    );
                 }
                 let is_free = corner.is_border && !trip.prices.is_uniform;
                 (corner.edge, corner.window(usize::from(label.tag == 0)).filter(|_| !is_free))
             }
         };
-        for edge in ground.fan(edge, allows).map(|edge| ground.edge(edge)) {
-            trip.legs(sweep, (edge.at(), edge.polygon), within, &mut found);
-        }
+        let homes = ground.fan(edge, allows).map(|edge| ground.edge(edge).polygon);
+        trip.legs(
+            sweep,
+            trip.walkable.eye(ground.edge(edge).at(), within),
+            homes,
+            &mut Open,
+            found,
+        );
     }
 }
 
@@ -164,11 +181,13 @@ pub(super) struct Approach {
 }
 
 impl Approach {
-    /// Sets what [`Approach::at_least`] needs.
+    /// Forgets the last goal, and sets what [`Approach::at_least`] needs.
     #[inline]
     pub(super) fn weigh(&mut self, trip: Trip) {
         let Trip { walkable: Walkable { links, .. }, prices, goal, .. } = trip;
         (self.rates, self.by_shortcut) = ([prices.least; 2], f64::INFINITY);
+        self.lasts.clear();
+        (self.last_bits, self.bearings) = Default::default();
         if links.lanes.is_empty() {
             return;
         }
@@ -194,22 +213,30 @@ impl Approach {
         if walked < self.by_shortcut { walked } else { self.by_shortcut }
     }
 
-    /// Looks round from the goal, whatever the prices.
-    pub(super) fn survey(&mut self, trip: Trip, sweep: &mut Sweep) {
-        let Walkable { ground, links, graph, landmarks, .. } = trip.walkable;
-        self.lasts.clear();
-        (self.last_bits, self.bearings) = Default::default();
-        let spot = |corner: u32, offset: Vec2| {
-            if !trip.prices.is_uniform || graph.corner(corner).side(-offset).is_some() {
-                self.lasts.push(corner);
-                self.last_bits[corner as usize / 64 % 4] |= 1 << (corner % 64);
-                landmarks.add(&mut self.bearings, corner, offset.length());
-            }
+    /// The greatest length on the ground of a way that costs `cost`, if there is one.
+    pub(super) fn longest(&self, cost: f64) -> Option<f64> {
+        (cost < self.by_shortcut).then(|| cost / self.rates[0])
+    }
+
+    /// Adds what the goal sees, whatever the prices: from its homes the first time, and later from
+    /// where the gate stopped.
+    pub(super) fn survey(
+        &mut self,
+        trip: Trip,
+        sweep: &mut Sweep,
+        gate: &mut impl Gate,
+        is_first: bool,
+    ) {
+        let Walkable { graph, landmarks, .. } = trip.walkable;
+        let homes = if is_first { &self.homes[..] } else { &[] };
+        let seen = sweep.look(trip.walkable.eye(trip.goal, None), homes.iter().copied(), gate);
+        let is_last = |seen: &Seen| {
+            !trip.prices.is_uniform | graph.corner(seen.corner).is_tangent(seen.offset)
         };
-        let mut spotter = Spotter { ground, links, origin: trip.goal, spot };
-        self.homes.iter().for_each(|&home| spotter.look(sweep, home, None));
-        if self.lasts.is_empty() {
-            self.rates[1] = 0.0;
+        for &Seen { offset, corner, .. } in retain(seen, is_last) {
+            self.lasts.push(corner);
+            self.last_bits[corner as usize / 64 % 4] |= 1 << (corner % 64);
+            landmarks.add(&mut self.bearings, corner, offset.length());
         }
     }
 }

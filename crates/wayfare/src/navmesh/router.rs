@@ -2,7 +2,8 @@
 
 use super::{
     corners::Role,
-    ground::{Place, Point},
+    fence::Fence,
+    ground::{Place, Point, plan},
     islands::{Flood, IslandSet},
     prices::Prices,
     refine::{Pivot, Turn},
@@ -10,7 +11,16 @@ use super::{
     sweep::Sweep,
     walkable::{Node, Walkable},
 };
-use crate::{Status, search::Via};
+use crate::{
+    Status,
+    geometry::Bounds,
+    search::{Goal, Via},
+};
+
+/// How much dearer than a straight line the first attempt lets a path be, as a share.
+const FIRST_SLACK: f64 = 0.02;
+/// What multiplies that for each further attempt.
+const SLACK_GROWTH: f64 = 6.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Stage {
@@ -36,6 +46,12 @@ pub(super) struct Router {
     wish: Point,
     /// The cost of going straight there, if that is possible.
     straight: Option<f64>,
+    /// The cost above which the search under way may miss a path.
+    fenced: Option<f64>,
+    /// For the start and for the goal.
+    fences: [Fence; 2],
+    /// The first legs. Each is its own parent.
+    seeds: Vec<Via<f64>>,
     approach: Approach,
     engine: Engine,
     sweep: Sweep,
@@ -62,7 +78,7 @@ impl Router {
         }
         let island = |place: Place| ground.polygon(place.polygon).island;
         if self.prices.forbids {
-            let (toward, goals) = (super::ground::plan(wish), &self.approach.homes[..]);
+            let (toward, goals) = (plan(wish), &self.approach.homes[..]);
             Flood { walkable, prices: &self.prices, toward, goals }
                 .begin(&mut self.engine, &self.homes);
             self.stage = Stage::Flooding;
@@ -91,25 +107,61 @@ impl Router {
         let target = Target { trip, approach: &self.approach };
         let from_home = |&polygon: &u32| target.straight_from(Place { at: start, polygon });
         self.straight = self.homes.iter().filter_map(from_home).reduce(f64::min);
-        let limit = self.straight.unwrap_or(f64::INFINITY);
-        self.engine.reset(limit);
         self.stage = Stage::Routing;
-        if limit <= self.approach.at_least(start.distance(goal)) {
-            return;
+        let least = self.approach.at_least(start.distance(goal));
+        self.fenced = None;
+        if self.straight.is_some_and(|cost| cost <= least) {
+            return self.engine.reset(0.0);
         }
-        self.approach.survey(trip, &mut self.sweep);
+        let Bounds { min, max } = walkable.ground.bounds;
+        let floor = plan(min).distance(plan(max)) * self.prices.least * 1e-3;
+        self.seeds.clear();
+        self.fences[0].aim(&walkable.graph, start, goal);
+        self.fences[1].aim(&walkable.graph, goal, start);
+        self.attempt(walkable, least + floor.max(least * FIRST_SLACK));
+    }
+
+    /// Sets up a search that is sure to find any path cheaper than `limit`.
+    fn attempt(&mut self, walkable: &Walkable, limit: f64) {
+        let trip =
+            Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
+        let longest = self.approach.longest(limit).filter(|_| self.prices.is_uniform);
+        self.fences.iter_mut().for_each(|fence| fence.widen(longest.unwrap_or(f64::INFINITY)));
+        let ([from_start, from_goal], is_first) = (&mut self.fences, self.fenced.is_none());
+        self.approach.survey(trip, &mut self.sweep, from_goal, is_first);
+        let homes = if is_first { &self.homes[..] } else { &[] };
+        trip.legs(
+            &mut self.sweep,
+            walkable.eye(trip.start, None),
+            homes.iter().copied(),
+            from_start,
+            |node, cost, tag| {
+                self.seeds.push(Via::new(cost, node, tag));
+            },
+        );
+        let bound = self.straight.unwrap_or(f64::INFINITY);
+        let is_fenced = self.fences.iter().any(Fence::has_stopped_sight) && limit < bound;
+        self.engine.reset(if is_fenced { limit } else { bound });
         let target = Target { trip, approach: &self.approach };
-        for &home in &self.homes {
-            trip.legs(&mut self.sweep, (start, home), None, |node, cost, tag| {
-                self.engine.seed(node, Via::new(cost, node, tag), &target);
-            });
+        for &seed in &self.seeds {
+            self.engine.seed(seed.parent, seed, &target);
         }
+        self.fenced = is_fenced.then_some(limit);
+    }
+
+    /// The limit to try after one has failed: well above it, and above what the landmarks suggest.
+    fn next_limit(&self, trip: Trip, failed: f64) -> f64 {
+        let least = self.approach.at_least(trip.start.distance(trip.goal));
+        let target = Target { trip, approach: &self.approach };
+        let bounds = self.seeds.iter().map(|seed| seed.cost + target.estimate(seed.parent));
+        let likely = bounds.reduce(f64::min).unwrap_or(0.0) * (1.0 + FIRST_SLACK);
+        likely.max(least + (failed - least) * SLACK_GROWTH)
     }
 
     /// Searches on, and tells whether the search ended in this call.
     pub(super) fn resume(&mut self, walkable: &Walkable, mut budget: u64) -> bool {
         if self.stage == Stage::Flooding {
-            let (toward, goals) = (super::ground::plan(self.wish), &self.approach.homes[..]);
+            let (toward, goals) = (plan(self.wish), &self.approach.homes[..]);
             if !(Flood { walkable, prices: &self.prices, toward, goals })
                 .run(&mut self.engine, &mut budget)
             {
@@ -121,16 +173,23 @@ impl Router {
             }
             self.begin_route(walkable);
         }
-        let trip =
-            Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
-        let mut legs = Legs { trip, sweep: &mut self.sweep };
-        let mut target = Target { trip, approach: &self.approach };
-        if self.stage == Stage::Ended || !self.engine.run(&mut legs, &mut target, &mut budget) {
-            return false;
+        while self.stage == Stage::Routing {
+            let trip =
+                Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
+            let mut legs = Legs { trip, sweep: &mut self.sweep };
+            let mut target = Target { trip, approach: &self.approach };
+            if !self.engine.run(&mut legs, &mut target, &mut budget) {
+                break;
+            }
+            if let Some(limit) = self.fenced.filter(|_| self.engine.arrival().is_none()) {
+                self.attempt(walkable, self.next_limit(trip, limit));
+            } else {
+                self.stage = Stage::Ended;
+                self.collect_turns(walkable);
+                return true;
+            }
         }
-        self.stage = Stage::Ended;
-        self.collect_turns(walkable);
-        true
+        false
     }
 
     fn collect_turns(&mut self, walkable: &Walkable) {

@@ -7,8 +7,9 @@ use super::{
     AgentSize, Link, NavMesh,
     assemble::{MOST_EDGES, add_ring},
     corners::Role,
+    detail::{Block, Detail},
     graph::{Graph, Line},
-    ground::{Detail, Edge, Ground, NONE, Point, Polygon, Relief, plan},
+    ground::{Edge, Ground, NONE, Point, Polygon, Relief, plan},
     mesh::stored_links,
     walkable::Walkable,
 };
@@ -48,8 +49,7 @@ struct SavedGround {
     polygons: Vec<(u32, Kind, Relief)>,
     /// The start of each, and one more than the index of its twin, or 0 at a wall.
     edges: Vec<(Point, u32)>,
-    detail_points: Vec<Point>,
-    detail_triangles: Vec<[u32; 3]>,
+    detail: Vec<Block>,
 }
 
 /// The fields of a [`Link`], in 3D with Y up.
@@ -148,21 +148,16 @@ impl SavedGround {
                 .iter()
                 .map(|edge| (edge.start, edge.twin.wrapping_add(1)))
                 .collect(),
-            detail_points: ground.detail.points.clone(),
-            detail_triangles: ground.detail.triangles.clone(),
+            detail: ground.detail.blocks.clone(),
         }
     }
 
     fn load(self) -> Result<Ground> {
         let [radius, height, step] = self.agent;
         let size = AgentSize { radius, height, step }.checked()?;
-        let detail = Detail { points: self.detail_points, triangles: self.detail_triangles };
-        let mut indices = detail.triangles.as_flattened().iter();
-        let is_sound = indices.all(|&index| (index as usize) < detail.points.len());
-        require(
-            is_sound && is_in_range(detail.points.as_flattened()),
-            "the navmesh's height detail is out of range",
-        )?;
+        let detail = Detail { blocks: self.detail };
+        let is_sound = is_in_range(detail.blocks.as_flattened().as_flattened().as_flattened());
+        require(is_sound, "the navmesh's height detail is out of range")?;
         require(self.edges.len() <= MOST_EDGES, "the navmesh has too many edges")?;
         let mut edges = Vec::with_capacity(self.edges.len());
         let (mut polygons, mut outline) = (Vec::with_capacity(self.polygons.len()), Vec::new());
@@ -173,7 +168,7 @@ impl SavedGround {
             let has_heights = match relief {
                 Relief::Plane(slope) => slope.iter().all(|rise| rise.is_finite()),
                 Relief::Detailed([start, end]) => {
-                    start <= end && end as usize <= detail.triangles.len()
+                    start <= end && end as usize <= detail.blocks.len()
                 }
             };
             if !(ring.iter().all(|edge| is_in_range(&edge.0)) && is_convex(&outline) && has_heights)

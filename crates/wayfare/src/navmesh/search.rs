@@ -3,9 +3,9 @@
 use super::{
     NavMesh, NavPath, NavQuery, TakenLink,
     ground::{Place, Point, plan},
-    height::{Sample, simplify},
+    height::Profile,
     locate::Snap,
-    refine::{Pivot, Turn},
+    refine::Pivot,
     router::Router,
     walkable::Walkable,
 };
@@ -23,7 +23,7 @@ pub struct NavSearch<const D: usize> {
     router: Router,
     request: Option<Request<D>>,
     filter: Filter,
-    samples: Vec<Sample>,
+    profile: Profile,
     path: NavPath<D>,
 }
 
@@ -112,7 +112,7 @@ impl<const D: usize> NavSearch<D> {
     }
 
     fn write_path(&mut self, walkable: &Walkable, height_tolerance: f32) {
-        let Self { router, samples, path, .. } = self;
+        let Self { router, profile, path, .. } = self;
         let drapes = D == 3 && height_tolerance < f32::INFINITY && !walkable.ground.is_level();
         path.points.push(outward(router.turns[0].point));
         for (index, leg) in router.turns.windows(2).enumerate() {
@@ -130,9 +130,19 @@ impl<const D: usize> NavSearch<D> {
             }
             if drapes {
                 let homes = if index == 0 { &router.homes[..] } else { &[from.place.polygon] };
-                sample_leg(walkable, [from, to], homes, samples);
-                simplify(samples, height_tolerance, |(share, height)| {
-                    let [x, y] = from.place.at.lerp(to.place.at, share).to_f32();
+                let heights = [from.point[2], to.point[2]];
+                _ = homes.iter().any(|&polygon| {
+                    let start = Place { polygon, ..from.place };
+                    profile.measure(
+                        &walkable.ground,
+                        start,
+                        to.place.at,
+                        heights,
+                        height_tolerance / 16.0,
+                    )
+                });
+                profile.simplify(height_tolerance, |[share, height]| {
+                    let [x, y] = from.place.at.lerp(to.place.at, share.into()).to_f32();
                     path.extend([x, y, height], height_tolerance);
                 });
             }
@@ -175,25 +185,6 @@ fn lies_between([from, middle, to]: [Point; 3], height_tolerance: f32) -> bool {
         (0.0..=1.0).contains(&share)
             && (from[2] + (to[2] - from[2]) * share - middle[2]).abs() <= height_tolerance
     }
-}
-
-/// The heights under a leg that starts in one of `homes`.
-fn sample_leg(
-    walkable: &Walkable,
-    [from, to]: [&Turn; 2],
-    homes: &[u32],
-    samples: &mut Vec<Sample>,
-) {
-    let (ground, line) = (&walkable.ground, [from.place.at, to.place.at]);
-    for &polygon in homes {
-        samples.clear();
-        samples.push((0.0, from.point[2]));
-        let start = Place { at: line[0], polygon };
-        if ground.walk(start, line[1], |_| 1.0, |part| ground.sample(line, part, samples)).is_ok() {
-            break;
-        }
-    }
-    samples.push((1.0, to.point[2]));
 }
 
 pub(super) fn snap_for(walkable: &Walkable, query: &NavQuery) -> Result<Snap> {

@@ -1,12 +1,13 @@
 //! Questions about the surface, other than paths.
 
 use super::{
+    NavMesh,
     ground::{Ground, Place, plan},
     islands::{Flood, IslandSet},
     locate::Snap,
-    prices::{Costs, Prices},
+    prices::Prices,
     route::Engine,
-    sweep::{Sight, Sweep, Window},
+    sweep::Sweep,
     walkable::Walkable,
 };
 use crate::{
@@ -26,6 +27,7 @@ pub struct Surface<'a, const D: usize> {
     pub(super) walkable: &'a Walkable,
     pub(super) prices: Prices,
     snap: Snap,
+    stamp: u64,
     sweep: Sweep,
     pub(super) engine: Engine,
     islands: IslandSet,
@@ -40,6 +42,8 @@ pub struct Surface<'a, const D: usize> {
 pub struct Location<const D: usize> {
     point: [f32; D],
     place: Place,
+    /// Of the mesh and the size that the place is on.
+    stamp: u64,
 }
 
 impl<const D: usize> Location<D> {
@@ -66,11 +70,13 @@ pub struct Hit<const D: usize> {
 }
 
 impl<'a, const D: usize> Surface<'a, D> {
-    pub(super) fn new(walkable: &'a Walkable, costs: &Costs, filter: &Filter, snap: Snap) -> Self {
+    pub(super) fn new(mesh: &'a NavMesh<D>, size: usize, filter: &Filter, snap: Snap) -> Self {
+        let (walkable, stamp) =
+            (&*mesh.walkables[size], mesh.fingerprint.wrapping_add(size as u64));
         let mut prices = Prices::default();
-        prices.set(walkable, costs, filter);
+        prices.set(walkable, &mesh.costs, filter);
         let (sweep, engine, islands, homes, weights, ring) = Default::default();
-        Self { walkable, prices, snap, sweep, engine, islands, homes, weights, ring }
+        Self { walkable, prices, snap, stamp, sweep, engine, islands, homes, weights, ring }
     }
 
     pub(super) fn ground(&self) -> &'a Ground {
@@ -79,16 +85,13 @@ impl<'a, const D: usize> Surface<'a, D> {
 
     #[inline]
     pub(super) fn location(&self, place: Place) -> Location<D> {
-        Location { point: outward(self.ground().point(place)), place }
+        Location { point: outward(self.ground().point(place)), place, stamp: self.stamp }
     }
 
     #[inline]
     pub(super) fn place(&self, location: Location<D>) -> Option<Place> {
         let (ground, place) = (self.ground(), location.place);
-        let holds = (place.polygon as usize) < ground.polygons.len()
-            && self.prices.allows(ground)(place.polygon)
-            && ground.depth(place.polygon, place.at) >= 0.0
-            && self.location(place) == location;
+        let holds = location.stamp == self.stamp && self.prices.allows(ground)(place.polygon);
         if holds { Some(place) } else { Some(self.nearest(location.point)?.place) }
     }
 
@@ -124,6 +127,7 @@ impl<'a, const D: usize> Surface<'a, D> {
         Some(self.hit(from, blocked.edge, from.at.lerp(to, blocked.share)))
     }
 
+    #[inline]
     fn hit(&self, from: Place, edge: u32, at: Vec2) -> Hit<D> {
         let ground = self.ground();
         let [start, end] = ground.ends(edge);
@@ -162,13 +166,25 @@ impl<'a, const D: usize> Surface<'a, D> {
         let (ground, from) = (self.ground(), self.place(from)?);
         let allows = self.prices.allows(ground);
         ground.homes(from, allows, &mut self.homes[0]);
-        let mut walls =
-            Walls { ground, allows, origin: from.at, reach: reach.into(), nearest: None };
-        for &home in &self.homes[0] {
-            ground.ring(home).for_each(|edge| _ = walls.consider(edge));
-            self.sweep.look(ground, from.at, home, None, &mut walls);
-        }
-        let nearest = walls.nearest;
+        let (mut reach, mut nearest) = (f64::from(reach), None);
+        // The nearest wall is always in sight, so a sweep finds it without leaving the floor.
+        let mut could_hide_nearer = |edge| {
+            let [start, end] = ground.ends(edge);
+            let at = from.at.nearest_on(start, end);
+            let (distance, is_open) =
+                (at.distance(from.at), ground.across(edge).is_some_and(allows));
+            if distance <= reach && !is_open {
+                (reach, nearest) = (distance, Some((edge, at)));
+            }
+            distance <= reach && is_open
+        };
+        let homes = self.homes[0].iter().copied();
+        homes
+            .clone()
+            .flat_map(|home| ground.ring(home))
+            .for_each(|edge| _ = could_hide_nearer(edge));
+        self.sweep
+            .look(self.walkable.eye(from.at, None), homes, &mut |edge, _| could_hide_nearer(edge));
         nearest.map(|(edge, at)| self.hit(from, edge, at))
     }
 
@@ -204,35 +220,4 @@ impl Surface<'_, 3> {
         let column = Snap { sideways: 0.0, vertically: f32::INFINITY };
         Some(self.locate_within(point.into(), column)?.point[1])
     }
-}
-
-/// The nearest wall is always in sight, so a sweep finds it without leaving the floor.
-struct Walls<'a, F> {
-    ground: &'a Ground,
-    allows: F,
-    origin: Vec2,
-    reach: f64,
-    nearest: Option<(u32, Vec2)>,
-}
-
-impl<F: Fn(u32) -> bool + Copy> Walls<'_, F> {
-    /// Tells whether a nearer wall could lie beyond an edge.
-    fn consider(&mut self, edge: u32) -> bool {
-        let [start, end] = self.ground.ends(edge);
-        let at = self.origin.nearest_on(start, end);
-        let (distance, is_open) =
-            (at.distance(self.origin), self.ground.across(edge).is_some_and(self.allows));
-        if distance <= self.reach && !is_open {
-            (self.reach, self.nearest) = (distance, Some((edge, at)));
-        }
-        distance <= self.reach && is_open
-    }
-}
-
-impl<F: Fn(u32) -> bool + Copy> Sight for Walls<'_, F> {
-    fn passes(&mut self, edge: u32, _: Window) -> bool {
-        self.consider(edge)
-    }
-
-    fn corner(&mut self, _: u32, _: u32, _: Vec2) {}
 }

@@ -4,135 +4,208 @@
 //! Cones include their sides but always have some width. That finds every line that passes
 //! through no corner, and a path that grazes a corner simply has one more leg.
 
-use super::ground::{Edge, Ground, NONE};
+use super::{
+    ground::{Edge, Ground, NONE},
+    links::Links,
+};
 use crate::geometry::Vec2;
 
 /// The directions from the first counter-clockwise to the second, less than a half turn.
 pub(super) type Window = [Vec2; 2];
 
-/// What a sweep tells of.
-pub(super) trait Sight {
+/// What stops sight, other than walls.
+pub(super) trait Gate {
     /// Sight reaches `edge` from inside. Tells whether it should pass, if there is no wall.
+    fn passes(&mut self, eye: &Eye, edge: u32, window: Window) -> bool;
+
+    /// Hands back cones that it stopped in an earlier sweep from the same eye, to go on.
+    fn release(&mut self, _cones: &mut Vec<Cone>) {}
+}
+
+/// Only walls stop sight.
+pub(super) struct Open;
+
+impl Gate for Open {
     #[inline(always)]
-    fn passes(&mut self, _edge: u32, _window: Window) -> bool {
+    fn passes(&mut self, _: &Eye, _: u32, _: Window) -> bool {
         true
     }
+}
 
-    /// Sight fills a polygon, within a window or else wholly.
+impl<F: FnMut(u32, Window) -> bool> Gate for F {
     #[inline(always)]
-    fn enters(&mut self, _polygon: u32, _window: Option<Window>) {}
+    fn passes(&mut self, _: &Eye, edge: u32, window: Window) -> bool {
+        self(edge, window)
+    }
+}
 
-    /// The corner where `edge` starts is in sight, at `offset` from the origin. It may come twice.
-    fn corner(&mut self, edge: u32, corner: u32, offset: Vec2);
+/// A corner or a stop in sight.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Seen {
+    pub(super) offset: Vec2,
+    pub(super) corner: u32,
+    /// The edge that starts at the corner, in the polygon through which it was seen.
+    pub(super) edge: u32,
+}
+
+/// Moves what `keeps` holds for to the front, in order and without a branch.
+#[inline(always)]
+pub(super) fn retain(seen: &mut [Seen], keeps: impl Fn(&Seen) -> bool) -> &[Seen] {
+    let mut count = 0;
+    for index in 0..seen.len() {
+        let one = seen[index];
+        seen[count] = one;
+        count += usize::from(keeps(&one));
+    }
+    &seen[..count]
 }
 
 #[derive(Clone, Copy, Debug)]
-struct Cone {
+pub(super) struct Cone {
+    pub(super) window: Window,
     /// The edge by which it enters a polygon.
-    entry: u32,
-    window: Window,
+    pub(super) entry: u32,
+}
+
+/// A point to look out from.
+#[derive(Clone, Copy)]
+pub(super) struct Eye<'a> {
+    pub(super) ground: &'a Ground,
+    pub(super) links: &'a Links,
+    pub(super) at: Vec2,
+    /// Where to look, if not all round.
+    pub(super) within: Option<Window>,
 }
 
 /// The reusable memory of a sweep.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Sweep {
     cones: Vec<Cone>,
+    seen: Vec<Seen>,
 }
 
 impl Sweep {
-    /// Looks out from `origin` through the polygon `home`, which holds it.
+    /// What can be seen through `homes`, which are polygons that hold the eye. Some may come twice.
     #[inline(always)]
     pub(super) fn look(
         &mut self,
-        ground: &Ground,
-        origin: Vec2,
-        home: u32,
-        within: Option<Window>,
-        sight: &mut impl Sight,
-    ) {
-        sight.enters(home, within);
+        eye: Eye,
+        homes: impl IntoIterator<Item = u32>,
+        gate: &mut impl Gate,
+    ) -> &mut [Seen] {
+        self.seen.clear();
+        gate.release(&mut self.cones);
+        for home in homes {
+            self.open(&eye, home, gate);
+        }
+        self.spread(&eye, gate);
+        &mut self.seen
+    }
+
+    #[inline(always)]
+    fn open(&mut self, eye: &Eye, home: u32, gate: &mut impl Gate) {
+        let Eye { ground, at, within, .. } = *eye;
+        self.note_stops(eye, home, within);
         for index in ground.ring(home) {
             let edge = ground.edge(index);
-            let (from, to) = (edge.at() - origin, ground.edge(edge.next).at() - origin);
-            if from != Vec2::ZERO && within.is_none_or(|[right, left]| from.is_between(right, left))
+            let (from, to) = (edge.at() - at, ground.edge(edge.next).at() - at);
+            let is_within = within.is_none_or(|[right, left]| from.is_between(right, left));
+            self.note(is_within & (from != Vec2::ZERO), index, edge, from);
+            let (window, overlaps) = within.map_or(([from, to], true), |w| overlap(w, [from, to]));
+            if overlaps & (from.cross(to) > 0.0)
+                && gate.passes(eye, index, window)
+                && edge.twin != NONE
             {
-                report(index, edge, from, sight);
+                self.cones.push(Cone { window, entry: edge.twin });
             }
-            if from.cross(to) > 0.0
-                && let Some(window) = within.map_or(Some([from, to]), |w| overlap(w, [from, to]))
-            {
-                self.reach(index, edge, window, sight);
-            }
-        }
-        while let Some(cone) = self.cones.pop() {
-            self.cross_polygon(ground, origin, cone, sight);
         }
     }
 
-    #[inline(always)]
-    fn reach(&mut self, index: u32, edge: &Edge, window: Window, sight: &mut impl Sight) {
-        if sight.passes(index, window) && edge.twin != NONE {
-            self.cones.push(Cone { entry: edge.twin, window });
+    #[inline(never)]
+    fn spread(&mut self, eye: &Eye, gate: &mut impl Gate) {
+        while let Some(mut cone) = self.cones.pop() {
+            while cone.entry != NONE {
+                if !eye.links.lanes.is_empty() {
+                    self.note_stops(eye, eye.ground.edge(cone.entry).polygon, Some(cone.window));
+                }
+                cone = self.cross_polygon(eye, cone, gate);
+            }
         }
     }
 
-    /// Goes round the far side of a polygon from right to left.
+    /// Goes round the far side of a polygon from right to left. Gives the cone's leftmost part, and
+    /// leaves the others for later.
     #[inline(always)]
-    fn cross_polygon(&mut self, ground: &Ground, origin: Vec2, cone: Cone, sight: &mut impl Sight) {
-        let Cone { entry, window: [mut right, left] } = cone;
-        sight.enters(ground.edge(entry).polygon, Some(cone.window));
+    fn cross_polygon(&mut self, eye: &Eye, cone: Cone, gate: &mut impl Gate) -> Cone {
+        let (ground, Cone { entry, window: [mut right, left] }) = (eye.ground, cone);
         let mut index = ground.edge(entry).next;
         let mut edge = ground.edge(index);
         while edge.next != entry {
             let next = ground.edge(edge.next);
-            let offset = next.at() - origin;
-            let past_right = right.cross(offset);
+            let offset = next.at() - eye.at;
+            let (past_right, before_left) = (right.cross(offset), offset.cross(left));
             if past_right > 0.0 {
-                let before_left = offset.cross(left);
                 if before_left <= 0.0 {
                     if before_left == 0.0 {
-                        graze(ground, origin, edge.next, cone, sight);
+                        self.graze(eye, edge.next, cone);
                     }
                     break;
                 }
-                self.reach(index, edge, [right, offset], sight);
+                if gate.passes(eye, index, [right, offset]) && edge.twin != NONE {
+                    self.cones.push(Cone { window: [right, offset], entry: edge.twin });
+                }
                 right = offset;
             }
             if past_right >= 0.0 {
-                report(edge.next, next, offset, sight);
+                self.note(true, edge.next, next, offset);
             }
             (index, edge) = (edge.next, next);
         }
-        self.reach(index, edge, [right, left], sight);
+        let window = [right, left];
+        Cone { window, entry: if gate.passes(eye, index, window) { edge.twin } else { NONE } }
     }
-}
 
-#[inline(always)]
-fn report(index: u32, edge: &Edge, offset: Vec2, sight: &mut impl Sight) {
-    if edge.corner != NONE {
-        sight.corner(index, edge.corner, offset);
-    }
-}
-
-/// Reports the run of vertices, from the start of `index`, that lie on a cone's left side.
-#[inline(always)]
-fn graze(ground: &Ground, origin: Vec2, mut index: u32, cone: Cone, sight: &mut impl Sight) {
-    while index != cone.entry {
-        let edge = ground.edge(index);
-        let offset = edge.at() - origin;
-        if offset.cross(cone.window[1]) != 0.0 {
-            return;
+    /// Notes the run of vertices, from the start of `index`, that lie on a cone's left side.
+    #[cold]
+    fn graze(&mut self, eye: &Eye, mut index: u32, cone: Cone) {
+        while index != cone.entry {
+            let edge = eye.ground.edge(index);
+            let offset = edge.at() - eye.at;
+            if offset.cross(cone.window[1]) != 0.0 {
+                return;
+            }
+            self.note(true, index, edge, offset);
+            index = edge.next;
         }
-        report(index, edge, offset, sight);
-        index = edge.next;
+    }
+
+    /// Adds and takes back, since a branch here could not be predicted.
+    #[inline(always)]
+    fn note(&mut self, is_seen: bool, index: u32, edge: &Edge, offset: Vec2) {
+        let count = self.seen.len() + usize::from(is_seen & (edge.corner != NONE));
+        self.seen.push(Seen { offset, corner: edge.corner, edge: index });
+        self.seen.truncate(count);
+    }
+
+    #[inline(always)]
+    fn note_stops(&mut self, eye: &Eye, polygon: u32, within: Option<Window>) {
+        for stop in eye.links.stops_in(eye.ground, polygon) {
+            let offset = eye.links.place(stop).at - eye.at;
+            if within.is_none_or(|[right, left]| offset.is_between(right, left)) {
+                self.seen.push(Seen { offset, corner: stop, edge: NONE });
+            }
+        }
     }
 }
 
-fn overlap(one: Window, other: Window) -> Option<Window> {
+/// What two windows have in common, and whether that has any width.
+#[inline(always)]
+fn overlap(one: Window, other: Window) -> (Window, bool) {
     let side = |side: usize| {
-        let is_within = |direction: Vec2, [right, left]: Window| direction.is_between(right, left);
-        let own = Some(one[side]).filter(|&direction| is_within(direction, other));
-        own.or(Some(other[side]).filter(|&direction| is_within(direction, one)))
+        let is_own = one[side].is_between(other[0], other[1]);
+        let exists = is_own | other[side].is_between(one[0], one[1]);
+        ([other[side], one[side]][usize::from(is_own)], exists)
     };
-    Some([side(0)?, side(1)?]).filter(|[right, left]| right.cross(*left) > 0.0)
+    let [(right, has_right), (left, has_left)] = [side(0), side(1)];
+    ([right, left], has_right & has_left & (right.cross(left) > 0.0))
 }

@@ -8,6 +8,7 @@ use super::{
     islands::Islands,
     landmarks,
     links::Links,
+    sweep::{Eye, Window},
 };
 use crate::{geometry::Vec2, index::landmarks::Landmarks};
 
@@ -71,6 +72,11 @@ impl Walkable {
             + size_of_val(&self.graph.lines[..])
             + size_of_val(&self.landmarks.distances[..])
             + size_of_val(&self.areas[..])
+    }
+
+    #[inline(always)]
+    pub(super) fn eye(&self, at: Vec2, within: Option<Window>) -> Eye<'_> {
+        Eye { ground: &self.ground, links: &self.links, at, within }
     }
 
     /// The number of bits that a node's number has for its share of an edge.
