@@ -51,11 +51,6 @@ impl Board {
         self.0[0] & 0xFFFF | self.0[3] >> 48 << 16 | column(0) << 32 | column(15) << 48
     }
 
-    #[inline]
-    pub fn has(self, cell: usize) -> bool {
-        self.0[cell / 64] >> (cell % 64) & 1 == 1
-    }
-
     pub fn cells(self) -> impl Iterator<Item = usize> {
         (0..4).flat_map(move |word| members(self.0[word]).map(move |bit| 64 * word + bit))
     }
@@ -105,13 +100,13 @@ pub(super) struct Chunk {
     pub open: Board,
     /// The binary digits of each open border cell's region, counted from 1.
     digits: [Border; 5],
-    /// The island of each region, or 0 past the last.
-    pub islands: [u32; MOST_REGIONS],
+    /// The number of each region, or 0 past the last.
+    pub numbers: [u32; MOST_REGIONS],
 }
 
 impl Chunk {
-    /// Finds the regions, and asks `island_of` for each one's island.
-    pub fn new(open: Board, is_hex: bool, mut island_of: impl FnMut(Border) -> u32) -> Self {
+    /// Finds the regions, and asks `number_of` for each one's number.
+    pub fn new(open: Board, is_hex: bool, mut number_of: impl FnMut(Border) -> u32) -> Self {
         let mut chunk = Self { open, ..Self::default() };
         let (mut left, mut region) = (open.border(), 0);
         while left != 0 {
@@ -119,7 +114,7 @@ impl Chunk {
             let side = 0xFFFF << (left.trailing_zeros() / 16 * 16);
             let run = left & !left.wrapping_add(left & left.wrapping_neg()) & side;
             let border = Board::of_border(run).flood(open, is_hex, |found| found == open).border();
-            chunk.islands[region] = island_of(border);
+            chunk.numbers[region] = number_of(border);
             region += 1;
             members(region as u8).for_each(|digit| chunk.digits[digit] |= border);
             left &= !border;
@@ -128,7 +123,7 @@ impl Chunk {
     }
 
     pub fn regions(&self) -> std::ops::Range<usize> {
-        0..self.islands.iter().position(|&island| island == 0).unwrap_or(MOST_REGIONS)
+        0..self.numbers.iter().position(|&number| number == 0).unwrap_or(MOST_REGIONS)
     }
 
     #[inline]
@@ -141,7 +136,7 @@ impl Chunk {
     /// A bit for each region that holds any of these border cells.
     #[inline(always)]
     pub fn regions_at(&self, border: Border) -> u32 {
-        if self.islands[1] == 0 {
+        if self.numbers[1] == 0 {
             return u32::from(border & self.digits[0] != 0);
         }
         let (mut left, mut regions) =

@@ -11,6 +11,7 @@
 //! ```
 
 mod bits;
+mod bridges;
 mod cells;
 mod chunk;
 mod disc;
@@ -27,6 +28,8 @@ mod moves;
 mod nearest;
 mod probe;
 mod query;
+mod race;
+mod regions;
 mod rules;
 mod saved;
 mod sight;

@@ -2,8 +2,9 @@
 
 use super::{
     chunk::SIDE,
-    islands::{Island, chunk_columns, chunk_of, corner_of},
+    islands::Island,
     lattice::{Lattice, Point},
+    regions::{chunk_columns, chunk_of, corner_of},
 };
 use std::{cmp::Reverse, collections::BinaryHeap};
 

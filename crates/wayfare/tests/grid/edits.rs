@@ -42,6 +42,36 @@ fn random_edits() {
     }
 }
 
+/// Islands are kept by blocks of 256 cells, so these edits crowd round the blocks' rims.
+#[test]
+fn random_edits_where_blocks_meet() {
+    for (seed, moves) in (0..14).zip(ALL_MOVES.into_iter().cycle()) {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let mut model = Model::open([if seed < 7 { 270 } else { 530 }, 270], moves);
+        let near_a_rim = |rng: &mut fastrand::Rng, model: &Model| {
+            let (mut cell, axis) = (model.any_cell(rng), rng.usize(..2));
+            cell[axis] = rng.i32(250..262);
+            cell
+        };
+        model.kinds.fill(WALL);
+        let mut grid = model.grid();
+        for round in 0..4 {
+            for _ in 0..500 {
+                let kind = if rng.u8(..4) < round { WALL } else { FLOOR };
+                let ([x, y], [dx, dy]) = (
+                    near_a_rim(&mut rng, &model),
+                    *rng.choice(&[[1, 0], [0, 1], [-1, 0], [0, -1]]).unwrap(),
+                );
+                for cell in (0..rng.i32(1..40)).map(|step| [x + dx * step, y + dy * step]) {
+                    model.set(cell, kind);
+                    assert_eq!(grid.set_kind(cell, kind).is_ok(), model.index(cell).is_some());
+                }
+            }
+            check_islands(&mut rng, &model, &grid);
+        }
+    }
+}
+
 #[test]
 fn islands_are_counted() {
     for_scenes(35, 1, |_, model| {

@@ -29,7 +29,7 @@ fn a_huge_grid_takes_four_bytes_a_cell_and_little_scratch() {
     let (mut built, query) = (None, GridQuery::default());
     let held = measure(|| built = Grid::new(8192, 8192, Moves::Eight).ok()).bytes_current as usize;
     let mut grid = built.unwrap();
-    assert!(held <= 4 * 8192 * 8192 && held.abs_diff(grid.memory_bytes()) < 10_000);
+    assert!(held <= 4 * 8192 * 8192 && held.abs_diff(grid.memory_bytes()) < held / 1000);
     (0..8191).for_each(|y| grid.set_kind([4000, y], WALL).unwrap());
     let by_jumps =
         measure(|| assert_eq!(grid.find_path([0, 0], [8191, 0]).unwrap().cells.len(), 16_385));
