@@ -112,8 +112,8 @@ fn bake_tiles(
     let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let run = |baker: &mut TileBaker, job: usize| {
         let (tile, triangles) = bins.tile(job % bins.len());
-        let triangles = triangles.iter().map(|&index| level.triangle(index));
-        let baked = baker.bake(rules[job / bins.len()], tile, triangles, &level.volumes)?;
+
+        let baked = baker.bake(rules[job / bins.len()], tile, level, triangles)?;
         match watch(Progress { done: done.fetch_add(1, Relaxed) + 1, total }) {
             ControlFlow::Continue(()) => Ok((job, baked)),
             ControlFlow::Break(()) => {

@@ -99,8 +99,10 @@ impl Level {
                 place / 3
             )));
         }
-        let order = if transform.mirrors() { [0, 2, 1] } else { [0, 1, 2] };
-        self.corners.extend(mesh.triangles.iter().map(|ids| order.map(|i| base as u32 + ids[i])));
+        let (base, [second, third]) =
+            (base as u32, if transform.mirrors() { [2, 1] } else { [1, 2] });
+        let corners = |ids: &[u32; 3]| [base + ids[0], base + ids[second], base + ids[third]];
+        self.corners.extend(mesh.triangles.iter().map(corners));
         self.closed.extend(mesh.closed);
         self.surfaces.resize(self.corners.len(), Surface::Ground(0));
         Ok(&mut self.surfaces[first..])

@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 
 /// The coarsest cell for agents of about human size. The strip that is left of a door 0.2 wider
 /// than the agent must be wider than this.
-const USUAL_CELL: f64 = 5.0 / 32.0;
-const CELLS_A_TILE: f64 = 192.0;
+const USUAL_CELL: f64 = 1.0 / 6.0;
+const CELLS_A_TILE: f64 = 180.0;
 const LONGEST: f32 = 1e5;
 
 /// The body that walks, as an upright cylinder.
@@ -45,7 +45,7 @@ pub struct Settings {
     pub least_island: Option<f32>,
     /// The side of a tile. By default it is 30 for agents of human size.
     pub tile_size: Option<f32>,
-    /// The spacing at which floors are sampled. By default it is about 0.16 for agents of human size,
+    /// The spacing at which floors are sampled. By default it is a sixth for agents of human size,
     /// and less for thin ones. Outlines are much finer than this.
     pub cell_size: Option<f32>,
 }

@@ -1,7 +1,5 @@
 //! Where a shape is in a level.
 
-use std::array::from_fn;
-
 /// Any mix of moving, turning, scaling and mirroring. Mirrored shapes keep their outside out.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Transform {
@@ -59,12 +57,16 @@ impl Transform {
 
     /// Where a point goes.
     pub fn apply(&self, point: impl Into<[f32; 3]>) -> [f32; 3] {
-        self.combine(point.into().map(f64::from), 1.0).map(|value| value as f32)
+        let [x, y, z] = point.into();
+        let [x, y, z] = self.combine([x.into(), y.into(), z.into()], 1.0);
+        [x as f32, y as f32, z as f32]
     }
 
+    #[inline]
     fn combine(&self, [x, y, z]: [f64; 3], origin: f64) -> [f64; 3] {
         let [a, b, c, d] = &self.columns;
-        from_fn(|axis| a[axis] * x + b[axis] * y + c[axis] * z + d[axis] * origin)
+        let along = |axis: usize| a[axis] * x + b[axis] * y + c[axis] * z + d[axis] * origin;
+        [along(0), along(1), along(2)]
     }
 
     pub(super) fn mirrors(&self) -> bool {

@@ -10,6 +10,9 @@ use crate::{
     geometry::Vec2,
 };
 
+/// Lower facets are fine trim, which the floors around it bridge anyway.
+const LEAST_BEVEL: f32 = 0.4;
+
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
     Floor,
@@ -90,7 +93,10 @@ impl Facet {
             Surface::Ground(kind) if uprightness >= rules.level_enough * whole => {
                 (Role::Floor, kind)
             }
-            Surface::Ground(kind) if uprightness > 0.03 * whole && top - bottom <= rules.step => {
+            Surface::Ground(kind)
+                if uprightness > 0.03 * whole
+                    && (LEAST_BEVEL..=rules.step).contains(&(top - bottom)) =>
+            {
                 (Role::Bevel, kind)
             }
             Surface::Ground(_) => (Role::Wall, 0),
@@ -120,6 +126,11 @@ impl Facet {
     #[inline(always)]
     pub(super) fn rise(&self) -> f32 {
         lesser(self.slope[0].abs() + self.slope[1].abs(), self.top - self.bottom)
+    }
+
+    /// Whether a vertical line can enter or leave a solid through it.
+    pub(super) fn is_lid(&self) -> bool {
+        self.is_of_solid && !self.is_upright()
     }
 
     pub(super) fn is_upright(&self) -> bool {

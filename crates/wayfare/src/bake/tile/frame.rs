@@ -45,7 +45,7 @@ impl Rules {
             height: (cells(agent.height) as f32 - ROUNDING).max(step),
             step,
             level_enough: cosine * cosine,
-            widest_bevel: (step * cosine / (1.0 - cosine * cosine).sqrt()).clamp(1.0, 8.0) as i32,
+            widest_bevel: (step * cosine / (1.0 - cosine * cosine).sqrt()).min(8.0) as i32 + 1,
             least_island: cells(least_island) / cell,
         }
     }

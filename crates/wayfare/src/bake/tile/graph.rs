@@ -70,6 +70,8 @@ pub(super) struct Graph {
     /// The first node of each cell, and then their number.
     starts: Vec<u32>,
     blockers: Vec<Blocker>,
+    /// The nodes that facets have closed.
+    closed: Vec<u32>,
     stack: Vec<[f32; 2]>,
 }
 
@@ -83,10 +85,17 @@ impl Graph {
         self.width = frame.width;
         self.place_nodes(&frame.rules, columns);
         self.blockers.clear();
+        self.closed.clear();
         self.blockers.resize(UNDER_A_FLOOR as usize + 1, Blocker::default());
         for (facet, number) in facets.iter().zip(0..).filter(|item| item.0.role != Role::Floor) {
             self.block(&frame.rules, &columns.reach, facet, number);
             check_touches(self.blockers.len())?;
+        }
+        for node in self.closed.drain(..) {
+            let links = std::mem::take(&mut self.links[node as usize]);
+            for direction in [EAST, NORTH, WEST, SOUTH] {
+                self.links[links[direction] as usize][direction ^ 2] = NONE;
+            }
         }
 
         Ok(())
@@ -132,9 +141,8 @@ impl Graph {
 
     fn place_nodes(&mut self, rules: &Rules, columns: &Columns) {
         let most = columns.patches.len();
-        self.nodes.clear();
+        // What is left from the last tile is written over, but for node 0.
         self.nodes.resize(most, Node { blockers: UNDER_A_FLOOR, ..Node::default() });
-        self.links.clear();
         self.links.resize(most, [NONE; 4]);
         self.steps.clear();
         self.steps.resize(most, 0.0);
@@ -205,9 +213,8 @@ impl Graph {
             if (top > low) & (bottom < high) {
                 let next = std::mem::replace(&mut node.blockers, self.blockers.len() as u32);
                 self.blockers.push(Blocker { facet, next });
-                let links = std::mem::take(&mut self.links[index]);
-                for direction in [EAST, NORTH, WEST, SOUTH] {
-                    self.links[links[direction] as usize][direction ^ 2] = NONE;
+                if next == 0 {
+                    self.closed.push(index as u32);
                 }
             }
         }
@@ -259,6 +266,14 @@ impl Placer<'_> {
             self.add_open([upper.height, upper.rise], at, &beside);
             return self.add_under(upper.height, [lower.height, lower.rise], at, &beside);
         }
+        let (mut top, mut bottom) = ([first.height, first.rise], first.height);
+        for patch in columns.from(first.next) {
+            top = if patch.height > top[0] { [patch.height, patch.rise] } else { top };
+            bottom = lesser(bottom, patch.height);
+        }
+        if top[0] - bottom <= self.rules.step {
+            return self.add_open(top, at, &beside);
+        }
         self.stack.clear();
         self.stack.extend(columns.from(head).map(|patch| [patch.height, patch.rise]));
         self.stack.sort_by(|a, b| b[0].total_cmp(&a[0]));
@@ -285,6 +300,7 @@ impl Placer<'_> {
             return self.add_open([height, rise], [x, z], beside);
         }
         self.nodes[self.count] = Node { height, rise, blockers: UNDER_A_FLOOR, x, z };
+        self.links[self.count] = [NONE; 4];
         self.count += 1;
     }
 

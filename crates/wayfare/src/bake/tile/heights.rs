@@ -11,7 +11,7 @@ use crate::geometry::Vec2;
 use std::ops::Range;
 
 /// How far the surface may be from a sample on level ground.
-const TOLERANCE: f32 = 0.48;
+const TOLERANCE: f32 = 0.45;
 /// On a slope it must be nearer by this share of a cell's rise, as a ridge can lie between samples.
 const RIDGE: f32 = 0.3;
 
@@ -50,11 +50,11 @@ impl Heights {
         for run in runs {
             let (mut node, row) = (run.first, graph.cell(0, run.row));
             for cell in row + run.start..row + run.end + 1 {
-                for (cell, node) in [(cell, node), (cell + width, graph.next(node, NORTH))] {
-                    if self.samples[cell].slack == f32::INFINITY {
-                        self.samples[cell] = self.sample(ground, cell, node);
-                    }
+                if self.samples[cell].slack == f32::INFINITY {
+                    self.samples[cell] = self.sample(ground, cell, node);
                 }
+                self.samples[cell + width] =
+                    self.sample(ground, cell + width, graph.next(node, NORTH));
                 node = graph.next(node, EAST);
             }
             self.filled.extend([row, row + width].map(|row| row + run.start..row + run.end + 1));
@@ -64,7 +64,7 @@ impl Heights {
     #[inline(always)]
     fn sample(&mut self, ground: &Surroundings, cell: usize, index: u32) -> Sample {
         let (node, step) = (ground.graph.node(index), ground.graph.steps[index as usize]);
-        if node.rise == 0.0 {
+        if node.rise < 1e-3 {
             return Sample { height: node.height, slack: step };
         }
         // The node has the height of the highest plane, but at a crease that may not be the one here.

@@ -31,7 +31,7 @@ mod trace;
 pub(super) use facet::{greater, lesser};
 pub(super) use frame::Rules;
 
-use super::{Volume, level::Triangle};
+use super::Level;
 use crate::{Result, geometry::Vec2, navmesh::Tile};
 use facet::{Facet, Role};
 use frame::Frame;
@@ -71,19 +71,26 @@ impl TileBaker {
         &mut self,
         rules: Rules,
         tile: [i32; 2],
-        triangles: impl Iterator<Item = Triangle>,
-        volumes: &[Volume],
+        level: &Level,
+        triangles: &[u32],
     ) -> Result<BakedTile> {
         let frame = &Frame::new(rules, tile);
         self.facets.clear();
-        self.facets.extend(triangles.filter_map(|triangle| Facet::new(frame, triangle)));
+        self.facets.reserve_exact(triangles.len());
+        for &index in triangles {
+            if let Some(facet) = Facet::new(frame, level.triangle(index)) {
+                self.facets.push(facet);
+            }
+        }
         if self.facets.iter().all(|facet| facet.role != Role::Floor) {
             return Ok(BakedTile::default());
         }
         let zones: Vec<Zone> =
-            volumes.iter().filter_map(|volume| Zone::new(frame, volume)).collect();
-        if let Some(baked) = plain::bake(frame, &self.facets).filter(|_| zones.is_empty()) {
-            return Ok(BakedTile { roomy_area: baked.area, ..baked });
+            level.volumes.iter().filter_map(|volume| Zone::new(frame, volume)).collect();
+        if zones.is_empty()
+            && let Some(baked) = plain::bake(frame, &self.facets)
+        {
+            return Ok(baked);
         }
         self.outline(frame, &zones)?;
         let mut baked = BakedTile { roomy_area: self.roomy_area(frame), ..BakedTile::default() };
@@ -123,10 +130,7 @@ impl TileBaker {
 
     /// Drops the regions that are specks or inside solids, and gives the area of the latter.
     fn drop_regions(&mut self, frame: &Frame) -> f64 {
-        let is_lid = |&index: &u32| {
-            let facet = &self.facets[index as usize];
-            facet.is_of_solid && !facet.is_upright()
-        };
+        let is_lid = |&index: &u32| self.facets[index as usize].is_lid();
         self.lids.clear();
         self.lids.extend((0..self.facets.len() as u32).filter(is_lid));
         let (mut kept, mut enclosed) = (Vec::new(), 0.0);
@@ -139,7 +143,8 @@ impl TileBaker {
                 continue;
             }
             let node = self.graph.node(self.regions.runs[rings[0].region as usize].first);
-            if self.is_in_solid(node.at(), node.height + frame.rules.height / 2.0) {
+            let lids = self.lids.iter().map(|&index| &self.facets[index as usize]);
+            if is_in_solid(lids, node.at(), node.height + frame.rules.height / 2.0) {
                 enclosed += area;
             } else {
                 kept.extend_from_slice(rings);
@@ -148,25 +153,26 @@ impl TileBaker {
         self.outlines.rings = kept;
         enclosed
     }
+}
 
-    /// Whether, going straight up, one at some point has left more solids than one has entered.
-    fn is_in_solid(&self, near: Vec2, height: f32) -> bool {
-        // Off the lines on which levels are drawn, so that it passes through no edge.
-        let at = near + Vec2::new(0.013_71, 0.029_37);
-        let [x, z] = at.to_f32();
-        let mut crossings = Vec::new();
-        for lid in self.lids.iter().map(|&index| &self.facets[index as usize]) {
-            let winding = if lid.top > height { lid.winding_at(at) } else { 0 };
-            if winding != 0 && lid.height_at(x, z) > height {
-                // Of two faces that touch, the one that is entered counts first.
-                crossings.push((lid.height_at(x, z) + 0.05 * winding as f32, winding));
-            }
+/// Whether, going straight up, one at some point has left more solids than one has entered.
+fn is_in_solid<'a>(facets: impl Iterator<Item = &'a Facet>, near: Vec2, height: f32) -> bool {
+    // Off the lines on which levels are drawn, so that it passes through no edge.
+    let at = near + Vec2::new(0.013_71, 0.029_37);
+    let [x, z] = at.to_f32();
+    let mut crossings = Vec::new();
+    for lid in facets.filter(|facet| facet.is_lid() && facet.least_distance_squared([x, z]) == 0.0)
+    {
+        let winding = lid.winding_at(at);
+        if winding != 0 && lid.height_at(x, z) > height {
+            // Of two faces that touch, the one that is entered counts first.
+            crossings.push((lid.height_at(x, z) + 0.05 * winding as f32, winding));
         }
-        crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let mut left = 0;
-        crossings.iter().any(|crossing| {
-            left += crossing.1;
-            left > 0
-        })
     }
+    crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let mut left = 0;
+    crossings.iter().any(|crossing| {
+        left += crossing.1;
+        left > 0
+    })
 }

@@ -14,9 +14,9 @@ use crate::geometry::Vec2;
 /// Points this near to a line are on it.
 const STRAIGHT: f64 = 0.004;
 /// How far an outline may move toward its wall.
-const TOWARD_WALL: f64 = 0.08;
+const TOWARD_WALL: f64 = 0.07;
 /// How far it may move away. Twice this must leave room in the narrowest door.
-const FROM_WALL: f64 = 0.46;
+const FROM_WALL: f64 = 0.43;
 /// How far the border between two kinds may move. It is traced along the sides of squares.
 const BETWEEN_KINDS: f64 = 1.0;
 /// A longer side is a real wall, and not part of an arc.

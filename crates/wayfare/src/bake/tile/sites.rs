@@ -128,6 +128,9 @@ impl Surroundings<'_> {
     ) -> bool {
         let node = self.graph.node(index);
         let cell = self.cell_beside(node, toward);
+        if self.columns.heads[cell] == 0 {
+            return false;
+        }
         let mut is_walled = false;
         let mut look_at = |facet: u32| {
             let memo = &mut seen[facet as usize];
