@@ -122,6 +122,22 @@ impl Chunk {
         chunk
     }
 
+    /// Follows a flipped border cell whose open neighbours in the chunk are all joined to `shore`
+    /// without it. Tells whether that was enough: whether the regions are still the same.
+    pub fn extend_region(&mut self, cell: Border, shore: usize, is_hex: bool) -> bool {
+        if let Some(region) = members(self.regions_at(cell)).next() {
+            let keeps_a_border = self.border_of(region) != cell;
+            self.digits =
+                self.digits.map(|digit| if keeps_a_border { digit & !cell } else { digit });
+            return keeps_a_border;
+        }
+        let found =
+            Board::of_cell(shore).flood(self.open, is_hex, |found| found.border() & !cell != 0);
+        let Some(region) = members(self.regions_at(found.border())).next() else { return false };
+        members(region as u8 + 1).for_each(|digit| self.digits[digit] |= cell);
+        true
+    }
+
     pub fn regions(&self) -> std::ops::Range<usize> {
         0..self.numbers.iter().position(|&number| number == 0).unwrap_or(MOST_REGIONS)
     }
@@ -173,6 +189,18 @@ impl Chunk {
         })
         .count()
     }
+}
+
+/// The directions in which a cell's neighbour is in the same chunk.
+pub(super) fn inward(cell: usize) -> u8 {
+    let (q, r) = (cell as i32 % SIDE, cell as i32 / SIDE);
+    let outward = [
+        (r == 0, 0b0000_0111),
+        (r == SIDE - 1, 0b1110_0000),
+        (q == 0, 0b0010_1001),
+        (q == SIDE - 1, 0b1001_0100),
+    ];
+    !outward.iter().fold(0, |all, &(is_out, directions)| all | (u8::from(is_out) * directions))
 }
 
 /// The neighbouring chunks, each with its border cells that touch `border`.

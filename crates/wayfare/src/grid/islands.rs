@@ -7,7 +7,7 @@
 use super::{
     bridges::Bridges,
     cells::Cells,
-    chunk::{Board, Chunk, SIDE},
+    chunk::{Board, Chunk, SIDE, inward},
     lattice::Point,
     race::{Numbered, UNNUMBERED},
     regions::{BLOCK, Region, Regions, all_chunks, block_of, chunk_of, corner_of},
@@ -81,17 +81,17 @@ impl Islands {
     /// Follows a cell that has just turned from open to wall, or back.
     pub fn flip(&mut self, cells: &Cells, point: Point) {
         let (chunk, cell) = self.regions.place(point);
-        let shores = shores(cells.open_neighbours(point), cells.lattice.is_hex);
+        let (open, is_hex, is_on_rim) =
+            (cells.open_neighbours(point), cells.lattice.is_hex, is_on_rim(point));
+        // A way round the cell may leave the block, so on its rim each neighbour is a shore.
+        let shores = if is_on_rim { open } else { shores_of(open, is_hex) };
         self.regions.chunks[chunk].open.toggle(Board::of_cell(cell));
-        if shores.count_ones() <= 1 && Board::of_cell(cell).border() == 0 {
+        if shores.count_ones() <= 1 && !is_on_rim && self.keeps_regions(chunk, cell, open) {
             return;
         }
         if self.last_number > LAST_NUMBER {
             return *self = Self::new(cells);
         }
-        let is_on_rim = is_on_rim(point);
-        // A way round the cell may leave the block, so on its rim each neighbour is a shore.
-        let shores = if is_on_rim { cells.open_neighbours(point) } else { shores };
         let has_merged = self.find_regions(chunk);
         let has_renumbered = if cells.is_open(point) {
             self.join_round(point)
@@ -101,6 +101,18 @@ impl Islands {
         if is_on_rim || has_merged || has_renumbered {
             self.bridge(chunk_of(point));
         }
+    }
+
+    /// For a flipped cell that joins and parts nothing, tries to spare finding the regions again.
+    fn keeps_regions(&mut self, chunk: usize, cell: usize, open: u8) -> bool {
+        let (border, is_hex) = (Board::of_cell(cell).border(), self.regions.lattice.is_hex);
+        let shores = shores_of(open & inward(cell), is_hex);
+        border == 0
+            || shores.is_power_of_two() && {
+                let step = STEPS[shores.ilog2() as usize];
+                let shore = cell.wrapping_add_signed((step.r * SIDE + step.q) as isize);
+                self.regions.chunks[chunk].extend_region(border, shore, is_hex)
+            }
     }
 
     fn bridge(&mut self, chunk: Point) {
@@ -204,12 +216,12 @@ fn fresh(last_number: &mut u32) -> u32 {
 /// Whether a cell has a neighbour in another block.
 fn is_on_rim(point: Point) -> bool {
     let Point { q, r } = point - corner_of(Point::ZERO);
-    [q, r].iter().any(|value| (value + 1) % (BLOCK * SIDE) < 2)
+    [q, r].iter().any(|value| (value + 1).rem_euclid(BLOCK * SIDE) < 2)
 }
 
 /// One neighbour from each run of open cells round a cell that shares an edge with it. With at
 /// most one run, the cell neither joins nor parts anything.
-fn shores(open: u8, is_hex: bool) -> u8 {
+fn shores_of(open: u8, is_hex: bool) -> u8 {
     // Each neighbour, with those that must be open to join it to the one before.
     const SQUARE: [(u8, u8); 4] =
         [(1, 0b0000_1001), (4, 0b0000_0110), (6, 0b1001_0000), (3, 0b0110_0000)];
