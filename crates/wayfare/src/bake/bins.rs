@@ -8,7 +8,7 @@ use super::{
 };
 use crate::{Error, ErrorKind, Result, geometry::Vec2};
 
-/// With default tiles, 600 square kilometres of floor.
+/// With default tiles, 940 square kilometres of floor.
 const MOST_TILES: usize = 1 << 20;
 /// The most pairs of a triangle and a tile that are looked at.
 const MOST_PAIRS: u64 = 1 << 29;

@@ -1,6 +1,6 @@
 //! The geometry that a navmesh is baked from.
 
-use super::{Shape, Transform};
+use super::{Shape, Transform, solids};
 use crate::{Error, ErrorKind, Kind, Result};
 
 /// No coordinate may be larger. Here, neighbouring `f32` values are an eighth apart.
@@ -35,7 +35,9 @@ pub struct Level {
     pub(super) vertices: Vec<[f32; 3]>,
     corners: Vec<[u32; 3]>,
     surfaces: Vec<Surface>,
-    closed: Vec<bool>,
+    seals: Vec<f32>,
+    /// The area of floor that seems to be wound the wrong way.
+    pub(super) flipped_area: f64,
     pub(super) volumes: Vec<Volume>,
 }
 
@@ -43,7 +45,8 @@ pub struct Level {
 pub(super) struct Triangle {
     pub(super) corners: [[f32; 3]; 3],
     pub(super) surface: Surface,
-    pub(super) is_of_solid: bool,
+    /// The height above which the surface that it is part of has no opening.
+    pub(super) seal: f32,
 }
 
 /// Toward a triangle's front, and twice as long as its area.
@@ -65,8 +68,10 @@ impl Level {
 
     /// Adds a shape as plain ground. Gives the surfaces of its triangles, in order, for changing.
     ///
-    /// Triangles of one shape that close round a volume are a solid, and no navmesh is baked
-    /// inside it. On an error, which names the triangle at fault, the level stays as it was.
+    /// Triangles of one shape that close round a volume are a solid, even with no underside, and no
+    /// navmesh is baked inside it.
+    ///
+    /// On an error, which names the triangle at fault, the level stays as it was.
     ///
     /// ```
     /// # use wayfare::bake::{Level, Shape, Surface, Transform};
@@ -103,7 +108,13 @@ impl Level {
             (base as u32, if transform.mirrors() { [2, 1] } else { [1, 2] });
         let corners = |ids: &[u32; 3]| [base + ids[0], base + ids[second], base + ids[third]];
         self.corners.extend(mesh.triangles.iter().map(corners));
-        self.closed.extend(mesh.closed);
+        if let Some(seal) = mesh.seal {
+            self.seals.resize(self.corners.len(), seal);
+        } else {
+            let solids = solids::find(&self.vertices[base as usize..], &mesh.triangles);
+            self.seals.extend(solids.seals);
+            self.flipped_area += solids.flipped_area;
+        }
         self.surfaces.resize(self.corners.len(), Surface::Ground(0));
         Ok(&mut self.surfaces[first..])
     }
@@ -145,7 +156,7 @@ impl Level {
         Triangle {
             corners: self.corners(index),
             surface: self.surfaces[index as usize],
-            is_of_solid: self.closed[index as usize],
+            seal: self.seals[index as usize],
         }
     }
 }

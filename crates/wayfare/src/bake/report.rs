@@ -39,6 +39,7 @@ pub(super) struct Survey {
     facing_z: f64,
     /// All that faces up at all, on the ground plane.
     sloped: f64,
+    flipped: f64,
     /// Along X, Y and Z.
     size: [f32; 3],
 }
@@ -61,7 +62,7 @@ impl Survey {
         let bounds =
             Bounds::around(level.vertices.iter().copied().filter(|vertex| is_in_range(vertex)));
         let size = [0, 1, 2].map(|axis| bounds.max[axis] - bounds.min[axis]);
-        Self { floor, ceiling, facing_z, sloped, size }
+        Self { floor, ceiling, facing_z, sloped, flipped: level.flipped_area, size }
     }
 
     /// The first likely cause of a navmesh that is empty or far smaller than the level.
@@ -75,8 +76,8 @@ impl Survey {
             "the level has no triangles".into()
         } else if self.facing_z > 3.0 * self.floor && 2.0 * depth < tall.min(width) {
             format!("{size}, and faces +Z more than +Y: its up axis is probably Z")
-        } else if is_scarce(self.floor, self.ceiling) && self.ceiling > self.sloped {
-            "the level's floors face down: reverse the winding of its triangles".into()
+        } else if self.ceiling > 4.0 * self.sloped {
+            "most of the level's floors face down: reverse the winding of its triangles".into()
         } else if is_scarce(self.floor, self.sloped) && self.sloped > 0.0 {
             format!("nearly all ground is steeper than the agent's slope of {slope} degrees")
         } else if self.floor == 0.0 {
@@ -92,6 +93,11 @@ impl Survey {
         } else if is_scarce(areas.walkable, areas.roomy) {
             format!(
                 "nearly all floor is too narrow for the agent's radius of {radius}; {size}: check its scale"
+            )
+        } else if !is_scarce(self.flipped, self.floor) {
+            let area = self.flipped;
+            format!(
+                "level triangles with an area of {area:.0} face down beside others that face up, and are not walked on: make their winding agree"
             )
         } else if width.max(depth) > 2500.0 * height && tall > 100.0 * height {
             format!("{size}, which is huge for an agent {height} high: check its scale")

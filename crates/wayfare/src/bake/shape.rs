@@ -1,6 +1,9 @@
 //! The shapes that a level is made of, and their triangles.
 
-use super::{hull::hull, solids};
+use super::{
+    hull::hull,
+    solids::{CLOSED, OPEN},
+};
 use crate::{Error, ErrorKind, Result};
 use std::{borrow::Cow, f32::consts::TAU};
 
@@ -48,8 +51,8 @@ pub enum Shape<'a> {
 pub(super) struct Mesh<'a> {
     pub(super) vertices: Cow<'a, [[f32; 3]]>,
     pub(super) triangles: Cow<'a, [[u32; 3]]>,
-    /// For each triangle, whether it is part of a closed surface.
-    pub(super) closed: Vec<bool>,
+    /// The seal of all its triangles, if that is known without looking at them.
+    pub(super) seal: Option<f32>,
 }
 
 impl<'a> Shape<'a> {
@@ -79,13 +82,13 @@ impl<'a> Mesh<'a> {
                 format!("triangle {triangle} uses vertex {index}, but there are only {count}");
             return Err(Error::invalid(why));
         }
-        let closed = solids::closed(vertices, &triangles);
-        Ok(Self { vertices: vertices.into(), triangles, closed })
+
+        Ok(Self { vertices: vertices.into(), triangles, seal: None })
     }
 
     fn known(vertices: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>, is_closed: bool) -> Self {
-        let closed = vec![is_closed; triangles.len()];
-        Self { vertices: vertices.into(), triangles: triangles.into(), closed }
+        let seal = Some(if is_closed { CLOSED } else { OPEN });
+        Self { vertices: vertices.into(), triangles: triangles.into(), seal }
     }
 }
 

@@ -1,39 +1,45 @@
 //! Finds the triangles of a mesh that close round a volume.
 //!
 //! A triangle with an open side is peeled away, which may open the sides of others. What is left
-//! is closed, even where it shares vertices or sides with an open floor.
+//! is closed, even where it shares vertices or sides with an open floor. Props often have no
+//! underside, so a wall may also be open along its foot.
 
-use super::numbering::Numbering;
+use super::{level::normal, numbering::Numbering};
 
 const END: u32 = u32::MAX;
 
-/// For each triangle, whether it is part of a closed surface. Equal vertices count as one.
-pub(super) fn closed(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Vec<bool> {
-    let mut points = Numbering::with_capacity(vertices.len());
-    let bits = |value: f32| (value + 0.0).to_bits();
-    let weld =
-        |vertex: &[f32; 3]| points.number([bits(vertex[0]), bits(vertex[1]), bits(vertex[2])]);
-    let welded: Vec<u32> = vertices.iter().map(weld).collect();
-    let corners = triangles
-        .iter()
-        .map(|&[a, b, c]| [welded[a as usize], welded[b as usize], welded[c as usize]]);
-    let mut sides = Sides::new(corners, points.keys().len());
-    let mut is_closed = vec![true; triangles.len()];
-    let mut waiting = Vec::new();
+/// The seal of a triangle that is part of no solid, and of one whose solid is closed all round.
+pub(super) const OPEN: f32 = f32::INFINITY;
+pub(super) const CLOSED: f32 = f32::NEG_INFINITY;
+
+pub(super) struct Solids {
+    /// For each triangle, the height above which the surface that it is part of has no opening.
+    pub(super) seals: Vec<f32>,
+    /// The area of level triangles that face down while their neighbour faces up.
+    pub(super) flipped_area: f64,
+}
+
+/// Equal vertices count as one.
+pub(super) fn find(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Solids {
+    let mut mesh = Mesh::new(vertices, triangles);
+    let flipped_area = mesh.flipped_area();
+    let (mut seals, mut waiting) = (vec![CLOSED; triangles.len()], Vec::new());
     for first in 0..triangles.len() {
-        if is_closed[first] && sides.is_open(first) {
-            waiting.push(first);
-        }
-        while let Some(triangle) = waiting.pop() {
-            if std::mem::take(&mut is_closed[triangle]) {
-                sides.remove(triangle, &mut waiting);
+        waiting.extend((3 * first..3 * first + 3).filter(|&side| mesh.is_open(side)));
+        while let Some(side) = waiting.pop() {
+            if seals[side / 3] != OPEN && mesh.foot(side).is_none() {
+                seals[side / 3] = OPEN;
+                mesh.remove(side / 3, &mut waiting);
             }
         }
     }
-    is_closed
+    mesh.spread_feet(&mut seals);
+    Solids { seals, flipped_area }
 }
 
-struct Sides {
+struct Mesh<'a> {
+    vertices: &'a [[f32; 3]],
+    triangles: &'a [[u32; 3]],
     /// Three to a triangle.
     sides: Vec<Side>,
     pairs: Vec<Pair>,
@@ -56,60 +62,128 @@ struct Pair {
     counts: [u32; 2],
 }
 
-impl Sides {
-    fn new(triangles: impl ExactSizeIterator<Item = [u32; 3]>, vertices: usize) -> Self {
-        // Pairs are chained by a sum of their ends. Unlike a hash, that keeps neighbours near in memory.
-        let mut heads = vec![END; 4 * vertices];
-        let mut pairs: Vec<Pair> = Vec::with_capacity(2 * triangles.len());
-        let mut sides = Vec::with_capacity(3 * triangles.len());
-        for [a, b, c] in triangles {
+impl<'a> Mesh<'a> {
+    fn new(vertices: &'a [[f32; 3]], triangles: &'a [[u32; 3]]) -> Self {
+        let mut points = Numbering::with_capacity(vertices.len());
+        let bits = |value: f32| (value + 0.0).to_bits();
+        let weld = |&[x, y, z]: &[f32; 3]| points.number([bits(x), bits(y), bits(z)]);
+        let welded: Vec<u32> = vertices.iter().map(weld).collect();
+        let (sides, pairs) =
+            (Vec::with_capacity(3 * triangles.len()), Vec::with_capacity(2 * triangles.len()));
+        let mut mesh = Self { vertices, triangles, sides, pairs };
+        let mut heads = vec![END; 4 * points.keys().len()];
+        for &[a, b, c] in triangles {
+            let [a, b, c] = [welded[a as usize], welded[b as usize], welded[c as usize]];
             for (from, to) in [(a, b), (b, c), (c, a)] {
-                let (low, high) = (from.min(to), from.max(to));
-                let head = &mut heads[low as usize + 3 * high as usize];
-                let mut pair = *head;
-                while let Some(other) = pairs.get(pair as usize).filter(|other| other.low != low) {
-                    pair = other.next;
-                }
-                if pair == END {
-                    pair = pairs.len() as u32;
-                    // A side with no length, as at the pole of a sphere, needs no partner.
-                    let counts = [0, u32::from(low == high)];
-                    pairs.push(Pair {
-                        low,
-                        next: std::mem::replace(head, pair),
-                        firsts: [END; 2],
-                        counts,
-                    });
-                }
-                let (way, known) = (usize::from(from > to), &mut pairs[pair as usize]);
-                known.counts[way] += 1;
-                let next = std::mem::replace(&mut known.firsts[way], sides.len() as u32);
-                sides.push(Side { pair, way: way as u8, next });
+                mesh.add_side(from, to, &mut heads);
             }
         }
-        Self { sides, pairs }
+        mesh
     }
 
-    fn is_open(&self, triangle: usize) -> bool {
-        let is_alone =
-            |side: &Side| self.pairs[side.pair as usize].counts[usize::from(side.way ^ 1)] == 0;
-        self.sides[3 * triangle..][..3].iter().any(is_alone)
+    /// Pairs are chained by a sum of their ends. Unlike a hash, that keeps neighbours near in memory.
+    #[inline(always)]
+    fn add_side(&mut self, from: u32, to: u32, heads: &mut [u32]) {
+        let (low, high) = (from.min(to), from.max(to));
+        let head = &mut heads[low as usize + 3 * high as usize];
+        let mut pair = *head;
+        while let Some(other) = self.pairs.get(pair as usize).filter(|other| other.low != low) {
+            pair = other.next;
+        }
+        if pair == END {
+            pair = self.pairs.len() as u32;
+            // A side with no length, as at the pole of a sphere, needs no partner.
+            let counts = [0, u32::from(low == high)];
+            self.pairs.push(Pair {
+                low,
+                next: std::mem::replace(head, pair),
+                firsts: [END; 2],
+                counts,
+            });
+        }
+        let (way, known) = (usize::from(from > to), &mut self.pairs[pair as usize]);
+        known.counts[way] += 1;
+        let next = std::mem::replace(&mut known.firsts[way], self.sides.len() as u32);
+        self.sides.push(Side { pair, way: way as u8, next });
     }
 
-    /// Adds the triangles that are left with an open side to `opened`.
+    /// The corners of a side's triangle, from the side's start.
+    #[inline(always)]
+    fn corners(&self, side: usize) -> [[f32; 3]; 3] {
+        let corner =
+            |turn: usize| self.vertices[self.triangles[side / 3][(side + turn) % 3] as usize];
+        [corner(0), corner(1), corner(2)]
+    }
+
+    /// A side and those after it.
+    fn chain(&self, first: u32) -> impl Iterator<Item = usize> {
+        let side = |side: u32| (side != END).then_some(side as usize);
+        std::iter::successors(side(first), move |&at| side(self.sides[at].next))
+    }
+
+    fn is_open(&self, side: usize) -> bool {
+        let Side { pair, way, .. } = self.sides[side];
+        self.pairs[pair as usize].counts[usize::from(way ^ 1)] == 0
+    }
+
+    /// The height of a side, if it is the level foot of a steep triangle.
+    #[inline(always)]
+    fn foot(&self, side: usize) -> Option<f32> {
+        let [from, to, apex] = self.corners(side);
+        let is_steep = || {
+            let [x, up, z] = normal([from, to, apex]);
+            up * up < x * x + z * z
+        };
+        ((from[1] - to[1]).abs() < 1e-3 * (apex[1] - from[1]) && is_steep())
+            .then_some(from[1].max(to[1]))
+    }
+
+    /// Adds the sides that are left open to `opened`.
     fn remove(&mut self, triangle: usize, opened: &mut Vec<usize>) {
-        for side in &self.sides[3 * triangle..][..3] {
-            let (pair, way) = (&mut self.pairs[side.pair as usize], usize::from(side.way));
+        for side in 3 * triangle..3 * triangle + 3 {
+            let Side { pair, way, .. } = self.sides[side];
+            let (pair, way) = (&mut self.pairs[pair as usize], usize::from(way));
             pair.counts[way] -= 1;
-            let mut partner = if pair.counts[way] == 0 && pair.counts[way ^ 1] > 0 {
-                pair.firsts[way ^ 1]
-            } else {
-                END
-            };
-            while partner != END {
-                opened.push(partner as usize / 3);
-                partner = self.sides[partner as usize].next;
+            if pair.counts[way] == 0 && pair.counts[way ^ 1] > 0 {
+                let first = pair.firsts[way ^ 1];
+                opened.extend(self.chain(first));
             }
         }
+    }
+
+    /// Gives each surface that is left the height of its highest open foot.
+    fn spread_feet(&self, seals: &mut [f32]) {
+        let open =
+            (0..self.sides.len()).filter(|&side| seals[side / 3] != OPEN && self.is_open(side));
+        let mut waiting: Vec<(f32, usize)> =
+            open.filter_map(|side| Some((self.foot(side)?, side / 3))).collect();
+        waiting.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let mut is_crossed = vec![false; self.pairs.len()];
+        while let Some((height, triangle)) = waiting.pop() {
+            if seals[triangle] != CLOSED {
+                continue;
+            }
+            seals[triangle] = height;
+            for pair in self.sides[3 * triangle..][..3].iter().map(|side| side.pair as usize) {
+                if !std::mem::replace(&mut is_crossed[pair], true) {
+                    let sides =
+                        self.pairs[pair].firsts.into_iter().flat_map(|first| self.chain(first));
+                    waiting.extend(sides.map(|side| (height, side / 3)));
+                }
+            }
+        }
+    }
+
+    /// Neighbours that are wound alike run opposite ways along the side that they share.
+    fn flipped_area(&self) -> f64 {
+        let area = |pair: &Pair| {
+            let first = pair.firsts[usize::from(pair.counts[0] == 0)] as usize;
+            let [one, other] = [first, self.sides[first].next as usize].map(|side| {
+                let [x, up, z] = normal(self.corners(side));
+                if up * up > x * x + z * z { up / 2.0 } else { 0.0 }
+            });
+            if one * other < 0.0 { -f64::from(one.min(other)) } else { 0.0 }
+        };
+        self.pairs.iter().filter(|pair| matches!(pair.counts, [2, 0] | [0, 2])).map(area).sum()
     }
 }

@@ -129,7 +129,9 @@ fn an_empty_or_surprising_result_explains_itself() {
         [tilt(55.0), tilt(180.0)].map(|place| Scene { level: Level::new(), place });
     steep.floor([0.0; 2], [30.0; 2], 0.0);
     flipped.floor([0.0; 2], [30.0; 2], 0.0);
-    let [mut low, mut narrow, mut boxed] = [(); 3].map(|()| Scene::new());
+    let [mut low, mut narrow, mut boxed, mut mixed] = [(); 4].map(|()| Scene::new());
+    let [half, [a, b, c]] = square([0.0; 2], [30.0; 2], 0.0);
+    mixed.triangles(&[half, [a, c, b]]);
     let ceiling = square([0.0; 2], [30.0; 2], 1.5).map(|[a, b, c]| [a, c, b]);
     low.floor([0.0; 2], [30.0; 2], 0.0).triangles(&ceiling);
     narrow.floor([0.0; 2], [30.0, 0.8], 0.0);
@@ -153,6 +155,7 @@ fn an_empty_or_surprising_result_explains_itself() {
         (yard(Transform::scaling([200.0; 3])), "scale"),
         (steep, "steeper"),
         (flipped, "face down"),
+        (mixed, "make their winding agree"),
         (low, "headroom"),
         (narrow, "too narrow"),
         (boxed, "inside a closed solid"),

@@ -68,6 +68,33 @@ fn a_door_that_fits_is_open_at_any_rotation_and_on_any_seam() {
     }
 }
 
+#[test]
+fn a_bridge_that_fits_is_open_at_any_rotation_and_on_any_seam() {
+    let mut random = fastrand::Rng::with_seed(11);
+    for turn in 0..720 {
+        let position = [between(&mut random, -0.7, 0.7), 0.0, between(&mut random, -0.7, 0.7)];
+        let degrees = if turn % 3 == 0 { 45.0 * turn as f32 } else { turn as f32 / 2.0 };
+        let (radius, length) =
+            ([0.5, 0.5, 0.3, 1.0][random.usize(0..4)], between(&mut random, 0.4, 4.0));
+        for (extra, is_open) in [(0.2, true), (-0.05, false)] {
+            let (mut scene, half) = (Scene::placed(degrees, position), radius + extra / 2.0);
+            scene.floor([-length - 3.0, -2.0], [-length, 2.0], 0.0).floor(
+                [length, -2.0],
+                [length + 3.0, 2.0],
+                0.0,
+            );
+            scene.floor([-length, -half], [length, half], 0.0);
+            let settings = Settings { tile_size: Some(10.0), ..with_radius(radius).into() };
+            let (mesh, end) = (scene.bake_with(settings).mesh, length + 1.5);
+            let passes = scene.connects(&mesh, [-end, 0.0, 0.0], [end, 0.0, 0.0]);
+            assert_eq!(
+                passes, is_open,
+                "radius {radius}, length {length}, {degrees}° at {position:?}"
+            );
+        }
+    }
+}
+
 struct Crate {
     half: [f32; 2],
     from_world: Transform,

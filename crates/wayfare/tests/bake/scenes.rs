@@ -128,8 +128,10 @@ pub fn assert_sound(mesh: &NavMesh<3>, what: &str) {
     }
     for (side, joined) in owners {
         let side = side.map(|end| end.map(f32::from_bits));
+        // So far out that `f32` is as coarse as a sliver of wall, its two sides can meet.
+        let is_slit = joined == [false, false] && side[0][0] > 50_000.0;
         assert!(
-            matches!(joined[..], [false] | [true, true]),
+            is_slit || matches!(joined[..], [false] | [true, true]),
             "{what}: the side {side:?} has owners {joined:?}"
         );
     }

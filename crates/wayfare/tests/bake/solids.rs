@@ -55,6 +55,19 @@ fn solids_that_overlap_or_are_stacked_or_span_tiles_are_all_solid() {
 }
 
 #[test]
+fn a_prop_with_no_underside_is_solid_down_to_its_foot() {
+    let mut prop = cube([-3.0, 3.0, -3.0], [3.0, 7.0, 3.0]);
+    prop.retain(|corners| corners.iter().any(|corner| corner[1] > 3.0));
+    let mut scene = Scene::placed(20.0, [9.0, 0.0, 9.0]);
+    let mesh = scene
+        .floor([-2.0; 2], [2.0; 2], 0.0)
+        .floor([-6.0; 2], [6.0; 2], 3.0)
+        .triangles(&prop)
+        .bake();
+    assert_eq!([0.0, 3.0, 7.0].map(|y| scene.covers(&mesh, [0.0, y, 0.0])), [true, false, true]);
+}
+
+#[test]
 fn a_closed_room_keeps_its_floor() {
     let (low, high) = ([-4.0, 0.0, -4.0], [4.0, 5.0, 4.0]);
     let mut inward = Scene::new();

@@ -12,6 +12,9 @@ use crate::geometry::Vec2;
 /// A free node clears the radius by this much, so that outlines on two sides of it never touch.
 const SLACK: f64 = 0.003;
 
+/// An outline stays this far short of a blocked node, for the same reason.
+const NEARLY: f64 = 0.0005;
+
 #[derive(Clone, Copy)]
 struct Nearest {
     distance_squared: f32,
@@ -121,7 +124,7 @@ impl Clearance {
         };
         let (mut clear, mut close) = ((0.0, excess(0.0)), (1.0, excess(1.0)));
         if clear.1 <= 0.0 || close.1 >= 0.0 {
-            return if close.1 >= 0.0 { 0.998 } else { SLACK };
+            return if close.1 >= 0.0 { 1.0 - NEARLY } else { SLACK };
         }
         let mut share = 0.0;
         // False position: exact at once beside a straight wall.
@@ -133,7 +136,7 @@ impl Clearance {
                 _ => break,
             }
         }
-        share.clamp(SLACK, 0.998)
+        share.clamp(SLACK, 1.0 - NEARLY)
     }
 
     /// The direction of the wall nearest to a node, if that runs at an angle to the axes.

@@ -6,6 +6,7 @@ use crate::{
     bake::{
         Surface,
         level::{Triangle, normal},
+        solids::OPEN,
     },
     geometry::Vec2,
 };
@@ -37,7 +38,8 @@ pub(super) struct Facet {
     pub(super) top: f32,
     pub(super) role: Role,
     pub(super) kind: Kind,
-    pub(super) is_of_solid: bool,
+    /// The height above which the surface that it is part of has no opening.
+    pub(super) seal: f32,
 }
 
 /// The part of a facet within one row or column of cells.
@@ -111,7 +113,7 @@ impl Facet {
             top,
             role,
             kind,
-            is_of_solid: triangle.is_of_solid,
+            seal: triangle.seal / rules.cell as f32,
         })
     }
 
@@ -130,7 +132,7 @@ impl Facet {
 
     /// Whether a vertical line can enter or leave a solid through it.
     pub(super) fn is_lid(&self) -> bool {
-        self.is_of_solid && !self.is_upright()
+        self.seal != OPEN && !self.is_upright()
     }
 
     pub(super) fn is_upright(&self) -> bool {

@@ -18,6 +18,9 @@ pub(super) const SOUTH: usize = 3;
 /// Node 0 stands for none and links only to itself, so that following links needs no checks.
 pub(super) const NONE: u32 = 0;
 
+/// A smaller difference in height is only a crease or a rough floor.
+const LEAST_TREAD: f32 = 0.3;
+
 /// Ends the list of a node that has too little room under another floor.
 const UNDER_A_FLOOR: u32 = 1;
 
@@ -327,7 +330,7 @@ impl Placer<'_> {
             let back = &mut self.links[other as usize][direction];
             if step <= self.rules.step && near.blockers | *back == 0 {
                 *back = self.count as u32;
-                if step > 0.01 {
+                if step > LEAST_TREAD {
                     for end in [other as usize, self.count] {
                         self.steps[end] = greater(self.steps[end], step);
                     }

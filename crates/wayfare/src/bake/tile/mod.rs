@@ -144,7 +144,7 @@ impl TileBaker {
             }
             let node = self.graph.node(self.regions.runs[rings[0].region as usize].first);
             let lids = self.lids.iter().map(|&index| &self.facets[index as usize]);
-            if is_in_solid(lids, node.at(), node.height + frame.rules.height / 2.0) {
+            if is_in_solid(lids, node.at(), node.height + frame.rules.step) {
                 enclosed += area;
             } else {
                 kept.extend_from_slice(rings);
@@ -164,7 +164,7 @@ fn is_in_solid<'a>(facets: impl Iterator<Item = &'a Facet>, near: Vec2, height: 
     for lid in facets.filter(|facet| facet.is_lid() && facet.least_distance_squared([x, z]) == 0.0)
     {
         let winding = lid.winding_at(at);
-        if winding != 0 && lid.height_at(x, z) > height {
+        if winding != 0 && lid.seal < height && lid.height_at(x, z) > height {
             // Of two faces that touch, the one that is entered counts first.
             crossings.push((lid.height_at(x, z) + 0.05 * winding as f32, winding));
         }

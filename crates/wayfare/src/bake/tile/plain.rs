@@ -41,7 +41,7 @@ pub(super) fn bake(frame: &Frame, facets: &[Facet]) -> Option<BakedTile> {
         }
         let (floor, inside) = (sheet.facets[0], corners[0].lerp(corners[2], 0.5));
         baked.roomy_area += side * side;
-        if is_in_solid(facets.iter(), inside, height(floor, inside) + frame.rules.height / 2.0) {
+        if is_in_solid(facets.iter(), inside, height(floor, inside) + frame.rules.step) {
             baked.enclosed_area += side * side;
             continue;
         }

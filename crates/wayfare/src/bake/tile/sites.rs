@@ -19,6 +19,10 @@ const NEIGHBOURHOOD: f64 = 6.0;
 
 /// A site reaches this far each way, so that the sites of neighbouring nodes meet.
 const HALF_LENGTH: f64 = 0.75;
+/// That of a ledge is not found straight across from its node, so it must reach farther.
+const LEDGE_HALF_LENGTH: f64 = 1.1;
+/// A side with more floor this near is no ledge.
+const CRACK: f64 = 0.7;
 
 /// A short segment on the ground plane that agents keep their radius from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -39,9 +43,6 @@ impl Site {
 
     /// The part of a segment within `reach` of its point `at`.
     fn around(at: Vec2, [from, to]: [Vec2; 2], reach: f64) -> Self {
-        if from == to {
-            return Self::point(at);
-        }
         let direction = (to - from).unit();
         let end = |end: Vec2| (end - at).dot(direction).clamp(-reach, reach);
         Self { at, direction, reach: [end(from), end(to)] }
@@ -157,6 +158,15 @@ impl Surroundings<'_> {
         is_walled
     }
 
+    /// Whether there is floor at a point near a node, and about level with it.
+    fn has_floor(&self, node: &Node, at: Vec2) -> bool {
+        let cell = self.graph.cell(at.x as u32 as usize, at.y as u32 as usize);
+        let patches = self.columns.from(self.columns.heads.get(cell).copied().unwrap_or(0));
+        let mut level = patches
+            .filter(|patch| (patch.height - node.height).abs() <= self.rules.step + node.rise);
+        level.any(|patch| self.facets[patch.facet as usize].winding_at(at) > 0)
+    }
+
     /// Where the floor ends on the line through a node toward a neighbouring cell.
     fn ledge(&self, node: &Node, toward: [i32; 2]) -> Option<Site> {
         let (from, direction) = (node.at(), Vec2::new(toward[0].into(), toward[1].into()));
@@ -182,14 +192,13 @@ impl Surroundings<'_> {
             return Some(Site::point(from + direction * 0.5));
         }
         let at = from + direction * run;
-        if toward[0] == 0 || toward[1] == 0 {
-            // Near its end, a side may be that of a crack, and lead in from the ledge.
-            let end = side.into_iter().find(|&end| (end - at).magnitude() < 1.2);
-            return Some(Site::around(at, end.map_or(side, |end| [at, end]), HALF_LENGTH));
+        let mut site = Site::around(at, side, LEDGE_HALF_LENGTH);
+        // The side may go on past the mouth of a bridge, or along a crack.
+        for (reach, back) in site.reach.iter_mut().zip([0.03, -0.03]) {
+            let outside = at + site.direction * (*reach + back) - site.direction.left() * CRACK;
+            *reach *= f64::from(!self.has_floor(node, outside));
         }
-        // At an inside corner the side may go on under other floor, so only its end is trusted.
-        let end = side.into_iter().find(|&end| (end - from).magnitude() <= 0.51);
-        Some(end.map_or(Site::point(at), |end| Site::around(at, [at, end], 2.0)))
+        Some(site)
     }
 }
 
