@@ -124,7 +124,11 @@ impl Scene {
             targets.at_least(&format!("{} {what}, times Detour", self.name), theirs / ours, 1.0);
         };
         let mut rng = fastrand::Rng::with_seed(1);
-        let jittered = points.iter().map(|point| point.map(|value| value + rng.f32() * 8.0 - 4.0));
+        let jittered = points
+            .iter()
+            .cycle()
+            .take(50_000)
+            .map(|point| point.map(|value| value + rng.f32() * 8.0 - 4.0));
         let is_just_off = |&point: &Point| {
             let nearest = surface.nearest(point).unwrap().point();
             nearest != point && (nearest[0] - point[0]).hypot(nearest[1] - point[1]) < 1.0

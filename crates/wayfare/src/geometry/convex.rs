@@ -3,7 +3,7 @@
 use super::Vec2;
 
 /// Larger polygons save few steps, and each step through them takes longer.
-const MOST_VERTICES: u32 = 8;
+const MOST_VERTICES: usize = 8;
 
 /// Each item of a ring with the one after it.
 pub(crate) fn sides<T: Copy>(ring: &[T]) -> impl Iterator<Item = (T, T)> + '_ {
@@ -54,27 +54,52 @@ pub(crate) fn clip(ring: &mut Vec<Vec2>, window: &[Vec2]) {
     }
 }
 
-/// Joins counter-clockwise triangles of equal label into convex polygons, by removing their longest
-/// shared edges first (after Hertel and Mehlhorn, 1983), and hands each to `emit`.
+/// Joins counter-clockwise triangles of equal label into convex polygons, and hands each to `emit`.
 pub(crate) fn merge_convex<Label: Copy + PartialEq>(
     points: &[Vec2],
     triangles: &[([u32; 3], Label)],
     mut emit: impl FnMut(&[u32], Label),
 ) {
     let vertex = |edge: usize| triangles[edge / 3].0[edge % 3];
-    let point = |edge: usize| points[vertex(edge) as usize];
-    let turned = |by| (0..3 * triangles.len()).map(move |edge| edge / 3 * 3 + (edge + by) % 3);
-    let (mut next, mut prev): (Vec<usize>, Vec<usize>) = (turned(1).collect(), turned(2).collect());
-    let mut done = vec![false; next.len()];
-    let size = |edge: usize, next: &[usize]| {
-        std::iter::successors(Some(edge), |&at| Some(next[at]).filter(|&at| at != edge)).count()
-    };
-    for [one, other] in shared_edges(points, triangles) {
+    let next = (0..3 * triangles.len()).map(|edge| edge / 3 * 3 + (edge + 1) % 3).collect();
+    let mut outline = Vec::new();
+    dissolve(
+        next,
+        |edge| points[vertex(edge) as usize],
+        shared_edges(triangles),
+        |edges| {
+            outline.clear();
+            outline.extend(edges.iter().map(|&edge| vertex(edge)));
+            emit(&outline, triangles[edges[0] / 3].1);
+        },
+    );
+}
+
+/// Removes as many `shared` edges as leave convex polygons, longest first (after Hertel and
+/// Mehlhorn, 1983). Each half of an edge has a `next` one and starts at a `point`. Hands the halves
+/// round each resulting polygon to `emit`.
+pub(crate) fn dissolve(
+    mut next: Vec<usize>,
+    point: impl Fn(usize) -> Vec2,
+    shared: impl IntoIterator<Item = [usize; 2]>,
+    mut emit: impl FnMut(&[usize]),
+) {
+    let (mut prev, mut done) = (vec![0; next.len()], vec![false; next.len()]);
+    next.iter().enumerate().for_each(|(edge, &next)| prev[next] = edge);
+    let rank = |pair: [usize; 2]| (!point(pair[0]).distance(point(pair[1])).to_bits(), pair);
+    let mut shared: Vec<(u64, [usize; 2])> = shared.into_iter().map(rank).collect();
+    shared.sort_unstable();
+    for (_, [one, other]) in shared {
+        let size = |edge: usize| {
+            let ring =
+                std::iter::successors(Some(edge), |&at| Some(next[at]).filter(|&at| at != edge));
+            ring.take(MOST_VERTICES).count()
+        };
         let stays_convex =
             |a: usize, b: usize| keeps_convex(point(prev[a]), point(a), point(next[next[b]]));
         if stays_convex(one, other)
             && stays_convex(other, one)
-            && size(one, &next) + size(other, &next) - 2 <= MOST_VERTICES as usize
+            && size(one) + size(other) - 2 <= MOST_VERTICES
         {
             for (a, b) in [(one, other), (other, one)] {
                 let (before, after) = (prev[a], next[b]);
@@ -82,38 +107,30 @@ pub(crate) fn merge_convex<Label: Copy + PartialEq>(
             }
         }
     }
-    let mut outline = Vec::new();
-    for first in 0..next.len() {
-        outline.clear();
-        let mut edge = first;
+    let mut ring = Vec::new();
+    for mut edge in 0..next.len() {
+        ring.clear();
         while !std::mem::replace(&mut done[edge], true) {
-            outline.push(vertex(edge));
+            ring.push(edge);
             edge = next[edge];
         }
-        if !outline.is_empty() {
-            emit(&outline, triangles[first / 3].1);
+        if !ring.is_empty() {
+            emit(&ring);
         }
     }
 }
 
-/// The two halves of each edge between triangles of equal label, longest first.
-fn shared_edges<Label: PartialEq>(
-    points: &[Vec2],
-    triangles: &[([u32; 3], Label)],
-) -> impl Iterator<Item = [usize; 2]> {
+/// The two halves of each edge between triangles of equal label.
+fn shared_edges<Label: PartialEq>(triangles: &[([u32; 3], Label)]) -> Vec<[usize; 2]> {
     let ends = |(from, to): (u32, u32)| (from.min(to), from.max(to));
     let halves = triangles.iter().flat_map(|(triangle, _)| sides(triangle).map(ends));
     let mut halves: Vec<((u32, u32), usize)> = halves.zip(0..).collect();
     halves.sort_unstable();
-    let mut shared = Vec::new();
-    for group in halves.chunk_by(|a, b| a.0 == b.0) {
-        if let [((from, to), one), (_, other)] = *group
-            && triangles[one / 3].1 == triangles[other / 3].1
-        {
-            let length = points[from as usize].distance(points[to as usize]);
-            shared.push((!length.to_bits(), [one, other]));
+    let pair = |group: &[((u32, u32), usize)]| match *group {
+        [(_, one), (_, other)] if triangles[one / 3].1 == triangles[other / 3].1 => {
+            Some([one, other])
         }
-    }
-    shared.sort_unstable();
-    shared.into_iter().map(|(_, pair)| pair)
+        _ => None,
+    };
+    halves.chunk_by(|a, b| a.0 == b.0).filter_map(pair).collect()
 }

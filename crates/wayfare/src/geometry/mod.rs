@@ -9,7 +9,7 @@ mod triangulate;
 mod vector;
 
 pub(crate) use boxes::{Bounds, BoxTree, Quartet};
-pub(crate) use convex::{clip, doubled_area, is_convex, merge_convex, sides};
+pub(crate) use convex::{clip, dissolve, doubled_area, is_convex, merge_convex, sides};
 pub(crate) use outline::{Lattice, Region};
 pub(crate) use triangulate::triangulate;
 pub(crate) use vector::Vec2;

@@ -9,7 +9,8 @@ use super::{
 use crate::{
     Error, ErrorKind, Kind, Result,
     geometry::{
-        Vec2, clip, coordinates::checked, doubled_area, is_convex, merge_convex, sides, triangulate,
+        Vec2, clip, coordinates::checked, dissolve, doubled_area, is_convex, merge_convex, sides,
+        triangulate,
     },
 };
 
@@ -68,7 +69,39 @@ pub(super) fn assemble<const D: usize>(
         let [one, other] = pair.map(|polygon| draft.name(draft.origins[polygon as usize]));
         return Err(Error::invalid(format!("{one} overlaps {other}")));
     }
-    Ok(ground)
+    Ok(if source == Source::User { merged(ground) } else { ground })
+}
+
+/// Joins level neighbours of one kind, as far as they stay convex. Ready-made meshes are often all
+/// triangles, and every query is faster on half as many polygons.
+fn merged(ground: Ground) -> Ground {
+    let level = |edge: &Edge| {
+        let polygon = ground.polygon(edge.polygon);
+        matches!(polygon.relief, Relief::Plane([0.0, 0.0])).then_some((polygon.kind, edge.start[2]))
+    };
+    let shared = ground.edges.iter().enumerate().filter_map(|(index, edge)| {
+        let twin = ground.edges.get(edge.twin as usize).filter(|_| index < edge.twin as usize)?;
+        (level(edge)? == level(twin)?).then_some([index, edge.twin as usize])
+    });
+    let next = ground.edges.iter().map(|edge| edge.next as usize).collect();
+    let (mut edges, mut polygons, mut kept) = (Vec::new(), Vec::new(), Vec::new());
+    dissolve(
+        next,
+        |edge| ground.edges[edge].at(),
+        shared,
+        |ring| {
+            let starts = ring.iter().map(|&edge| ground.edges[edge].start);
+            let edge = add_ring(&mut edges, starts, polygons.len() as u32);
+            polygons.push(Polygon { edge, ..*ground.polygon(ground.edges[ring[0]].polygon) });
+            kept.extend_from_slice(ring);
+        },
+    );
+    let mut numbers = vec![NONE; ground.edges.len()];
+    kept.iter().zip(0..).for_each(|(&old, new)| numbers[old] = new);
+    for (edge, old) in edges.iter_mut().zip(kept) {
+        edge.twin = numbers.get(ground.edges[old].twin as usize).copied().unwrap_or(NONE);
+    }
+    Ground::new(ground.size, edges, polygons, ground.detail)
 }
 
 fn vertex<const D: usize>(tile: &Tile<D>, index: u32) -> std::result::Result<Point, String> {

@@ -14,7 +14,7 @@ use super::{
 use crate::geometry::Vec2;
 
 /// The widest angle, in radians, that a piece of border may fill.
-const SPACING: f64 = 0.2;
+const SPACING: f64 = 0.13;
 
 pub(super) struct Lookout<'a> {
     trip: Trip<'a>,

@@ -125,14 +125,15 @@ fn corner_of(ground: &Ground, fan: &[u32]) -> Option<Corner> {
 /// By how far a fan turns from its first edge. No one polygon turns more than a half turn.
 fn role_of(ground: &Ground, fan: &[u32]) -> Role {
     let [at, first] = ground.ends(fan[0]);
-    let mut role = Role::Flat;
+    let (mut role, mut has_half_turn) = (Role::Flat, false);
     for &edge in fan {
-        let far = ground.edge(ground.edge(edge).prev).at();
-        match ((first - at).cross(far - at) < 0.0, role) {
-            (true, _) => role = Role::Reflex,
-            (false, Role::Reflex) => return Role::Tip,
-            _ => {}
+        let side = (first - at).cross(ground.edge(ground.edge(edge).prev).at() - at);
+        if side < 0.0 {
+            role = Role::Reflex;
+        } else if has_half_turn {
+            return Role::Tip;
         }
+        has_half_turn = side <= 0.0;
     }
     role
 }

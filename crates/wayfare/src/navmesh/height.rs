@@ -112,11 +112,11 @@ fn in_order(pieces: &mut [[Sample; 2]], mut visit: impl FnMut([Sample; 2])) {
     const FEW: usize = 16;
     if pieces.len() > FEW {
         pieces.sort_unstable_by_key(|piece| {
-            [piece[0][0], piece[1][0], piece[1][1]].map(f32::to_bits)
+            [piece[0][0].abs(), piece[1][0], piece[1][1]].map(f32::to_bits)
         });
         return pieces.iter().copied().for_each(visit);
     }
-    // Shares are not negative, so their bits sort as they do. The lowest four break ties.
+    // Without the sign of -0, the bits of shares sort as they do. The lowest four break ties.
     let (mut keys, mut order) = ([i32::MAX; FEW], [0_u8; FEW]);
     for (index, piece) in pieces.iter().enumerate() {
         keys[index] = (piece[0][0].abs().to_bits() & !15) as i32 | index as i32;

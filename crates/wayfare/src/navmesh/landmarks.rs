@@ -16,6 +16,8 @@ use std::array::from_fn;
 
 /// A part gets a landmark for each so many corners.
 const CORNERS_PER_LANDMARK: usize = 24;
+/// A way counts as straight within this share of its length.
+const STRAIGHT: f64 = 0.01;
 
 pub(super) fn measure(
     ground: &Ground,
@@ -72,6 +74,9 @@ impl Surveyor<'_> {
             for (corner, label) in self.engine.nodes.iter() {
                 table[corner as usize][column] = label.cost as f32;
             }
+            if column == 0 && self.is_open(source) {
+                return;
+            }
             let nearest = |corner: u32| {
                 let row = &table[corner as usize][..=column];
                 (row.iter().fold(f32::INFINITY, |a, &b| a.min(b)).to_bits(), corner)
@@ -79,6 +84,18 @@ impl Surveyor<'_> {
             let reached = corners().filter(|&corner| table[corner as usize][column].is_finite());
             landmark = reached.map(nearest).max().map(|(_, corner)| corner);
         }
+    }
+
+    /// Whether the ways just measured from `source` are so straight that landmarks add nothing.
+    fn is_open(&self, source: u32) -> bool {
+        let at = |corner: u32| self.graph.corner(corner).at;
+        let (mut bent, mut all) = (0, 0);
+        for (corner, label) in self.engine.nodes.iter() {
+            let straight = at(source).distance(at(corner));
+            bent += usize::from((label.cost - straight).abs() > straight * STRAIGHT);
+            all += 1;
+        }
+        bent * 10 < all
     }
 
     fn measure(&mut self, source: u32) {
@@ -106,10 +123,10 @@ impl Space for AllLines<'_> {
     #[inline(always)]
     fn expand(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
         let corner = self.graph.corner(node);
-        for line in self.graph.lines_of(corner) {
+        reach.reach_all(self.graph.lines_of(corner), |line| {
             let length = corner.at.distance(self.graph.corner(line.corner()).at);
-            reach.reach(line.corner(), Via::new(label.cost + length, node, 0));
-        }
+            (line.corner(), Via::new(label.cost + length, node, 0))
+        });
         if let Some(lane) = self.links.lanes.get(node as usize / 2) {
             reach.reach(node ^ 1, Via::new(label.cost + lane.cost, node, 0));
         }

@@ -94,11 +94,13 @@ fn a_free_link_behind_the_start_is_taken() {
 fn a_corridor_of_70000_polygons_is_finished_with_or_without_a_budget() {
     let square = |x: f32, y: f32| rectangle([x, x + 1.0], [y, y + 1.0]);
     let row = |row: u32| {
-        let (y, turn) = (2.0 * row as f32, if row % 2 == 0 { 98.0 } else { 0.0 });
+        let (y, turn) = (2.0 * row as f32, if row.is_multiple_of(2) { 98.0 } else { 0.0 });
         (0..99).map(move |x| square(x as f32, y)).chain([square(turn, y + 1.0)])
     };
-    let mesh =
-        NavMesh::from_tile(&loose_tile(&(0..700).flat_map(row).collect::<Vec<_>>())).unwrap();
+    let mut tile = Tile::new((0..700).flat_map(row).flatten().collect());
+    // Neighbours differ in kind, so that none are merged.
+    (0..70_000).for_each(|i| tile.add_polygon(&[0, 1, 2, 3].map(|k| 4 * i + k), (i % 251) as u8));
+    let mesh = NavMesh::from_tile(&tile).unwrap();
     assert_eq!(mesh.surface().polygons().len(), 70_000);
     let (from, to) = ([0.5, 0.5], [0.5, 1398.5]);
     let whole = mesh.find_path(from, to).unwrap();

@@ -93,3 +93,33 @@ fn an_open_field_of_pillars_stays_exact_within_its_memory() {
     assert!(path.points.len() > 3);
     assert_near(path.cost, expected.unwrap(), 1e-4);
 }
+
+#[test]
+fn a_warm_search_and_surface_allocate_nothing() {
+    fn check<const D: usize>(mesh: &NavMesh<D>, filter: &Filter) {
+        let query = NavQuery { filter, snap: Some(f32::INFINITY), ..NavQuery::default() };
+        let (ends, mut search) = (random_ends(mesh, 20), NavSearch::new());
+        let mut surface = mesh.surface_for(&query).unwrap();
+        let mut ask = || {
+            for &(from, to) in &ends {
+                search.find_path(mesh, from, to, &query).unwrap();
+                let [start, goal] = [from, to].map(|end| surface.nearest(end).unwrap());
+                _ = (
+                    surface.raycast(start, to),
+                    surface.slide(start, to),
+                    surface.nearest_wall(start, 5.0),
+                );
+                _ = (
+                    surface.is_reachable(start, goal),
+                    surface.random_point(1),
+                    surface.random_point_near(start, 4.0, 1),
+                );
+            }
+        };
+        ask();
+        assert_eq!(allocation_counter::measure(ask).count_total, 0);
+    }
+    check(&busy(2), &Filter::new());
+    check(&busy(3), &Filter::new().forbid(1));
+    check(&crate::storeys::hills(), &Filter::new());
+}

@@ -137,3 +137,27 @@ fn a_partial_path_ends_at_the_nearest_reachable_point() {
         }
     }
 }
+
+#[test]
+fn paths_among_walls_of_no_thickness_are_shortest() {
+    for seed in seeds(40) {
+        let mut rng = Rng::with_seed(seed);
+        let mut tile = Tile::new((0..81).map(|i| [(i % 9) as f32, (i / 9) as f32]).collect());
+        let mut walls = Vec::new();
+        for first in (0..72).filter(|first| first % 9 < 8) {
+            tile.add_polygon(&[first, first + 1, first + 10, first + 9], 0);
+            for end in [first + 1, first + 9].into_iter().filter(|_| rng.u8(0..5) == 0) {
+                tile.add_wall(first, end);
+                let [from, to] = [first, end].map(|index| tile.vertices[index as usize]);
+                let span = |axis: usize| [from[axis] - 1e-5, to[axis] + 1e-5];
+                walls.push(rectangle(span(0), span(1)));
+            }
+        }
+        let (mesh, oracle) = (NavMesh::from_tile(&tile).unwrap(), Room::new(8.0, &walls));
+        for _ in 0..8 {
+            let [from, to] = [(); 2].map(|()| [(); 2].map(|()| f32::from(rng.u8(0..8)) + 0.5));
+            let expected = oracle.shortest(from, to, &[]);
+            check(&mesh.find_path(from, to).unwrap(), &oracle, expected, (seed, from, to));
+        }
+    }
+}
