@@ -74,17 +74,16 @@ impl<'a> Disc<'a> {
             return None;
         }
         let mut exits = self.exits(line);
-        let (mut point, mut entered, mut mean_half) = (first, 0.0, 0.0);
+        let (mut point, mut entered, mut mean_price) = (first, 0.0, 0.0);
         loop {
             let open = self.unit.open_around(cells, point, cells.neighbours(point));
             if self.touches_wall_near(line, point, open) {
                 return None;
             }
             let (left, direction) = exits.cross();
-            mean_half += self.unit.half(cells.kind(point)).straight as i64 as f64
-                * (left.min(1.0) - entered);
+            mean_price += self.price(point) * (left.min(1.0) - entered);
             if left >= 1.0 {
-                return Some(2.0 * mean_half / self.unit.scale);
+                return Some(mean_price);
             }
             if !has(open, direction) {
                 return None;
@@ -94,7 +93,7 @@ impl<'a> Disc<'a> {
     }
 
     pub fn price(&self, point: Point) -> f64 {
-        2.0 * self.unit.half(self.grid.cells.kind(point)).straight as f64 / self.unit.scale
+        self.unit.price(self.grid.cells.kind(point))
     }
 
     pub fn length(&self, offset: Point) -> f64 {

@@ -188,10 +188,10 @@ fn goal<'a, const SIMPLE: bool>(
 }
 
 /// Lists every cell through `bends`, last to first, each a sweep and a scan from the next. The
-/// cost is summed anew: a bounded search may have found short cuts that it never passed on.
+/// cost is summed anew: the search rounds prices, and a bounded one may not pass on a short cut.
 fn fill_in_cells(grid: &Grid, unit: &Unit, bends: &[Point], path: &mut GridPath) {
     let lattice = &grid.cells.lattice;
-    let (mut moves, mut cost) = ([0; 2], 0);
+    let (mut moves, mut cost) = ([0; 2], [0.0; 2]);
     path.cells.extend(bends.last().map(|&start| lattice.cell(start)));
     for pair in bends.windows(2).rev() {
         let mut point = pair[1];
@@ -199,12 +199,12 @@ fn fill_in_cells(grid: &Grid, unit: &Unit, bends: &[Point], path: &mut GridPath)
             let step = STEPS[direction];
             lattice.extend_along(&mut path.cells, point, step, count as i32);
             let (is_long, end) = (has(grid.rules.long, direction), point + step * count as i32);
-            let half = |point| unit.half(grid.cells.kind(point)).of(is_long);
-            cost += u64::from(count) * (half(point) + half(end));
+            let price = |point| unit.price(grid.cells.kind(point));
+            cost[usize::from(is_long)] += 0.5 * f64::from(count) * (price(point) + price(end));
             moves[usize::from(is_long)] += count;
             point = end;
         }
     }
-    path.cost = cost as f64 / unit.scale;
+    path.cost = cost[0] + cost[1] * std::f64::consts::SQRT_2;
     path.length = f64::from(moves[0]) + f64::from(moves[1]) * std::f64::consts::SQRT_2;
 }

@@ -4,7 +4,7 @@ use super::{
     Algorithm, Cell, Grid, GridPath, GridQuery, engine::Engine, lattice::Point, nearest::Nearest,
     probe::Probe, unit::Unit,
 };
-use crate::{Error, Filter, Result, Status};
+use crate::{Error, Filter, Result, Status, search::after_restarts};
 
 /// Reusable memory for path queries, and a query in progress. Once warm, it allocates nothing.
 ///
@@ -24,6 +24,7 @@ pub struct GridSearch {
     request: Request,
     /// The revision of the grid for which the rest was set up.
     revision: Option<u64>,
+    restarts: u32,
     start: Point,
     unit: Unit,
     /// The goals, or the cells nearest to them if `is_partial`.
@@ -94,17 +95,21 @@ impl GridSearch {
             (from, query.width, query.algorithm.clone());
         request.filter.copy_from(query.filter);
         goals.clone_into(&mut request.goals);
+        self.restarts = 0;
         self.restart(grid)
     }
 
-    /// Searches on for at most `steps` expansions, each some tens of nanoseconds. The path does not depend on how the steps are
-    /// shared out. If the grid has changed since the last call, the search starts again, and so
-    /// can fail as [`begin`](Self::begin) does.
+    /// Searches on for at most `steps` expansions, each some tens of nanoseconds. The path does not
+    /// depend on how the steps are shared out. If the grid has changed since the last call, the
+    /// search starts again, and so can fail as [`begin`](Self::begin) does. Each further restart
+    /// doubles the steps, so that a search ends however often the grid changes.
     pub fn resume(&mut self, grid: &Grid, steps: u64) -> Result<&GridPath> {
         if self.revision != Some(grid.revision) {
+            self.restarts +=
+                u32::from(self.revision.is_some() && self.path.status == Status::OutOfBudget);
             self.restart(grid)?;
         }
-        let mut budget = steps;
+        let mut budget = after_restarts(steps, self.restarts);
         while self.path.status == Status::OutOfBudget && budget > 0 {
             if self.probe.take_turn(grid, &self.unit, self.start, &mut budget) {
                 self.head_for_nearest(grid);

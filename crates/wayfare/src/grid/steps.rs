@@ -99,14 +99,18 @@ impl Space for Steps<'_> {
         let own = self.unit.half(kind);
         let can_run = self.prunes && !self.unit.is_wide() && alike == open;
         let runs = if can_run { moves & self.rules.runs[usize::from(open)] } else { 0 };
-        for direction in members(moves & !runs) {
+        for direction in members(runs) {
+            self.run(point, label.cost(), direction, reach);
+        }
+        // Sweeps are queued last, so they come out first. Over open ground the search then follows
+        // one of the equal paths to its end, instead of flooding them all.
+        let in_order =
+            u16::from_le_bytes([moves & !runs & !self.rules.sweeps, moves & self.rules.sweeps]);
+        for direction in members(in_order).map(|member| member % 8) {
             let is_long = has(self.rules.long, direction);
             let other = self.unit.half((neighbours >> (8 * direction)) as u8);
             let cost = label.cost() + own.of(is_long) + other.of(is_long);
             reach.reach(node.wrapping_add(NODE_STEPS[direction]), Trail::new(cost, direction));
-        }
-        for direction in members(runs) {
-            self.run(point, label.cost(), direction, reach);
         }
     }
 }

@@ -29,6 +29,8 @@ impl StepCosts {
 pub(super) struct Unit {
     /// By kind, what half a move costs; zero where the unit cannot go.
     halves: [StepCosts; 256],
+    /// By kind, before rounding.
+    prices: [f32; 256],
     /// A whole move on the cheapest ground.
     pub cheapest: StepCosts,
     /// How many whole numbers make a cost of 1.
@@ -68,6 +70,7 @@ impl Default for Unit {
         let (cheapest, footprint, rim) = Default::default();
         Self {
             halves: [cheapest; 256],
+            prices: [0.0; 256],
             cheapest,
             scale: 1.0,
             is_uniform: true,
@@ -96,6 +99,7 @@ impl Unit {
             let [straight, long] =
                 [half, half * std::f64::consts::SQRT_2].map(|cost| (cost + 0.5) as u64);
             self.halves[usize::from(kind)] = StepCosts { straight, long };
+            self.prices[usize::from(kind)] = price.unwrap_or(0.0);
         }
         let allowed = || {
             grid.kinds_in_use()
@@ -128,6 +132,11 @@ impl Unit {
     #[inline(always)]
     pub fn is_wide(&self) -> bool {
         self.footprint.high > 0
+    }
+
+    #[inline(always)]
+    pub fn price(&self, kind: Kind) -> f64 {
+        self.prices[usize::from(kind)].into()
     }
 
     #[inline(always)]

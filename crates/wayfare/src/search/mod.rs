@@ -66,6 +66,12 @@ impl<C: Cost> Goal<C> for Everywhere {
     }
 }
 
+/// The steps that a resumed search may take. One that edits keep restarting would otherwise never
+/// end, so from the second restart on they double each time.
+pub(crate) fn after_restarts(steps: u64, restarts: u32) -> u64 {
+    steps.saturating_mul(2_u64.saturating_pow(restarts.saturating_sub(1)))
+}
+
 /// A node waiting in a queue, and where [`Nodes`] keeps its label.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Entry {

@@ -3,6 +3,7 @@
 use super::{
     Graph, Link, LinkId, Waypoint, WaypointId,
     graph::{Placed, Strung},
+    network::Edge,
 };
 use crate::{
     Error, Kind, Result,
@@ -50,7 +51,7 @@ impl<const D: usize> Graph<D> {
     /// Adds a link. One from a waypoint to itself, or one given twice, changes no path.
     pub fn add_link(&mut self, link: Link) -> Result<LinkId> {
         let id = self.store_link(link)?;
-        self.string(id, f64::INFINITY);
+        self.string(id);
         self.near_links.update(id, None, self.store.link_shape(id));
         Ok(id)
     }
@@ -76,7 +77,7 @@ impl<const D: usize> Graph<D> {
             let old_shape = self.store.link_shape(id);
             self.store.links[id] =
                 Strung { link: Link { enabled, ..link }, changed: self.next_revision() };
-            self.string(id, 0.0);
+            self.restring(id, 0.0, 0);
             self.near_links.update(id, old_shape, self.store.link_shape(id));
         }
         Ok(())
@@ -112,21 +113,34 @@ impl<const D: usize> Graph<D> {
         Ok(self.store.links.insert(Strung { link: Link { cost, ..link }, changed }))
     }
 
-    /// Writes a link's edges. It cost at least `old_cost` before; infinitely much if it is new.
-    pub(super) fn string(&mut self, id: LinkId, old_cost: f64) {
-        let edges = self.store.edges(id);
-        self.network.admit(
-            edges.map(|edge| edge.0),
-            self.store.cost(&self.store.links[id].link),
-            old_cost,
-        );
-        for (node, edge) in edges {
+    /// Adds a new link's edges.
+    pub(super) fn string(&mut self, id: LinkId) {
+        let edges = self.admitted_edges(id, f64::INFINITY);
+        let ends = if edges[0].0 == edges[1].0 { 1 } else { 2 };
+        edges
+            .into_iter()
+            .take(ends)
+            .for_each(|(node, edge)| self.network.nodes[node as usize].edges.push(edge));
+    }
+
+    /// Rewrites the edges of a link that cost at least `old_cost`. Each is first sought at `place`
+    /// in its node's list, which spares a hub a search for each of its links.
+    fn restring(&mut self, id: LinkId, old_cost: f64, place: usize) {
+        for (node, edge) in self.admitted_edges(id, old_cost) {
             let edges = &mut self.network.nodes[node as usize].edges;
-            match edges.iter_mut().find(|old| old.link == id) {
-                Some(old) => *old = edge,
-                None => edges.push(edge),
+            if let Some(place) = std::iter::once(place)
+                .chain(0..edges.len())
+                .find(|&place| edges.get(place).is_some_and(|old| old.link == id))
+            {
+                edges[place] = edge;
             }
         }
+    }
+
+    fn admitted_edges(&mut self, id: LinkId, old_cost: f64) -> [(u32, Edge); 2] {
+        let (edges, cost) = (self.store.edges(id), self.store.cost(&self.store.links[id].link));
+        self.network.admit(edges.map(|edge| edge.0), cost, old_cost);
+        edges
     }
 
     fn change_waypoint(&mut self, id: WaypointId, position: [f32; D], enabled: bool) -> Result<()> {
@@ -144,8 +158,8 @@ impl<const D: usize> Graph<D> {
             (position, enabled, changed);
         self.network.nodes[placed.node as usize].position = position;
         self.near_waypoints.update(id, old_shape, self.store.waypoint_shape(id));
-        for (link, old_cost, old_shape) in links {
-            self.string(link, old_cost);
+        for (place, (link, old_cost, old_shape)) in links.into_iter().enumerate() {
+            self.restring(link, old_cost, place);
             self.near_links.update(link, old_shape, self.store.link_shape(link));
         }
         Ok(())

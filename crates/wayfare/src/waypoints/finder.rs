@@ -1,14 +1,14 @@
 //! A path query on a graph, from its ends to its answer.
 
 use super::{
-    End, Graph, GraphPath, LinkId,
-    join::{Heading, Ramp},
+    End, Graph, GraphPath, LinkId, WaypointId,
+    join::{Direct, Heading, Ramp},
     network::{Edges, Engine, Exits, Prices},
     path::Leg,
 };
 use crate::{
     Error, ErrorKind, Filter, Result, Sight, Status, batch::answer_all,
-    geometry::coordinates::distance,
+    geometry::coordinates::distance, search::after_restarts,
 };
 
 /// Who is walking, and what they can see.
@@ -35,7 +35,7 @@ impl<const D: usize> GraphQuery<'_, D> {
 }
 
 impl<const D: usize> Graph<D> {
-    /// The cheapest path, or a partial one to the reachable waypoint nearest the goal.
+    /// The cheapest path, or a partial one to the reachable point nearest the goal.
     /// [`GraphSearch`] offers more.
     pub fn find_path(
         &self,
@@ -67,10 +67,15 @@ pub struct GraphSearch<const D: usize> {
     /// The ways onto the graph from the start, and off it to the goals.
     on: Vec<Ramp<D>>,
     off: Vec<Ramp<D>>,
-    /// The goal that is nearest in a straight line.
-    closest: Option<[f32; D]>,
-    /// The cheapest way that needs no waypoint.
+    /// The start, and the goal that is nearest to it in a straight line.
+    ends: Option<[[f32; D]; 2]>,
+    /// Those two are off the graph and see each other, which will do if the graph does not.
+    sees_goal: bool,
+    has_sight: bool,
+    /// The ways off to the nearest point that can be reached, once the goals have proved not to be.
+    short: Vec<Ramp<D>>,
     direct: Option<Direct<D>>,
+    restarts: u32,
     exits: Vec<(u32, f64)>,
     engine: Engine,
     /// How many nodes the graph had, which with the path's revision tells that it is the same.
@@ -79,21 +84,13 @@ pub struct GraphSearch<const D: usize> {
     path: GraphPath<D>,
 }
 
-#[derive(Clone, Copy, Debug)]
-struct Direct<const D: usize> {
-    cost: f64,
-    link: Option<LinkId>,
-    /// The points after the start.
-    points: [[f32; D]; 3],
-}
-
 impl<const D: usize> GraphSearch<D> {
     /// Empty memory, which grows with what the searches touch.
     pub fn new() -> Self {
         Self::default()
     }
 
-    /// The cheapest path, or a partial one to the reachable waypoint nearest the goal. Fails if the
+    /// The cheapest path, or a partial one to the reachable point nearest the goal. Fails if the
     /// start can reach no part of the graph.
     pub fn find_path(
         &mut self,
@@ -137,35 +134,42 @@ impl<const D: usize> GraphSearch<D> {
         goals: &[impl Into<End<D>> + Copy],
         query: &GraphQuery<D>,
     ) -> Result<()> {
-        (self.closest, self.direct) = (None, None);
+        (self.ends, self.restarts, self.has_sight) = (None, 0, query.sight.is_some());
         self.on.clear();
         self.off.clear();
-        let start = graph.add_ramps(from.into(), Heading::On, query, &mut self.on)?;
-        if self.on.is_empty() {
+        let (start, starts_on_waypoint) =
+            graph.add_ramps(from.into(), Heading::On, query, &mut self.on)?;
+        let mut closest: Option<([f32; D], bool)> = None;
+        for &goal in goals {
+            let goal = graph.add_ramps(goal.into(), Heading::Off, query, &mut self.off)?;
+            closest = closest
+                .filter(|closest| distance(start, closest.0) <= distance(start, goal.0))
+                .or(Some(goal));
+        }
+        let (goal, ends_on_waypoint) = closest.ok_or_else(no_goal)?;
+        self.sees_goal =
+            self.has_sight && !(starts_on_waypoint && ends_on_waypoint) && query.sees(start, goal);
+        if self.on.is_empty() && !self.sees_goal {
             return Err(Error::new(
                 ErrorKind::Blocked,
                 format!("the start {start:?} can walk to no waypoint or link"),
             ));
         }
-        let mut closest: Option<[f32; D]> = None;
-        for &goal in goals {
-            let goal = graph.add_ramps(goal.into(), Heading::Off, query, &mut self.off)?;
-            closest = closest
-                .filter(|&closest| distance(start, closest) <= distance(start, goal))
-                .or(Some(goal));
-        }
-        self.closest = closest;
+        self.ends = Some([start, goal]);
         self.filter.copy_from(query.filter);
         self.price(graph);
-        self.direct = self.cheapest_direct(graph, query);
-        self.launch(graph)
+        self.off.sort_unstable_by_key(Ramp::landing);
+        self.direct = graph.cheapest_direct(&self.on, &self.off, query, &self.prices);
+        self.restart(graph, goal);
+        Ok(())
     }
 
     /// Searches on through at most `steps` waypoints. The path does not depend on how the steps are
-    /// shared out. If the graph has changed since the last call, the search starts again; but if
-    /// prices changed, or where its ends join the graph, it fails with [`ErrorKind::Stale`].
+    /// shared out. If the graph has changed since the last call, the search starts again, with
+    /// twice the steps each further time. But if prices changed, or where its ends join the graph,
+    /// it fails with [`ErrorKind::Stale`].
     pub fn resume(&mut self, graph: &Graph<D>, steps: u64) -> Result<&GraphPath<D>> {
-        let center = self.center()?;
+        let [start, goal] = self.ends.ok_or_else(no_goal)?;
         if (self.path.revision, self.node_count) != (graph.revision, graph.network.nodes.len()) {
             let ramps = || self.on.iter().chain(&self.off);
             let (waypoints, links) =
@@ -179,20 +183,41 @@ impl<const D: usize> GraphSearch<D> {
                 ));
             }
             self.price(graph);
-            self.launch(graph)?;
+            self.restarts += u32::from(self.path.status == Status::OutOfBudget);
+            self.restart(graph, goal);
         }
-        if self.path.status == Status::OutOfBudget {
-            let mut exits = Exits::new(&graph.network, &self.prices, &self.exits, center);
-            let mut edges = Edges { network: &graph.network, prices: &self.prices };
-            if self.engine.run(&mut edges, &mut exits, &mut { steps }) {
-                self.write_path(graph, center);
+        let mut budget = after_restarts(steps, self.restarts);
+        while self.path.status == Status::OutOfBudget {
+            let mut exits = Exits::new(
+                &graph.network,
+                &self.prices,
+                &self.exits,
+                self.short.first().map_or(goal, |ramp| ramp.position),
+            );
+            if !self.engine.run(
+                &mut Edges { network: &graph.network, prices: &self.prices },
+                &mut exits,
+                &mut budget,
+            ) {
+                break;
+            }
+            let direct = if self.short.is_empty() { self.direct } else { self.direct_short(graph) };
+            if self.engine.arrival().is_some() || direct.is_some() {
+                self.write_path(graph, start, direct);
+            } else if self.sees_goal
+                || !self.short.is_empty()
+                || !self.head_for_nearest(graph, start, goal)
+            {
+                let end = if self.sees_goal { goal } else { start };
+                self.write_path(
+                    graph,
+                    start,
+                    Some(Direct { cost: 0.0, link: None, points: [end; 3] }),
+                );
+                self.path.status = if end == goal { Status::Complete } else { Status::Partial };
             }
         }
         Ok(&self.path)
-    }
-
-    fn center(&self) -> Result<[f32; D]> {
-        self.closest.ok_or_else(|| Error::invalid("the search has no goal"))
     }
 
     fn price(&mut self, graph: &Graph<D>) {
@@ -205,78 +230,89 @@ impl<const D: usize> GraphSearch<D> {
         self.prices.least = if least == f32::MAX { 1.0 } else { least.into() };
     }
 
-    fn cheapest_direct(&self, graph: &Graph<D>, query: &GraphQuery<D>) -> Option<Direct<D>> {
-        let pairs = self.on.iter().flat_map(|on| self.off.iter().map(move |off| (on, off)));
-        let ways = pairs.filter_map(|(on, off)| {
-            let (start, goal) = (on.position, off.position);
-            let link = on.link().filter(|_| graph.are_abreast(on, off));
-            let is_by_one_waypoint =
-                on.waypoint == off.waypoint && on.beside.or(off.beside).is_none();
-            let is_plain_to_see = start == goal || (is_by_one_waypoint && query.sight.is_some());
-            let points = if (link.is_some() || is_plain_to_see) && query.sees(start, goal) {
-                [start, start, goal]
-            } else {
-                link.and(Some([on.beside?.position, off.beside?.position, goal]))?
-            };
-            let length = distance(start, points[0])
-                + distance(points[0], points[1])
-                + distance(points[1], goal);
-            Some(Direct { cost: length * graph.rate(link, &self.prices), link, points })
-        });
-        ways.min_by(|a, b| a.cost.total_cmp(&b.cost))
+    fn restart(&mut self, graph: &Graph<D>, goal: [f32; D]) {
+        self.path.clear();
+        self.short.clear();
+        (self.path.revision, self.node_count) = (graph.revision, graph.network.nodes.len());
+        self.launch(graph, goal, self.direct);
     }
 
-    fn launch(&mut self, graph: &Graph<D>) -> Result<()> {
-        self.path.clear();
-        (self.path.revision, self.node_count) = (graph.revision, graph.network.nodes.len());
+    fn launch(&mut self, graph: &Graph<D>, center: [f32; D], direct: Option<Direct<D>>) {
+        let off = if self.short.is_empty() { &self.off } else { &self.short };
         self.exits.clear();
-        self.exits.extend(self.off.iter().map(|ramp| graph.weigh(ramp, &self.prices)));
+        self.exits.extend(off.iter().map(|ramp| graph.weigh(ramp, &self.prices)));
         self.exits.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         self.exits.dedup_by_key(|exit| exit.0);
-        let goal = Exits::new(&graph.network, &self.prices, &self.exits, self.center()?);
         let starts = self.on.iter().map(|ramp| graph.weigh(ramp, &self.prices));
-        goal.launch(
+        let limit = direct.map_or(f64::INFINITY, |direct| direct.cost);
+        Exits::new(&graph.network, &self.prices, &self.exits, center).launch(
             &mut self.engine,
             starts,
-            self.direct.map_or(f64::INFINITY, |direct| direct.cost),
+            limit,
         );
-        Ok(())
     }
 
-    fn write_path(&mut self, graph: &Graph<D>, center: [f32; D]) {
-        let arrival = self.engine.arrival().map(|(node, _)| node);
-        self.path.status = if arrival.is_some() || self.direct.is_some() {
-            Status::Complete
-        } else {
-            Status::Partial
+    /// After a search that has reached all it can, starts one for the point nearest the goal.
+    /// Tells whether any is nearer than the start.
+    fn head_for_nearest(&mut self, graph: &Graph<D>, start: [f32; D], goal: [f32; D]) -> bool {
+        let query = GraphQuery { filter: &self.filter, sight: None };
+        let is_reached =
+            |id: WaypointId| self.engine.nodes.get(graph.store.waypoints[id].node).is_some();
+        let is_walked = |id: LinkId, _| {
+            let link = &graph.store.links[id].link;
+            let is_ahead = |ramp: &Ramp<D>| {
+                ramp.beside.is_some_and(|own| graph.leads(own, graph.project(goal, id)))
+            };
+            graph.is_walkable(link, &query)
+                && (is_reached(link.from) || (is_reached(link.to) && self.on.iter().any(is_ahead)))
         };
-        self.path.points.push(self.on[0].position);
-        if let (None, Some(direct)) = (arrival, self.direct) {
+        let waypoint = graph
+            .near_waypoints
+            .nearest(goal, distance(start, goal) as f32, |id, _| is_reached(id));
+        let ramp =
+            waypoint.map(|id| Ramp::straight(graph.store.waypoints[id].waypoint.position, id));
+        let gap = distance(ramp.map_or(start, |ramp| ramp.position), goal);
+        let point =
+            graph.near_links.nearest(goal, gap as f32, is_walked).map(|id| graph.project(goal, id));
+        match point.filter(|point| distance(point.position, goal) < gap) {
+            Some(point) => {
+                graph.add_ramps_along(point.position, point, Heading::Off, &query, &mut self.short)
+            }
+            None => self.short.extend(ramp),
+        }
+        let Some(center) = self.short.first().map(|ramp| ramp.position) else { return false };
+        self.launch(graph, center, self.direct_short(graph));
+        true
+    }
+
+    /// The query's sight is no longer at hand, so with one the way keeps to the link.
+    fn direct_short(&self, graph: &Graph<D>) -> Option<Direct<D>> {
+        let query =
+            GraphQuery { filter: &self.filter, sight: self.has_sight.then_some(&|_, _| false) };
+        graph.cheapest_direct(&self.on, &self.short, &query, &self.prices)
+    }
+
+    /// Writes the way that the search found, or else the direct one.
+    fn write_path(&mut self, graph: &Graph<D>, start: [f32; D], direct: Option<Direct<D>>) {
+        self.path.status = if self.short.is_empty() { Status::Complete } else { Status::Partial };
+        self.path.points.push(start);
+        if let Some((last, _)) = self.engine.arrival() {
+            self.nodes.clear();
+            self.nodes.extend(self.engine.nodes.ancestry(last));
+            self.nodes.reverse();
+            self.walk_ramp(graph, Heading::On, self.nodes[0]);
+            self.walk_links(graph);
+            self.walk_ramp(graph, Heading::Off, last);
+        } else if let Some(direct) = direct {
             let leg = Leg::Walk(graph.rate(direct.link, &self.prices));
             direct.points.into_iter().for_each(|point| self.path.go(point, leg));
             self.path.partly_used[0] = direct.link;
-            return;
-        }
-        let last = arrival.or_else(|| {
-            let gap = |node: u32| distance(graph.network.node(node).position, center).to_bits();
-            self.engine
-                .nodes
-                .iter()
-                .min_by_key(|&(node, label)| (gap(node), label.cost.to_bits()))
-                .map(|(node, _)| node)
-        });
-        self.nodes.clear();
-        self.nodes.extend(last.into_iter().flat_map(|last| self.engine.nodes.ancestry(last)));
-        self.nodes.reverse();
-        self.walk_ramp(graph, Heading::On, self.nodes[0]);
-        self.walk_links(graph);
-        if let Some(node) = arrival {
-            self.walk_ramp(graph, Heading::Off, node);
         }
     }
 
     fn walk_ramp(&mut self, graph: &Graph<D>, heading: Heading, node: u32) {
-        let ramps = if heading == Heading::On { &self.on } else { &self.off };
+        let off = if self.short.is_empty() { &self.off } else { &self.short };
+        let ramps = if heading == Heading::On { &self.on } else { off };
         let weighed = ramps
             .iter()
             .map(|ramp| (graph.weigh(ramp, &self.prices), *ramp))
@@ -306,4 +342,8 @@ impl<const D: usize> GraphSearch<D> {
             self.path.links.push(edge.link);
         }
     }
+}
+
+fn no_goal() -> Error {
+    Error::invalid("the search has no goal")
 }

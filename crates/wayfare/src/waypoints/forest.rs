@@ -12,6 +12,9 @@ const NOWHERE: f32 = 1e18;
 /// Further, squared, than any two positions are apart.
 const EVERYWHERE: f32 = 1e30;
 
+/// No distance at all, but with a square above zero.
+const TOUCHING: f32 = 1e-18;
+
 /// Points if `E` is 1, segments if it is 2.
 pub(super) type Shape<const D: usize, const E: usize> = [[f32; D]; E];
 
@@ -85,7 +88,7 @@ impl<K: Key, const D: usize, const E: usize> Leaf<K, D, E> {
         &self,
         point: [f32; D],
         limit: f32,
-        accept: &impl Fn(K, Shape<D, E>) -> bool,
+        accept: &mut impl FnMut(K, Shape<D, E>) -> bool,
     ) -> Option<(&K, f32)> {
         let mut distances = self.measure(point);
         loop {
@@ -172,13 +175,22 @@ impl<K: Key, const D: usize, const E: usize> Forest<K, D, E> {
         self.trees.iter().flat_map(|tree| &tree.1).chain([&self.loose]).flat_map(Leaf::entries)
     }
 
+    /// Calls `visit` with each shape that is no further than `reach`.
+    #[inline(always)]
+    pub fn within(&self, point: [f32; D], reach: f64, mut visit: impl FnMut(K, Shape<D, E>)) {
+        self.nearest(point, (reach as f32).next_up().max(TOUCHING), |key, shape| {
+            visit(key, shape);
+            false
+        });
+    }
+
     /// The nearest accepted shape, if it is nearer than `limit`.
     #[inline(always)]
     pub fn nearest(
         &self,
         point: [f32; D],
         limit: f32,
-        accept: impl Fn(K, Shape<D, E>) -> bool,
+        mut accept: impl FnMut(K, Shape<D, E>) -> bool,
     ) -> Option<K> {
         let (mut best, mut limit, stored) = (None, (limit * limit).min(EVERYWHERE), inward(point));
         let least = |boxes: &Quartet| {
@@ -192,14 +204,15 @@ impl<K: Key, const D: usize, const E: usize> Forest<K, D, E> {
         };
         for (tree, leaves) in &self.trees {
             tree.lowest(limit, least, |leaf| {
-                if let Some((key, distance)) = leaves[leaf as usize].nearest(point, limit, &accept)
+                if let Some((key, distance)) =
+                    leaves[leaf as usize].nearest(point, limit, &mut accept)
                 {
                     (best, limit) = (Some(key), distance);
                 }
                 limit
             });
         }
-        self.loose.nearest(point, limit, &accept).map(|(key, _)| key).or(best).copied()
+        self.loose.nearest(point, limit, &mut accept).map(|(key, _)| key).or(best).copied()
     }
 }
 

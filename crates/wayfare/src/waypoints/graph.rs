@@ -10,6 +10,9 @@ use crate::{Error, ErrorKind, Kind, Result, geometry::coordinates::distance, ter
 use slotmap::SlotMap;
 use std::collections::BTreeMap;
 
+/// A link that costs less than this many times its length is a jump or a teleporter.
+const JUMP_RATE: f64 = 0.25;
+
 /// Waypoints and the links between them, in `D` dimensions: 2 or 3.
 #[derive(Clone, Debug, Default)]
 pub struct Graph<const D: usize> {
@@ -67,9 +70,9 @@ impl<const D: usize> Store<D> {
         link.enabled && self.ends(link).iter().all(|end| end.waypoint.enabled)
     }
 
-    /// Whether it is a way on foot, as opposed to a jump. A rounded cost is forgiven.
+    /// Whether it is a way on foot, as opposed to a jump.
     pub fn is_walked(&self, link: &Link) -> bool {
-        link.cost.is_none_or(|cost| f64::from(cost) >= 0.999 * self.length(link))
+        link.cost.is_none_or(|cost| f64::from(cost) >= JUMP_RATE * self.length(link))
     }
 
     pub fn waypoint_shape(&self, id: WaypointId) -> Option<Shape<D, 1>> {
@@ -170,9 +173,10 @@ impl<const D: usize> Graph<D> {
         self.network.least_rate = rates.fold(1.0, f64::min);
         let positions: Vec<[f32; D]> =
             self.network.nodes.iter().map(|node| node.position).collect();
-        let adjacency = self.adjacency(|_| true);
-        self.network.usual_cost = adjacency.median_cost();
-        self.network.landmarks = adjacency.landmarks(&positions, self.network.usual_cost);
+        self.network.usual_cost = median(self.links().map(|(_, link)| self.store.cost(link)));
+        self.network.usual_length = median(self.links().map(|(_, link)| self.store.length(link)));
+        self.network.landmarks =
+            self.adjacency(|_| true).landmarks(&positions, self.network.usual_cost);
     }
 
     /// The nodes, joined both ways by the links that are `wanted`.
@@ -229,6 +233,13 @@ impl<const D: usize> Graph<D> {
     pub(super) fn placed(&self, id: WaypointId) -> Result<&Placed<D>> {
         self.store.waypoints.get(id).ok_or_else(|| stale("waypoint"))
     }
+}
+
+/// Or 0, of no values.
+fn median(values: impl Iterator<Item = f64>) -> f64 {
+    let mut values: Vec<f64> = values.collect();
+    let middle = values.len() / 2;
+    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
 }
 
 fn stale(what: &str) -> Error {

@@ -9,9 +9,11 @@ use crate::{
     geometry::coordinates::{checked, distance},
 };
 
-/// Besides the nearest link, those at the same junction count if they are at most this many times
-/// as far. Further ones may lie round a corner.
-const NEARLY_AS_NEAR: f64 = 2.0;
+/// Waypoints and links count as near if they are at most this many times as far as the nearest, and
+/// no more than a usual link further. Others may lie round a corner.
+const NEARLY_AS_NEAR: f64 = 1.5;
+/// Positions are rounded, so this share of their size is no distance.
+const ROUNDING: f64 = 4e-7;
 
 /// A way on foot between a position and a waypoint.
 #[derive(Clone, Copy, Debug)]
@@ -30,8 +32,17 @@ pub(super) enum Heading {
     Off,
 }
 
+/// A way from the start to a goal that needs no waypoint.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Direct<const D: usize> {
+    pub cost: f64,
+    pub link: Option<LinkId>,
+    /// The points after the start.
+    pub points: [[f32; D]; 3],
+}
+
 impl<const D: usize> Ramp<D> {
-    fn straight(position: [f32; D], waypoint: WaypointId) -> Self {
+    pub fn straight(position: [f32; D], waypoint: WaypointId) -> Self {
         Self { position, waypoint, beside: None, is_bent: false }
     }
 
@@ -42,22 +53,35 @@ impl<const D: usize> Ramp<D> {
     pub fn link(&self) -> Option<LinkId> {
         self.beside.map(|point| point.link)
     }
+
+    /// What two ramps must share for their positions to walk straight to each other.
+    pub fn landing(&self) -> std::result::Result<LinkId, WaypointId> {
+        self.link().ok_or(self.waypoint)
+    }
 }
 
 impl<const D: usize> Graph<D> {
-    /// Adds the ramps of one end of a path, and gives that end's position.
+    /// Adds the ramps of one end of a path. Gives its position, and whether that is a waypoint's.
     pub(super) fn add_ramps(
         &self,
         end: End<D>,
         heading: Heading,
         query: &GraphQuery<D>,
         ramps: &mut Vec<Ramp<D>>,
-    ) -> Result<[f32; D]> {
+    ) -> Result<([f32; D], bool)> {
         let role = if heading == Heading::On { "the start" } else { "the goal" };
         match end {
             End::Position(position) => {
                 checked(role, position)?;
-                self.add_ramps_near(position, heading, query, ramps).map(|()| position)
+                let mut is_on_waypoint = false;
+                self.near_waypoints.within(position, 0.0, |id, _| {
+                    ramps.push(Ramp::straight(position, id));
+                    is_on_waypoint = true;
+                });
+                if !is_on_waypoint {
+                    self.add_ramps_near(position, heading, query, ramps)?;
+                }
+                Ok((position, is_on_waypoint))
             }
             End::Waypoint(id) => {
                 let waypoint = self.waypoint(id)?;
@@ -68,7 +92,7 @@ impl<const D: usize> Graph<D> {
                     ));
                 }
                 ramps.extend(waypoint.enabled.then(|| Ramp::straight(waypoint.position, id)));
-                Ok(waypoint.position)
+                Ok((waypoint.position, true))
             }
         }
     }
@@ -81,71 +105,65 @@ impl<const D: usize> Graph<D> {
         ramps: &mut Vec<Ramp<D>>,
     ) -> Result<()> {
         let nearest = self.nearest_waypoint(position, query)?;
-        let gap_to =
-            |id: WaypointId| distance(position, self.store.waypoints[id].waypoint.position);
-        let limit = nearest.map_or(f64::INFINITY, gap_to);
-        if limit == 0.0 {
-            ramps.extend(nearest.map(|id| Ramp::straight(position, id)));
+        let to_waypoint = nearest.map_or(f64::INFINITY, |id| {
+            distance(position, self.store.waypoints[id].waypoint.position)
+        });
+        let beside = self.link_point_within(position, to_waypoint, query);
+        let gap = beside.map_or(to_waypoint, |point| distance(position, point.position));
+        let usual = if self.network.usual_length > 0.0 { self.network.usual_length } else { gap };
+        let reach = (NEARLY_AS_NEAR * gap).min(gap + usual)
+            + ROUNDING * (gap + distance(position, [0.0; D]));
+        if reach.is_infinite() {
             return Ok(());
         }
-        let beside = self.link_point_within(position, limit, query);
-        let reach =
-            NEARLY_AS_NEAR * beside.map_or(limit, |point| distance(position, point.position));
-        let link = beside.map(|point| (&self.store.links[point.link].link, point.share));
-        let Some(junction) =
-            link.map(|(link, share)| if share < 0.5 { link.from } else { link.to }).or(nearest)
-        else {
-            return Ok(());
-        };
-        self.add_ramps_along(junction, position, reach, heading, query, ramps)?;
-        // With sight, and on plain ground, nothing speaks against cutting across.
-        let may_cut =
-            query.sight.is_some() && link.is_none_or(|(link, _)| self.is_plain(link, query));
-        let Some(nearest) = nearest.filter(|_| limit <= reach || may_cut) else { return Ok(()) };
-        ramps.push(Ramp::straight(position, nearest));
-        for link in self.links_of(nearest)?.map(|id| &self.store.links[id].link).filter(|_| may_cut)
-        {
-            let other = if link.from == nearest { link.to } else { link.from };
-            if self.is_plain(link, query) && query.sees(position, self.waypoint(other)?.position) {
-                ramps.push(Ramp::straight(position, other));
+        self.near_links.within(position, reach, |id, _| {
+            let point = self.project(position, id);
+            let is_beside = 0.0 < point.share
+                && point.share < 1.0
+                && self.is_walkable(&self.store.links[id].link, query);
+            if is_beside && query.sees(position, point.position) {
+                self.add_ramps_along(position, point, heading, query, ramps);
             }
+        });
+        // With sight, and on plain ground, nothing speaks against cutting across.
+        let (cut, mut may_cut) =
+            (to_waypoint + 2.0 * usual, query.sight.is_some() && nearest.is_some());
+        if may_cut {
+            self.near_links.within(position, cut, |id, _| {
+                may_cut &= self.is_plain(&self.store.links[id].link, query)
+            });
         }
+        self.near_waypoints.within(
+            position,
+            if may_cut { cut.max(reach) } else { reach },
+            |id, [other]| {
+                ramps.extend(query.sees(position, other).then(|| Ramp::straight(position, id)));
+            },
+        );
         Ok(())
     }
 
-    /// Adds the ramps along each link of a junction that passes the position within `reach`.
-    fn add_ramps_along(
+    /// Adds a ramp to or from each end of a link that it can be walked.
+    pub(super) fn add_ramps_along(
         &self,
-        junction: WaypointId,
         position: [f32; D],
-        reach: f64,
+        point: LinkPoint<D>,
         heading: Heading,
         query: &GraphQuery<D>,
         ramps: &mut Vec<Ramp<D>>,
-    ) -> Result<()> {
-        for point in self.links_of(junction)?.map(|link| self.project(position, link)) {
-            let link = self.link(point.link)?;
-            let is_beside = 0.0 < point.share
-                && point.share < 1.0
-                && distance(position, point.position) <= reach;
-            if is_beside && self.is_walkable(link, query) && query.sees(position, point.position) {
-                let ends = if heading == Heading::On {
-                    [link.to, link.from]
-                } else {
-                    [link.from, link.to]
-                };
-                for waypoint in ends.into_iter().take(if link.one_way { 1 } else { 2 }) {
-                    let is_bent = !query.sees(position, self.waypoint(waypoint)?.position);
-                    ramps.push(Ramp { position, waypoint, beside: Some(point), is_bent });
-                }
-            }
+    ) {
+        let link = &self.store.links[point.link].link;
+        let ends = if heading == Heading::On { [link.to, link.from] } else { [link.from, link.to] };
+        for waypoint in ends.into_iter().take(if link.one_way { 1 } else { 2 }) {
+            let is_bent = !query.sees(position, self.store.waypoints[waypoint].waypoint.position);
+            ramps.push(Ramp { position, waypoint, beside: Some(point), is_bent });
         }
-        Ok(())
     }
 
     fn is_plain(&self, link: &Link, query: &GraphQuery<D>) -> bool {
-        let price = query.filter.price(link.kind, self.cost(link.kind));
-        self.store.is_open(link) && !link.one_way && link.cost.is_none() && price == Some(1.0)
+        !link.one_way
+            && link.cost.is_none()
+            && query.filter.price(link.kind, self.cost(link.kind)) == Some(1.0)
     }
 
     /// What a unit of length costs along a link, or else on plain ground.
@@ -164,11 +182,43 @@ impl<const D: usize> Graph<D> {
         (placed.node, length * self.rate(ramp.link(), prices))
     }
 
-    /// Whether a start and a goal lie along one link, in an order in which it can be walked.
-    pub(super) fn are_abreast(&self, on: &Ramp<D>, off: &Ramp<D>) -> bool {
-        on.beside.zip(off.beside).is_some_and(|(on, off)| {
-            on.link == off.link
-                && (on.share <= off.share || !self.store.links[on.link].link.one_way)
-        })
+    /// Whether one point of a link leads to another along it.
+    pub(super) fn leads(&self, from: LinkPoint<D>, to: LinkPoint<D>) -> bool {
+        from.link == to.link
+            && (from.share <= to.share || !self.store.links[from.link].link.one_way)
+    }
+
+    /// The cheapest way between a start and a goal that share a landing. `off` is sorted by those.
+    pub(super) fn cheapest_direct(
+        &self,
+        on: &[Ramp<D>],
+        off: &[Ramp<D>],
+        query: &GraphQuery<D>,
+        prices: &Prices,
+    ) -> Option<Direct<D>> {
+        let pairs = on.iter().flat_map(|on| {
+            let rest = &off[off.partition_point(|off| off.landing() < on.landing())..];
+            rest.iter().take_while(|off| off.landing() == on.landing()).map(move |off| (on, off))
+        });
+        let ways = pairs.filter_map(|(on, off)| {
+            let (start, goal, link) = (on.position, off.position, on.link());
+            if start != goal
+                && on.beside.zip(off.beside).is_some_and(|(from, to)| !self.leads(from, to))
+            {
+                return None;
+            }
+            let [first, second] = if query.sees(start, goal) {
+                [start; 2]
+            } else {
+                [on.beside?.position, off.beside?.position]
+            };
+            let length = distance(start, first) + distance(first, second) + distance(second, goal);
+            Some(Direct {
+                cost: length * self.rate(link, prices),
+                link,
+                points: [first, second, goal],
+            })
+        });
+        ways.min_by(|a, b| a.cost.total_cmp(&b.cost))
     }
 }

@@ -65,7 +65,7 @@ impl<const D: usize> Graph<D> {
                 let [from, to] = [a, b].map(|node| self.network.node(node).id);
                 let id = self.store_link(Link { kind: linking.kind, ..Link::new(from, to) })?;
                 if linking.prune.is_some() {
-                    self.string(id, f64::INFINITY);
+                    self.string(id);
                 }
             }
         }

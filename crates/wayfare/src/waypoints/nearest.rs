@@ -29,7 +29,7 @@ impl<const D: usize> Graph<D> {
     }
 
     /// The nearest point on a link that the query's unit can walk along, of those in sight if the
-    /// query has a [`Sight`](crate::Sight). Links that cost less than their length are not walked.
+    /// query has a [`Sight`](crate::Sight). Jumps are not walked; see [`Link::cost`].
     pub fn nearest_on_link(
         &self,
         position: impl Into<[f32; D]>,

@@ -28,6 +28,8 @@ pub(super) struct Network<const D: usize> {
     pub least_rate: f64,
     /// The median cost of a link when last measured, or 0.
     pub usual_cost: f64,
+    /// Likewise the median length.
+    pub usual_length: f64,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +54,15 @@ pub(super) struct Edge {
 impl<const D: usize> Default for Network<D> {
     fn default() -> Self {
         let (nodes, vacant, landmarks) = Default::default();
-        Self { nodes, vacant, landmarks, overshoot: 0.0, least_rate: 1.0, usual_cost: 0.0 }
+        Self {
+            nodes,
+            vacant,
+            landmarks,
+            overshoot: 0.0,
+            least_rate: 1.0,
+            usual_cost: 0.0,
+            usual_length: 0.0,
+        }
     }
 }
 

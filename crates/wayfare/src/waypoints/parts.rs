@@ -53,8 +53,8 @@ pub struct Link<Id = WaypointId> {
     pub to: Id,
     /// Whether it leads only from `from` to `to`.
     pub one_way: bool,
-    /// Its whole cost, from zero up; by default its length. A link that costs less than its length
-    /// counts as a jump or a teleporter: paths take it from end to end, and never join it midway.
+    /// Its whole cost, from zero up; by default its length. A link that costs under a quarter of
+    /// its length is a jump or a teleporter: paths take it from end to end, and never join it midway.
     pub cost: Option<f32>,
     /// The price of its kind multiplies its cost, and a filter can forbid it.
     pub kind: Kind,

@@ -66,11 +66,14 @@ impl<const D: usize> GraphPath<D> {
         smooth.points.truncate(1);
         smooth.legs.clear();
         let mut anchor = 0;
-        for (index, &leg) in self.legs.iter().enumerate() {
-            let goes_on = matches!(leg, Leg::Walk(_)) && self.legs.get(index + 1) == Some(&leg);
-            if !(goes_on && sight.is_clear(self.points[anchor], self.points[index + 2])) {
-                anchor = index + 1;
-                smooth.go(self.points[anchor], leg);
+        for run in self.legs.chunk_by(|a, b| a == b && matches!(a, Leg::Walk(_))) {
+            let end = anchor + run.len();
+            while anchor < end {
+                let is_seen =
+                    |point: &usize| sight.is_clear(self.points[anchor], self.points[*point]);
+                let furthest = || (anchor + 2..end).take_while(is_seen).last();
+                anchor = Some(end).filter(is_seen).or_else(furthest).unwrap_or(anchor + 1);
+                smooth.go(self.points[anchor], run[0]);
             }
         }
         smooth

@@ -52,16 +52,6 @@ impl Adjacency {
         parts
     }
 
-    pub fn median_cost(&self) -> f64 {
-        let mut costs: Vec<f32> = self.neighbours.iter().map(|neighbour| neighbour.1).collect();
-        let middle = costs.len() / 2;
-        if costs.is_empty() {
-            0.0
-        } else {
-            (*costs.select_nth_unstable_by(middle, f32::total_cmp).1).into()
-        }
-    }
-
     /// Each column of the table has a landmark in every part, and the columns run in parallel.
     pub fn landmarks<const D: usize>(&self, positions: &[[f32; D]], usual_cost: f64) -> Landmarks {
         let chosen: Vec<[u32; COUNT]> =

@@ -3,7 +3,7 @@
 use crate::oracle::{ALL_MOVES, Model, for_scenes};
 use wayfare::{
     Status,
-    grid::{FLOOR, Grid, GridQuery, GridSearch, Moves, WALL},
+    grid::{Algorithm, FLOOR, Grid, GridQuery, GridSearch, Moves, WALL},
 };
 
 fn check_islands(rng: &mut fastrand::Rng, model: &Model, grid: &Grid) {
@@ -103,6 +103,18 @@ fn a_checkerboard_is_all_islands_until_it_is_cleared() {
         }
         assert_eq!(grid.island_count(), 1);
     }
+}
+
+#[test]
+fn a_search_ends_though_the_grid_changes_on_every_frame() {
+    let (mut grid, mut search) = (Grid::new(300, 300, Moves::Eight).unwrap(), GridSearch::new());
+    let query = GridQuery { algorithm: Algorithm::Dijkstra, ..GridQuery::default() };
+    search.begin(&grid, [0, 0], [299, 0], &query).unwrap();
+    let ended = (0..20).position(|frame| {
+        grid.set_kind([frame, 299], WALL).unwrap();
+        search.resume(&grid, 100).unwrap().status == Status::Complete
+    });
+    assert!(ended.is_some_and(|frame| frame > 5));
 }
 
 #[test]

@@ -1,6 +1,6 @@
 //! Every way of asking for a path gives what Dijkstra does.
 
-use crate::oracle::{Model, assert_close, for_scenes};
+use crate::oracle::{ALL_MOVES, Model, assert_close, for_scenes};
 use std::sync::Arc;
 use wayfare::{
     Filter, Status,
@@ -84,6 +84,21 @@ fn guided_searches_explore_less() {
         0 < counts[0] && counts[0] < 10 && 100 < counts[1] && counts[1] < counts[2],
         "{counts:?}"
     );
+}
+
+#[test]
+fn open_ground_with_some_terrain_is_not_flooded() {
+    for (moves, width) in ALL_MOVES.into_iter().flat_map(|moves| [(moves, 1), (moves, 2)]) {
+        let (mut grid, mut search) = (Grid::new(600, 600, moves).unwrap(), GridSearch::new());
+        grid.set_kind([0, 0], 1).unwrap();
+        grid.set_cost(1, 2.0).unwrap();
+        for ends in [[[5, 5], [590, 300]], [[590, 300], [5, 5]], [[5, 590], [300, 5]]] {
+            search
+                .find_path(&grid, ends[0], ends[1], &GridQuery { width, ..GridQuery::default() })
+                .unwrap();
+            assert!(search.explored(&grid).count() < 20_000, "{moves:?} {width} {ends:?}");
+        }
+    }
 }
 
 #[test]

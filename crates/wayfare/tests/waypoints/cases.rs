@@ -67,7 +67,7 @@ fn ends_that_share_their_nearest_waypoint_still_meet() {
     let road = chain(&[[0.0, 0.0], [20.0, 0.0]]);
     assert_eq!(road.find_path([1.0, 1.0], [3.0, 1.0]).unwrap().points, [[1.0, 1.0], [3.0, 1.0]]);
     let behind = road.find_path([-1.0, 1.0], [-1.0, -1.0]).unwrap();
-    assert_eq!((behind.status, behind.points.last()), (Status::Complete, Some(&[-1.0, -1.0])));
+    assert_eq!((behind.status, behind.cost), (Status::Complete, 2.0));
     assert_eq!(road.find_path([7.0, 7.0], [7.0, 7.0]).unwrap().points, [[7.0, 7.0]]);
 }
 
@@ -132,6 +132,51 @@ fn a_one_way_link_is_never_walked_backwards() {
     assert_eq!(slide.find_path([2.0, 0.0], [7.0, 0.0]).unwrap().cost, 5.0);
     assert_eq!(slide.find_path([7.0, 0.0], [2.0, 0.0]).unwrap().status, Status::Partial);
     assert_eq!(slide.find_path([10.0, 0.0], [0.0, 0.0]).unwrap().points, [[10.0, 0.0]]);
+}
+
+#[test]
+fn every_link_and_waypoint_at_a_position_is_joined() {
+    let row = [[0.0, 0.0], [10.0, 0.0], [20.0, 0.0], [30.0, 0.0]];
+    let overlapping = graph(&row, [(0, 3), (0, 1), (1, 2), (2, 3)].map(|(a, b)| Link::new(a, b)));
+    assert_eq!(overlapping.find_path([12.0, 0.0], [20.0, 0.0]).unwrap().cost, 8.0);
+    let twins = graph(
+        &[[0.0, 0.0], [0.0, 0.0], [10.0, 0.0], [0.0, 10.0]],
+        [Link::new(0, 2), Link::new(1, 3)],
+    );
+    for goal in [[10.0, 0.0], [0.0, 10.0]] {
+        assert_eq!(twins.find_path([0.0, 0.0], goal).unwrap().points, [[0.0, 0.0], goal]);
+    }
+}
+
+#[test]
+fn a_road_is_joined_midway() {
+    let road = graph(&[[0.0, 0.0], [10.0, 0.0]], [costing(0, 1, 5.0)]);
+    assert_eq!(road.find_path([3.0, 0.0], [5.0, 0.0]).unwrap().cost, 1.0);
+}
+
+#[test]
+fn a_partial_path_ends_at_the_nearest_point_of_a_link() {
+    let places = [[0.0, 0.0], [100.0, 0.0], [50.0, 5.0], [50.0, 15.0], [0.0, -9.0]];
+    let apart = graph(&places, [(0, 1), (2, 3), (4, 0)].map(|(a, b)| Link::new(a, b)));
+    for (from, cost) in [([48.0, 0.0], 2.0), ([0.0, -9.0], 59.0)] {
+        let path = apart.find_path(from, [50.0, 15.0]).unwrap();
+        assert_eq!(
+            (path.status, path.points.last(), path.cost),
+            (Status::Partial, Some(&[50.0, 0.0]), cost)
+        );
+    }
+}
+
+#[test]
+fn with_sight_a_stray_waypoint_captures_nobody() {
+    let stray = graph(&[[2.0, 0.0], [12.0, 0.0], [5.0, 3.0], [90.0, 90.0]], [Link::new(0, 1)]);
+    let query = GraphQuery { sight: Some(&past_the_wall), ..GraphQuery::default() };
+    for (from, to) in [([5.0, 2.9], [12.0, 0.0]), ([89.0, 89.0], [11.0, 1.0])] {
+        assert_eq!(
+            GraphSearch::new().find_path(&stray, from, to, &query).unwrap().status,
+            Status::Complete
+        );
+    }
 }
 
 #[test]

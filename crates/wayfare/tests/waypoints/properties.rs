@@ -47,24 +47,30 @@ fn check_paths<const D: usize>(rng: &mut fastrand::Rng, graph: &Graph<D>) {
         let goals: Vec<_> =
             (0..[1, 1, 5][rng.usize(..3)]).map(|_| *rng.choice(&all).unwrap()).collect();
         let path = search.find_nearest(graph, from, &goals, &query).unwrap();
-        let end = *path.waypoints.last().unwrap_or(&from);
-        assert_close(path.cost, costs[&end]);
-        assert_close(
-            path.cost,
-            path.links
-                .iter()
-                .map(|&id| link_cost(graph, graph.link(id).unwrap(), prices).unwrap())
-                .sum(),
-        );
         match goals.iter().filter_map(|goal| costs.get(goal)).min_by(|a, b| a.total_cmp(b)) {
             Some(&cheapest) => {
-                assert!(path.status == Status::Complete && goals.contains(&end));
+                assert!(
+                    path.status == Status::Complete
+                        && goals.contains(path.waypoints.last().unwrap_or(&from))
+                );
                 assert_close(path.cost, cheapest);
+                assert_close(
+                    path.cost,
+                    path.links
+                        .iter()
+                        .map(|&id| link_cost(graph, graph.link(id).unwrap(), prices).unwrap())
+                        .sum(),
+                );
             }
             None => {
-                let gap = |id| distance(position(graph, id), position(graph, goals[0]));
+                let gap = |point| distance(point, position(graph, goals[0]));
+                let own_gap = gap(*path.points.last().unwrap());
                 assert_eq!(path.status, Status::Partial);
-                assert!(goals.len() > 1 || costs.keys().all(|&id| gap(id) >= gap(end)));
+                assert!(path.waypoints.iter().all(|id| costs[id] <= path.cost * 1.0001));
+                assert!(
+                    goals.len() > 1
+                        || costs.keys().all(|&id| gap(position(graph, id)) >= own_gap - 1e-4)
+                );
             }
         }
     }
@@ -80,7 +86,7 @@ fn check_lookups<const D: usize>(rng: &mut fastrand::Rng, graph: &Graph<D>) {
     assert_eq!(graph.nearest_waypoint(at, &query).unwrap(), nearest.map(|(id, _)| id));
     let gaps = graph.links().filter_map(|(_, link)| {
         let [a, b] = [link.from, link.to].map(|end| position(graph, end));
-        link_cost(graph, link, [Some(1.0); 3]).filter(|&cost| cost >= 0.999 * distance(a, b))?;
+        link_cost(graph, link, [Some(1.0); 3]).filter(|&cost| cost >= 0.25 * distance(a, b))?;
         let along = |step: u16| {
             std::array::from_fn(|axis| a[axis] + (b[axis] - a[axis]) * f32::from(step) / 200.0)
         };
