@@ -23,11 +23,25 @@ use crate::{Error, Result};
 /// A file of waypoints. It keeps the keys that Wayfare does not use, and writes them back.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct WaypointFile {
+    /// The level whose walls the links avoid.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub linked_in: Option<LinkedIn>,
     waypoints: Vec<FileWaypoint>,
     #[serde(default)]
     links: Vec<FileLink>,
     #[serde(flatten)]
     others: BTreeMap<String, Value>,
+}
+
+/// The level that waypoints were linked in.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct LinkedIn {
+    /// Its file, relative to the folder of the waypoints' file.
+    pub level: String,
+    /// The command's options that shaped it, by their names without dashes in front.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub options: serde_json::Map<String, Value>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -209,6 +223,8 @@ impl WaypointFile {
         }
         let others =
             self.others.iter().map(|(key, value)| format!("  {}: {value}", Value::from(&**key)));
+        let level = self.linked_in.as_ref().map(serde_json::to_string).transpose()?;
+        let others = others.chain(level.map(|level| format!("  \"linked_in\": {level}")));
         let lists = [list("waypoints", &self.waypoints)?, list("links", &self.links)?];
         Ok(format!("{{\n{}\n}}\n", others.chain(lists).collect::<Vec<_>>().join(",\n")))
     }

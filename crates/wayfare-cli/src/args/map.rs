@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
+use serde::{Deserialize, Serialize};
 
 use super::values::price;
 
@@ -13,13 +14,18 @@ pub struct MapArgs {
     #[arg(value_name = "MAP")]
     pub file: PathBuf,
     /// For waypoints, the map that they lie in: paths then join them only where there is a way
+    /// [default: the one that they were linked in]
     #[arg(long, value_name = "MAP", help_heading = "Waypoints")]
     pub level: Option<PathBuf>,
+    /// Ignore the map that the waypoints were linked in; paths then know of no walls
+    #[arg(long, conflicts_with = "level", help_heading = "Waypoints")]
+    pub no_level: bool,
     #[command(flatten)]
     pub shape: ShapeArgs,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 pub struct ShapeArgs {
     /// The cost of a terrain per unit of length, as in '~=5'; a wall becomes passable. Repeats
     #[arg(long, value_name = "KIND=COST", value_parser = price, allow_hyphen_values = true)]
@@ -35,16 +41,19 @@ pub struct ShapeArgs {
     #[arg(long, help_heading = "Grids")]
     pub navmesh: bool,
     /// How far paths keep from walls. On a grid it is in cells, for --smooth, and above 0.5 it
-    /// sets --width [default: 0.5; 0 on a grid or a .mesh; a quarter tile with --navmesh]
+    /// sets --width [default: 0.5; 0.25 on hexes; 0 on a .mesh; a quarter tile with --navmesh]
     #[arg(long, allow_negative_numbers = true, help_heading = "Agent")]
     pub radius: Option<f32>,
     #[command(flatten)]
+    #[serde(flatten)]
     pub bake: LevelArgs,
     #[command(flatten)]
+    #[serde(flatten)]
     pub tiles: TileArgs,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "3D levels")]
 pub struct LevelArgs {
     /// The headroom that the agent needs [default: 2]
@@ -79,13 +88,15 @@ pub struct LevelArgs {
     pub tile_size: Option<f32>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, ValueEnum)]
+#[derive(Clone, Copy, PartialEq, Eq, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum Axis {
     Y,
     Z,
 }
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Tiled and LDtk")]
 pub struct TileArgs {
     /// What the walls are, as in layer:Rocks, property:solid, shapes or none. Repeats
@@ -131,13 +142,17 @@ pub struct SearchArgs {
     pub snap: Option<f32>,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, ValueEnum, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum MovesName {
     #[value(name = "4")]
+    #[serde(rename = "4")]
     Four,
     #[value(name = "8")]
+    #[serde(rename = "8")]
     Eight,
     #[value(name = "8-cut-corners")]
+    #[serde(rename = "8-cut-corners")]
     EightCutCorners,
     #[value(alias = "hex-odd-rows")]
     Hex,

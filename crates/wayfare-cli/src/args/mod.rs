@@ -49,7 +49,7 @@ const LINK_EXAMPLES: &str = "\
 Examples:
   wayfare link points.json --level castle.glb --max-distance 12 -o graph.json
   wayfare link --corners --level map.txt --radius 0.3 --max-distance 30 --prune 1.1 -o graph.json
-  wayfare draw graph.json --level map.txt -o graph.png";
+  wayfare draw graph.json -o graph.png";
 
 const PICTURES: &[&str] = &["png", "svg"];
 

@@ -9,22 +9,22 @@ use wayfare_import::text;
 use wayfare_import::waypoints::{self, WaypointFile};
 
 use super::Report;
-use crate::args::{LinkArgs, MapArgs};
-use crate::maps::{self, Walls};
+use crate::args::LinkArgs;
+use crate::maps::{self, Setting, Walls};
 use crate::route::words;
 use crate::{console, files};
 
 pub fn run(args: &LinkArgs) -> Result<Report> {
     files::ensure_distinct(&args.level, &args.output)?;
-    let map =
-        maps::open(&MapArgs { file: args.level.clone(), level: None, shape: args.shape.clone() })?
-            .map;
+    let setting = Setting { file: args.level.clone(), shape: args.shape.clone() };
+    let map = setting.open()?;
     let (walls, dimensions) = (map.walls()?, map.dimensions());
     let mut file = read_points(args, dimensions)?;
     if args.corners {
         (walls.corners)().iter().for_each(|corner| file.add_waypoint(&corner[..dimensions]));
     }
     file.name_all();
+    file.linked_in = Some(setting.record(&args.output)?);
     let _spinner = console::spinner("Linking");
     let report = if dimensions == 2 {
         link::<2>(&mut file, &walls, args)

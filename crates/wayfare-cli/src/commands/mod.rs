@@ -43,14 +43,15 @@ fn info(args: &MapArgs) -> Result<Report> {
 }
 
 fn draw(args: &DrawArgs) -> Result<()> {
-    ensure_no_input(&args.map, &args.output)?;
     let map = maps::open_to_look(&args.map)?;
+    ensure_no_input(&args.map, &*map, &args.output)?;
     save_picture(&*map, Request::new(&args.map.file, &args.look), &args.output)
 }
 
 fn bake(args: &BakeArgs) -> Result<Report> {
     let maps::Opened { map, build_time } = maps::open(&args.map)?;
-    let bytes = map.save()?;
+    map.level_file().map_or(Ok(()), |level| files::ensure_distinct(level, &args.output))?;
+    let bytes = map.save(&args.output)?;
     files::write(&args.output, &bytes)?;
     let mut report = Report::default();
     map.describe(&mut report);
@@ -59,14 +60,16 @@ fn bake(args: &BakeArgs) -> Result<Report> {
 }
 
 fn export(args: &ExportArgs) -> Result<()> {
-    ensure_no_input(&args.map, &args.output)?;
+    let map = maps::open(&args.map)?.map;
+    ensure_no_input(&args.map, &*map, &args.output)?;
     let mut obj = Obj::default();
-    maps::open(&args.map)?.map.export(&mut obj);
+    map.export(&mut obj);
     files::write(&args.output, obj.into_text().as_bytes())
 }
 
-fn ensure_no_input(map: &MapArgs, output: &Path) -> Result<()> {
-    map.level.iter().chain([&map.file]).try_for_each(|input| files::ensure_distinct(input, output))
+fn ensure_no_input(args: &MapArgs, map: &dyn Map, output: &Path) -> Result<()> {
+    let mut inputs = map.level_file().into_iter().chain([&*args.file]);
+    inputs.try_for_each(|input| files::ensure_distinct(input, output))
 }
 
 fn save_picture(map: &dyn Map, request: Request, file: &Path) -> Result<()> {

@@ -20,10 +20,10 @@ use crate::route::{Format, Route, words};
 const MOST_DRAWN: usize = 100;
 
 pub fn run(args: &PathArgs, json: bool) -> Result<()> {
-    if let Some(picture) = &args.picture {
-        ensure_no_input(&args.map, picture)?;
-    }
     let mut map = maps::open(&args.map)?.map;
+    if let Some(picture) = &args.picture {
+        ensure_no_input(&args.map, &*map, picture)?;
+    }
     map.configure(&args.search)?;
     match (&args.from, &args.to, &args.queries) {
         (Some(from), Some(to), _) => {

@@ -1,5 +1,7 @@
 //! Square and hex grids.
 
+use std::path::Path;
+
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use wayfare::grid::{
@@ -24,7 +26,7 @@ pub struct GridMap {
     /// Keeps the terrain's names, and tells one kind of wall from another.
     terrain: TerrainMap,
     search: SearchArgs,
-    radius: f32,
+    radius: Option<f32>,
     /// Answers in place of the grid, on a map with thin walls.
     cells: Option<CellGraph>,
 }
@@ -33,8 +35,10 @@ impl GridMap {
     /// Builds the terrain's grid, unless one was `loaded` with it.
     pub fn new(terrain: TerrainMap, loaded: Option<Grid>, args: &MapArgs) -> Result<Self> {
         let grid = loaded.map_or_else(|| terrain.to_grid(), Ok)?;
-        let radius = args.shape.radius.unwrap_or(0.0);
-        ensure!(radius >= 0.0, "--radius {radius}: it must be 0 or more");
+        let radius = args.shape.radius;
+        if let Some(radius) = radius {
+            ensure!(radius >= 0.0, "--radius {radius}: it must be 0 or more");
+        }
         let fits = terrain.cells.len() <= CellGraph::MOST_CELLS;
         let cells =
             (fits && !terrain.fences.is_empty()).then(|| CellGraph::new(&terrain)).transpose()?;
@@ -51,7 +55,14 @@ impl GridMap {
 
     /// The unit's width in cells: as given, or what its radius needs.
     fn width(&self, search: &SearchArgs) -> u32 {
-        search.width.unwrap_or(1).max((2.0 * self.radius).ceil() as u32)
+        search.width.unwrap_or(1).max((2.0 * self.margin(1)).ceil() as u32)
+    }
+
+    /// How far a unit of this width keeps from walls, from the centres of its outer cells.
+    fn margin(&self, width: u32) -> f32 {
+        // A step between hexes itself passes 0.29 from the walls beside it.
+        let usual = if matches!(self.grid.moves(), Moves::Hex(_)) { 0.25 } else { 0.5 };
+        self.radius.map_or(usual, |radius| (radius - (width - 1) as f32 / 2.0).max(0.0))
     }
 
     fn new_finder(&self) -> GridFinder<'_> {
@@ -147,7 +158,7 @@ impl Map for GridMap {
             self.terrain.origin().context("this map's cells are staggered: add --navmesh")?;
         self.warn_of_thick_fences();
         let [sight, for_corners] =
-            [(); 2].map(|()| self.grid.sight(self.radius, &GridQuery::default()));
+            [(); 2].map(|()| self.grid.sight(self.margin(1), &GridQuery::default()));
         let (sight, for_corners) = (sight?, for_corners?);
         let inward = move |[x, y, _]: [f32; 3]| [x - origin[0], y - origin[1]];
         let outward = move |[x, y]: [f32; 2]| padded([x + origin[0], y + origin[1]]);
@@ -168,7 +179,7 @@ impl Map for GridMap {
         }
     }
 
-    fn save(&self) -> Result<Vec<u8>> {
+    fn save(&self, _: &Path) -> Result<Vec<u8>> {
         // A loaded grid may number its kinds otherwise than the note will.
         let grid = self.terrain.to_grid()?;
         Ok(save::to_bytes(&grid, &serde_json::to_string(&GridNote::new(&self.terrain))?))
@@ -198,7 +209,7 @@ struct GridFinder<'a> {
 
 impl Finder for GridFinder<'_> {
     fn find(&mut self, ends: Ends) -> Result<Route<'_>> {
-        let GridMap { grid, terrain, search, radius, .. } = self.map;
+        let GridMap { grid, terrain, search, .. } = self.map;
         let [from, to] = if terrain.numbering.is_plain() {
             [cell(ends[0], "start")?, cell(ends[1], "goal")?]
         } else {
@@ -206,7 +217,7 @@ impl Finder for GridFinder<'_> {
         };
         let mut path = self.search.find_path(grid, from, to, &self.query)?;
         if search.smooth {
-            let margin = (radius - (self.query.width - 1) as f32 / 2.0).max(0.0);
+            let margin = self.map.margin(self.query.width);
             path = self.smoothed.insert(grid.smooth(path, margin, &self.query)?);
         }
         let points = Points::Cells(editor_cells(terrain, &path.cells, &mut self.renumbered));

@@ -8,9 +8,11 @@ mod levels;
 mod navmesh;
 mod options;
 mod saved;
+mod setting;
 mod waypoints;
 
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -26,6 +28,7 @@ use crate::obj::Obj;
 use crate::picture::{Picture, Request};
 use crate::route::Route;
 use format::Format;
+pub use setting::Setting;
 pub use waypoints::warn_of_unknown_keys;
 
 /// The names of kinds of terrain; the others go by their numbers.
@@ -35,8 +38,12 @@ type Names = BTreeMap<Kind, String>;
 pub trait Map: Sync {
     /// How many coordinates a point has.
     fn dimensions(&self) -> usize;
-    /// Why no path can be found on it, if it is empty.
-    fn emptiness(&self) -> Option<&str> {
+    /// Why no path can be found on it: it is empty, or its level has gone.
+    fn defect(&self) -> Option<&str> {
+        None
+    }
+    /// The file of the level that it lies in.
+    fn level_file(&self) -> Option<&Path> {
         None
     }
     /// Sets how paths are searched for.
@@ -51,8 +58,8 @@ pub trait Map: Sync {
     fn walls(&self) -> Result<Walls<'_>>;
     /// Adds its ground and its links to a model.
     fn export(&self, obj: &mut Obj);
-    /// The bytes of a `.wayfare` file.
-    fn save(&self) -> Result<Vec<u8>>;
+    /// The bytes of a `.wayfare` file that is to be written to `output`.
+    fn save(&self, output: &Path) -> Result<Vec<u8>>;
 }
 
 /// Answers queries on one map, one after another.
@@ -84,16 +91,16 @@ pub struct Opened {
 /// Reads a map of any kind and shapes it as the options say.
 pub fn open(args: &MapArgs) -> Result<Opened> {
     let opened = read(args)?;
-    match opened.map.emptiness() {
+    match opened.map.defect() {
         Some(cause) => bail!("{}: {cause}", args.file.display()),
         None => Ok(opened),
     }
 }
 
-/// Like [`open`], but an empty map only gets a warning: a look at it may show what is wrong.
+/// Like [`open`], but a defect only gets a warning: a look at it may show what is wrong.
 pub fn open_to_look(args: &MapArgs) -> Result<Box<dyn Map>> {
     let map = read(args)?.map;
-    map.emptiness().into_iter().for_each(console::warn);
+    map.defect().into_iter().for_each(console::warn);
     Ok(map)
 }
 

@@ -2,6 +2,8 @@
 
 use std::collections::BTreeMap;
 
+use std::path::Path;
+
 use anyhow::Result;
 use serde_json::json;
 use wayfare::navmesh::{NavMesh, NavQuery, NavSearch, Polygon};
@@ -173,7 +175,7 @@ where
         D
     }
 
-    fn emptiness(&self) -> Option<&str> {
+    fn defect(&self) -> Option<&str> {
         self.emptiness.as_deref()
     }
 
@@ -260,7 +262,7 @@ where
         }
     }
 
-    fn save(&self) -> Result<Vec<u8>> {
+    fn save(&self, _: &Path) -> Result<Vec<u8>> {
         super::ensure_unfiltered(&self.filter)?;
         Ok(save::to_bytes(&self.mesh, &serde_json::to_string(&self.names)?))
     }

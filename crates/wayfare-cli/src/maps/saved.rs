@@ -30,8 +30,8 @@ pub fn open(args: &MapArgs) -> Result<Opened> {
                 || !args.shape.forbid.is_empty();
             build(args, || GridMap::new(terrain, (!is_changed).then_some(*grid), args))
         }
-        save::Map::Graph2(graph) => waypoints::open_saved(*graph, names, args),
-        save::Map::Graph3(graph) => waypoints::open_saved(*graph, names, args),
+        save::Map::Graph2(graph) => waypoints::open_saved(*graph, &loaded.note, args),
+        save::Map::Graph3(graph) => waypoints::open_saved(*graph, &loaded.note, args),
         save::Map::NavMesh2(mesh) => {
             build(args, || MeshMap::new(*mesh, names).sized(args)?.priced(args))
         }

@@ -1,17 +1,19 @@
 //! Waypoint graphs in 2D and 3D, with or without the level that they lie in.
 
 use std::collections::{BTreeSet, HashMap};
+use std::path::Path;
 
-use anyhow::{Result, bail, ensure};
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use wayfare::save::{self, MapRef};
 use wayfare::waypoints::{Graph, GraphPath, GraphQuery, GraphSearch, WaypointId};
 use wayfare::{Filter, Sight};
 use wayfare_import::queries::Ends;
 use wayfare_import::text::names_match;
-use wayfare_import::waypoints::{self, WaypointFile};
+use wayfare_import::waypoints::{self, LinkedIn, WaypointFile};
 
-use super::{Finder, Map, Names, Opened, Walls, build, options, padded, position};
+use super::{Finder, Map, Names, Opened, Setting, Walls, build, options, padded, position};
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console::{self, rounded};
@@ -26,7 +28,7 @@ pub fn open(args: &MapArgs) -> Result<Opened> {
     let file = waypoints::read(&args.file)?;
     warn_of_unknown_keys(&file);
     let names: Names = (1..=255).zip(file.kinds()).collect();
-    let (level, own) = open_level(args, &names)?;
+    let (level, own) = open_level(args, &names, file.linked_in.as_ref())?;
     match file.dimensions() {
         Some(3) => build(args, || GraphMap::new(file.to_graph::<3>()?, names, level).priced(&own)),
         Some(_) => build(args, || GraphMap::new(file.to_graph::<2>()?, names, level).priced(&own)),
@@ -34,12 +36,21 @@ pub fn open(args: &MapArgs) -> Result<Opened> {
     }
 }
 
-/// Readies a graph that was loaded.
-pub fn open_saved<const D: usize>(graph: Graph<D>, names: Names, args: &MapArgs) -> Result<Opened>
+/// What a graph's file had that the graph has not.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct GraphNote {
+    names: Names,
+    linked_in: Option<LinkedIn>,
+}
+
+/// Readies a graph that was loaded with this `note`.
+pub fn open_saved<const D: usize>(graph: Graph<D>, note: &str, args: &MapArgs) -> Result<Opened>
 where
     GraphMap<D>: Map,
 {
-    let (level, own) = open_level(args, &names)?;
+    let GraphNote { names, linked_in } = serde_json::from_str(note).unwrap_or_default();
+    let (level, own) = open_level(args, &names, linked_in.as_ref())?;
     build(args, || GraphMap::new(graph, names, level).priced(&own))
 }
 
@@ -53,36 +64,67 @@ pub fn warn_of_unknown_keys(file: &WaypointFile) {
     }
 }
 
-/// The map of `--level`, and the options left for the graph: the prices for its `kinds` of link.
-fn open_level(args: &MapArgs, kinds: &Names) -> Result<(Option<Box<dyn Map>>, MapArgs)> {
-    let mut own = args.clone();
-    let Some(file) = args.level.clone() else {
-        options::warn_of_unused(args, "waypoints without --level", &[]);
-        return Ok((None, own));
-    };
+/// The map that the waypoints lie in.
+enum Level {
+    Unknown,
+    /// With the message that says so.
+    Gone(String),
+    Open(Box<dyn Map>, Box<Setting>),
+}
+
+impl Level {
+    fn map(&self) -> Option<&dyn Map> {
+        if let Self::Open(map, _) = self { Some(&**map) } else { None }
+    }
+
+    fn setting(&self) -> Option<&Setting> {
+        if let Self::Open(_, setting) = self { Some(setting) } else { None }
+    }
+}
+
+/// The level, and the options left for the graph: the prices for its `kinds` of link.
+fn open_level(
+    args: &MapArgs,
+    kinds: &Names,
+    linked_in: Option<&LinkedIn>,
+) -> Result<(Level, MapArgs)> {
     let is_own = |name: &String| kinds.values().any(|kind| names_match(kind, name));
-    let mut shape = args.shape.clone();
-    (own.shape.cost, shape.cost) = shape.cost.into_iter().partition(|(name, _)| is_own(name));
-    (own.shape.forbid, shape.forbid) = shape.forbid.into_iter().partition(is_own);
-    Ok((Some(super::open(&MapArgs { file, level: None, shape })?.map), own))
+    let (mut own, mut rest) = (args.clone(), args.clone());
+    (own.shape.cost, rest.shape.cost) =
+        rest.shape.cost.into_iter().partition(|(name, _)| is_own(name));
+    (own.shape.forbid, rest.shape.forbid) = rest.shape.forbid.into_iter().partition(is_own);
+    let Some(setting) = Setting::of(&rest, linked_in)? else {
+        options::warn_of_unused(args, "waypoints without --level", &[]);
+        return Ok((Level::Unknown, args.clone()));
+    };
+    if args.level.is_none() && !setting.file.is_file() {
+        let message = format!(
+            "the waypoints were linked in {}, which is missing. Say where it is with --level, or \
+             ignore its walls with --no-level",
+            setting.file.display()
+        );
+        return Ok((Level::Gone(message), own));
+    }
+    let map = setting.open().with_context(|| format!("the level of {}", args.file.display()))?;
+    Ok((Level::Open(map, Box::new(setting)), own))
 }
 
 pub struct GraphMap<const D: usize> {
     graph: Graph<D>,
     names: Names,
     filter: Filter,
-    level: Option<Box<dyn Map>>,
+    level: Level,
     smooth: bool,
 }
 
 impl<const D: usize> GraphMap<D> {
-    fn new(graph: Graph<D>, names: Names, level: Option<Box<dyn Map>>) -> Self {
+    fn new(graph: Graph<D>, names: Names, level: Level) -> Self {
         Self { graph, names, filter: Filter::new(), level, smooth: false }
     }
 
     /// Applies `--cost` and `--forbid`.
     fn priced(mut self, args: &MapArgs) -> Result<Self> {
-        let level = self.level.as_ref().map_or(D, |level| level.dimensions());
+        let level = self.level.map().map_or(D, |level| level.dimensions());
         ensure!(level == D, "the waypoints are {D}D, but the level is {level}D");
         let kinds: BTreeSet<_> = self.graph.links().map(|(_, link)| link.kind).collect();
         let known = kinds.into_iter().map(|kind| (kind, super::name(&self.names, kind))).collect();
@@ -130,9 +172,17 @@ where
         D
     }
 
+    fn defect(&self) -> Option<&str> {
+        if let Level::Gone(message) = &self.level { Some(message) } else { None }
+    }
+
+    fn level_file(&self) -> Option<&Path> {
+        self.level.setting().map(|setting| &*setting.file)
+    }
+
     fn configure(&mut self, search: &SearchArgs) -> Result<()> {
         options::warn_of_unused_search(search, "waypoints", &["--smooth"]);
-        match &self.level {
+        match self.level.map() {
             Some(level) => drop(level.walls()?),
             None if search.smooth => {
                 console::warn("--smooth needs --level MAP, to know where the walls are")
@@ -144,8 +194,7 @@ where
     }
 
     fn finder(&self) -> Box<dyn Finder + '_> {
-        let walls =
-            self.level.as_ref().map(|level| level.walls().expect("`configure` checked this"));
+        let walls = self.level.map().map(|level| level.walls().expect("`configure` checked this"));
         Box::new(GraphFinder { map: self, walls, search: GraphSearch::new(), smoothed: None })
     }
 
@@ -172,7 +221,7 @@ where
 
     fn draw(&self, mut request: Request) -> Result<Picture> {
         (request.network, request.explored) = (Some(self.network()), false);
-        match &self.level {
+        match self.level.map() {
             Some(level) => level.draw(request),
             None => Ok(picture::draw_mesh(
                 picture::MeshView { is_flat: D == 2, ..Default::default() },
@@ -192,9 +241,11 @@ where
         }
     }
 
-    fn save(&self) -> Result<Vec<u8>> {
+    fn save(&self, output: &Path) -> Result<Vec<u8>> {
         super::ensure_unfiltered(&self.filter)?;
-        Ok(save::to_bytes(&self.graph, &serde_json::to_string(&self.names)?))
+        let linked_in = self.level.setting().map(|setting| setting.record(output)).transpose()?;
+        let note = GraphNote { names: self.names.clone(), linked_in };
+        Ok(save::to_bytes(&self.graph, &serde_json::to_string(&note)?))
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod grids;
 mod levels;
+mod linked;
 mod navmeshes;
 mod pictures;
 mod queries;

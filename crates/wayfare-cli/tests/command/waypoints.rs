@@ -133,8 +133,8 @@ fn smoothing_keeps_off_what_is_forbidden_in_the_level() {
             ["length"]
             .take()
     };
-    assert_near(&length(""), 4.0, 1e-5);
-    assert!(length("--forbid ~").as_f64().unwrap() > 4.4);
+    assert_near(&length("--cost ~=1"), 4.0, 1e-5);
+    assert!(length("").as_f64().unwrap() > 4.4);
 }
 
 #[test]

@@ -1,0 +1,67 @@
+//! The level that waypoints lie in, which their file remembers so that no path crosses its walls.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, bail};
+use serde_json::{Map, Value};
+use wayfare_import::text::names_match;
+use wayfare_import::waypoints::LinkedIn;
+
+use crate::args::{MapArgs, ShapeArgs};
+use crate::files;
+
+/// A level's file and the options that shape it.
+pub struct Setting {
+    pub file: PathBuf,
+    pub shape: ShapeArgs,
+}
+
+impl Setting {
+    /// What the waypoints' file `remembers`, overruled by the command line.
+    pub fn of(args: &MapArgs, remembers: Option<&LinkedIn>) -> Result<Option<Self>> {
+        let Some(LinkedIn { level, options }) = remembers.filter(|_| !args.no_level) else {
+            return Ok(args.level.clone().map(|file| Self { file, shape: args.shape.clone() }));
+        };
+        let shape = overruled(options, &args.shape)
+            .with_context(|| format!("{}: the options of \"linked_in\"", args.file.display()))?;
+        let file = args.level.clone().unwrap_or_else(|| files::folder_of(&args.file).join(level));
+        Ok(Some(Self { file, shape }))
+    }
+
+    /// Reads the level. It gets no level of its own, so a file that names itself ends here.
+    pub fn open(&self) -> Result<Box<dyn super::Map>> {
+        let (file, shape) = (self.file.clone(), self.shape.clone());
+        Ok(super::open(&MapArgs { file, level: None, no_level: true, shape })?.map)
+    }
+
+    /// The record for a file of waypoints that is written to `output`.
+    pub fn record(&self, output: &Path) -> Result<LinkedIn> {
+        Ok(LinkedIn { level: files::relative(&self.file, output)?, options: given(&self.shape)? })
+    }
+}
+
+/// The options that are not left at their defaults.
+fn given(shape: &ShapeArgs) -> Result<Map<String, Value>> {
+    // Through text, 0.3 stays that and does not become 0.30000001192.
+    let mut options: Map<_, _> = serde_json::from_str(&serde_json::to_string(shape)?)?;
+    let unset = serde_json::to_value(ShapeArgs::default())?;
+    options.retain(|name, value| unset[name] != *value);
+    Ok(options)
+}
+
+/// A new option replaces the old one, but prices go terrain by terrain.
+fn overruled(old: &Map<String, Value>, new: &ShapeArgs) -> Result<ShapeArgs> {
+    let ShapeArgs { mut cost, mut forbid, .. } = serde_json::from_value(old.clone().into())?;
+    let named = new.cost.iter().map(|(name, _)| name).chain(&new.forbid);
+    let stands = |old: &String| !named.clone().any(|name| names_match(old, name));
+    cost.retain(|(name, _)| stands(name));
+    cost.extend(new.cost.iter().cloned());
+    forbid.retain(stands);
+    forbid.extend(new.forbid.iter().cloned());
+    let known = serde_json::to_value(ShapeArgs::default())?;
+    if let Some(name) = old.keys().find(|name| known.get(name).is_none()) {
+        bail!("there is no option {name:?}");
+    }
+    let options = Value::from_iter(old.clone().into_iter().chain(given(new)?));
+    Ok(ShapeArgs { cost, forbid, ..serde_json::from_value(options)? })
+}

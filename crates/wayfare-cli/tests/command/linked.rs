@@ -1,0 +1,85 @@
+//! Waypoints that remember the level that they were linked in.
+
+use serde_json::{Value, json};
+
+use crate::{Folder, assert_near};
+
+const ACROSS: &str = "--from 4,1 --to 6,1";
+
+/// A wall with a gap at its foot, and a graph round it in another folder.
+fn linked(wall: char, options: &str) -> Folder {
+    let level = format!(".....{wall}.....\n").repeat(9) + "...........\n";
+    let folder = Folder::with(&[("a.txt", &level), ("points.txt", "1 1\n1 9\n6 9\n6 1\n")]);
+    std::fs::create_dir(folder.file("out")).unwrap();
+    folder.json(&format!("link points.txt --level a.txt --max-distance 8 -o out/a.json {options}"));
+    folder
+}
+
+fn goes_round(folder: &Folder, map: &str) -> bool {
+    let path = folder.json(&format!("path {map} {ACROSS}"));
+    assert_eq!(path["status"], "complete");
+    path["length"].as_f64().unwrap() > 16.0
+}
+
+#[test]
+fn paths_keep_out_of_the_walls_with_no_option() {
+    let folder = linked('#', "");
+    assert!(goes_round(&folder, "out/a.json") && goes_round(&folder, "out/a.json --smooth"));
+    assert!(!goes_round(&folder, "out/a.json --no-level"));
+    let smooth = folder.json("path out/a.json --from 1,1 --to 4,9 --smooth");
+    assert_near(&smooth["length"], 73_f64.sqrt(), 1e-4);
+    folder.json("bake out/a.json -o a.wayfare");
+    assert!(goes_round(&folder, "a.wayfare"));
+}
+
+#[test]
+fn the_options_are_remembered_until_they_are_overruled() {
+    let folder = linked('~', "--forbid ~ --radius 0.3 --moves 4");
+    let file: Value = serde_json::from_str(&folder.read("out/a.json")).unwrap();
+    let options = json!({"forbid": ["~"], "moves": "4", "radius": 0.3});
+    assert_eq!(file["linked_in"], json!({"level": "../a.txt", "options": options}));
+    assert!(goes_round(&folder, "out/a.json --radius 0.1 --cost .=2"));
+    assert!(!goes_round(&folder, "out/a.json --cost ~=1"));
+    let misspelt = folder.read("out/a.json").replace("forbid", "forbids");
+    std::fs::write(folder.file("out/a.json"), misspelt).unwrap();
+    folder.assert_fails("info out/a.json", 1, "no option \"forbids\"");
+}
+
+#[test]
+fn a_level_that_has_gone_stops_a_search_but_not_a_look() {
+    let folder = linked('~', "--forbid ~");
+    std::fs::rename(folder.file("a.txt"), folder.file("b.txt")).unwrap();
+    folder.assert_fails(&format!("path out/a.json {ACROSS}"), 1, "a.txt, which is missing");
+    assert_eq!(folder.json("info out/a.json")["links"], 3);
+    assert!(goes_round(&folder, "out/a.json --level b.txt"));
+}
+
+#[test]
+fn the_remembered_level_is_not_overwritten() {
+    let folder = linked('#', "");
+    folder.json("bake a.txt -o level.wayfare");
+    folder.json("link points.txt --level level.wayfare --max-distance 8 -o b.json");
+    folder.assert_fails("bake b.json -o level.wayfare", 1, "is an input");
+}
+
+#[test]
+fn a_graph_is_not_its_own_level() {
+    let graph = r#"{"linked_in": {"level": "a.json"}, "waypoints": [{"position": [0, 0]}]}"#;
+    Folder::with(&[("a.json", graph)]).assert_fails(
+        &format!("path a.json {ACROSS}"),
+        1,
+        "no walls",
+    );
+}
+
+#[test]
+fn smoothing_and_links_keep_half_a_cell_from_walls() {
+    let level = "......\n......\n..#...\n";
+    let folder = Folder::with(&[("a.txt", level), ("points.txt", "0 2\n5 0\n")]);
+    for (radius, links) in [("", 0), ("--radius 0", 1)] {
+        let line = format!("link points.txt --level a.txt --max-distance 9 -o a.json {radius}");
+        assert_eq!(folder.json(&line)["links"], links);
+        let path = folder.json(&format!("path a.txt --from 0,2 --to 5,0 --smooth {radius}"));
+        assert_eq!(path["points"].as_array().unwrap().len(), 3 - links);
+    }
+}
