@@ -17,6 +17,7 @@ pub mod save;
 pub mod waypoints;
 
 mod batch;
+mod convert;
 mod error;
 mod filter;
 mod geometry;

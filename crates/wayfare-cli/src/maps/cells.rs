@@ -1,6 +1,7 @@
 //! Reads the files that are made of cells, and applies the options for their terrain.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
+use wayfare::Kind;
 use wayfare::grid::{HexLayout, Moves, WALL};
 use wayfare::navmesh::NavMesh;
 use wayfare_import::grids::{Terrain, TerrainMap};
@@ -19,7 +20,7 @@ pub fn open_grid(map: TerrainMap, args: &MapArgs) -> Result<Opened> {
     options::warn_of_unused(args, "a grid", &["--moves", "--navmesh", "--radius"]);
     let map = priced(map, args)?;
     if args.shape.navmesh {
-        build(args, || to_navmesh(&map, args.shape.radius.unwrap_or(USUAL_RADIUS)))
+        build(args, || to_navmesh(map, args.shape.radius.unwrap_or(USUAL_RADIUS)))
     } else {
         build(args, || GridMap::new(map, None, args))
     }
@@ -67,19 +68,21 @@ pub fn names(map: &TerrainMap) -> Names {
 }
 
 /// All terrain that costs 1 becomes plain ground, so that no border cuts up its polygons.
-fn to_navmesh(map: &TerrainMap, radius: f32) -> Result<MeshMap<2>> {
-    ensure!(!matches!(map.moves, Moves::Hex(_)), "--navmesh needs square cells or a tile map");
-    let kind_at = |[x, y]: [u32; 2]| {
-        let cell = map.cells[y as usize * map.width as usize + x as usize];
-        map.terrains[usize::from(cell)].cost.map(|cost| if cost == 1.0 { 0 } else { cell + 1 })
-    };
-    let mut mesh = NavMesh::from_cells([map.width, map.height], kind_at, &[radius])?;
-    let mut names = Names::from([(0, "floor".into())]);
-    for (kind, Terrain { name, cost, .. }) in (1..=WALL).zip(&map.terrains) {
-        mesh.set_cost(kind, cost.unwrap_or(1.0))?;
-        names.insert(kind, name.clone());
+fn to_navmesh(mut map: TerrainMap, radius: f32) -> Result<MeshMap<2>> {
+    let is_plain = |terrain: &Terrain| terrain.cost == Some(1.0);
+    if let Some(plain) = map.terrains.iter().position(is_plain) {
+        // Plain ground is kind 0, so it changes places with the terrain that had that number.
+        for cell in &mut map.cells {
+            match *cell {
+                kind if is_plain(&map.terrains[usize::from(kind)]) => *cell = 0,
+                0 => *cell = plain as Kind,
+                _ => {}
+            }
+        }
+        map.terrains.swap(0, plain);
+        map.terrains[0].name = "floor".into();
     }
-    Ok(MeshMap::new(mesh, names))
+    Ok(MeshMap::new(NavMesh::from_grid(&map.to_grid()?, &[radius])?, names(&map)))
 }
 
 pub fn read_options(args: &TileArgs) -> ReadOptions {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rayon::prelude::*;
 use tiny_skia::Pixmap;
 use wayfare::grid::{Cell, Moves};
-use wayfare_import::grids::{Terrain, TerrainMap, cell_corners};
+use wayfare_import::grids::{Terrain, TerrainMap};
 
 use super::frame::{Bounds, Frame};
 use super::legend::{self, Key};
@@ -95,7 +95,7 @@ impl<'a> Canvas<'a> {
     }
 
     fn corners(&self, cell: Cell) -> impl Iterator<Item = [f32; 2]> {
-        cell_corners(self.map.moves, cell).map(|corner| self.project(corner))
+        self.map.moves.corners(cell).map(|corner| self.project(corner))
     }
 
     /// A trip's point is one of the editor's cells, or else a position among waypoints.

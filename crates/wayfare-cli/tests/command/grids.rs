@@ -130,3 +130,11 @@ fn wrong_usage_exits_with_2() {
     folder.assert_fails("info a.txt --cost 5", 2, "KIND=COST");
     folder.assert_fails("draw a.txt -o a.jpg", 2, ".png or .svg");
 }
+
+#[test]
+fn hexes_become_a_navmesh_with_their_costs() {
+    let folder = Folder::with(&[("a.txt", "~.f.\n####\n")]);
+    let path = folder.json("path a.txt --moves hex --navmesh --cost ~=3 --from 0,0 --to 3,0");
+    assert_eq!(path["status"], "complete");
+    crate::assert_near(&path["cost"], 4.0, 0.01);
+}

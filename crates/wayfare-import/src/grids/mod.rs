@@ -19,7 +19,6 @@ mod terrain;
 pub use mask::{parse_mask, read_mask};
 pub use numbering::Numbering;
 pub(crate) use numbering::{FARTHEST, Stagger};
-pub use outlines::cell_corners;
 pub use rows::{parse_text, read_text};
 pub(crate) use terrain::around;
 pub use terrain::{Terrain, TerrainMap};

@@ -78,6 +78,25 @@ impl Moves {
         layout.upright(center).map(|value| value as f32)
     }
 
+    /// A cell's corners, wound from X towards Y, in the units of [`center`](Self::center).
+    /// Neighbours get the same bits for a shared corner.
+    pub fn corners(self, cell: Cell) -> impl Iterator<Item = [f32; 2]> {
+        /// Half of a hex's side.
+        const HALF: f32 = 0.288_675_13;
+        let (unit, steps): ([f32; 2], &[[i8; 2]]) = match self {
+            Self::Hex(HexLayout::OddRows | HexLayout::EvenRows) => {
+                ([0.5, HALF], &[[0, -2], [1, -1], [1, 1], [0, 2], [-1, 1], [-1, -1]])
+            }
+            Self::Hex(_) => ([HALF, 0.5], &[[-2, 0], [-1, -1], [1, -1], [2, 0], [1, 1], [-1, 1]]),
+            _ => ([0.5; 2], &[[-1, -1], [1, -1], [1, 1], [-1, 1]]),
+        };
+        let center = self.center(cell);
+        let corner = move |step: [i8; 2], i: usize| {
+            ((center[i] / unit[i]).round() + f32::from(step[i])) * unit[i]
+        };
+        steps.iter().map(move |&step| [corner(step, 0), corner(step, 1)])
+    }
+
     /// The cell that covers a position, in the units of [`center`](Self::center).
     pub fn cell_at(self, position: [f32; 2]) -> Cell {
         let position = position.map(f64::from);

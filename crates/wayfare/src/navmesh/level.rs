@@ -105,7 +105,7 @@ impl Level {
     }
 
     /// Takes the terrain from `kind_at`, which may change only on `borders`.
-    pub(super) fn build(
+    pub(crate) fn build(
         &self,
         radii: &[f32],
         borders: &[[Vec2; 2]],

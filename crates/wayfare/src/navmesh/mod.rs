@@ -5,7 +5,6 @@
 
 mod assemble;
 mod borders;
-mod cells;
 mod corners;
 mod detail;
 mod fence;

@@ -1,6 +1,7 @@
 //! Levels shrunk by the agent's radius.
 
 use crate::{oracle::*, shapes::*};
+use wayfare::grid::{Grid, Moves, WALL};
 use wayfare::{Status, navmesh::*};
 
 /// The distance from a point to the nearest wall, negative inside an obstacle.
@@ -98,9 +99,11 @@ fn outlines_may_overlap_be_concave_and_have_either_winding() {
 
 #[test]
 fn cells_keep_their_terrain_and_are_shrunk() {
-    let kind_at = |[x, y]: [u32; 2]| ([x, y] != [0, 4]).then_some(u8::from(x == 3 && y > 0));
-    let mut mesh = NavMesh::from_cells([7, 5], kind_at, &[0.25]).unwrap();
-    mesh.set_cost(1, 50.0).unwrap();
+    let mut grid = Grid::new(7, 5, Moves::Eight).unwrap();
+    grid.set_kind([0, 4], WALL).unwrap();
+    (1..5).for_each(|y| grid.set_kind([3, y], 1).unwrap());
+    grid.set_cost(1, 50.0).unwrap();
+    let mesh = NavMesh::from_grid(&grid, &[0.25]).unwrap();
     let path = mesh.find_path([1.0, 2.5], [5.0, 2.5]).unwrap();
     assert_eq!(path.points, [[1.0, 2.5], [2.5, 0.5], [3.5, 0.5], [5.0, 2.5]]);
     assert_eq!(mesh.surface().bounds(), Some([[-0.25, -0.25], [6.25, 4.25]]));

@@ -2,6 +2,7 @@
 
 use crate::{oracle::*, shapes::*};
 use fastrand::Rng;
+use wayfare::grid::{Grid, Moves, WALL};
 use wayfare::{Filter, Status, navmesh::*};
 
 /// On half-whole coordinates, so often on a vertex or an edge.
@@ -104,16 +105,15 @@ fn cells_give_the_shortest_paths_however_they_are_cut_up() {
         let by_square =
             NavMesh::from_tile(&loose_tile(&floors.iter().map(square).collect::<Vec<_>>()))
                 .unwrap();
-        let merged =
-            NavMesh::from_cells([12, 12], |cell| floors.contains(&cell).then_some(0), &[0.0])
-                .unwrap();
+        let mut grid = Grid::new(12, 12, Moves::Four).unwrap();
+        walls.iter().for_each(|cell| grid.set_kind(cell.map(|v| v as i32), WALL).unwrap());
+        grid.place([0.5, 0.5], [1.0, 1.0]).unwrap();
+        let merged = NavMesh::from_grid(&grid, &[0.0]).unwrap();
         for _ in 0..12 {
             let (from, to) = (end_in(&mut rng, &oracle), end_in(&mut rng, &oracle));
             let expected = oracle.shortest(from, to, &[]);
             check(&by_square.find_path(from, to).unwrap(), &oracle, expected, (seed, from, to));
-            let mut path = merged.find_path(from.map(|v| v - 0.5), to.map(|v| v - 0.5)).unwrap();
-            path.points.iter_mut().for_each(|point| *point = point.map(|v| v + 0.5));
-            check(&path, &oracle, expected, (seed, from, to));
+            check(&merged.find_path(from, to).unwrap(), &oracle, expected, (seed, from, to));
         }
     }
 }
