@@ -23,17 +23,14 @@ pub(super) struct Solids {
 pub(super) fn find(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Solids {
     let mut mesh = Mesh::new(vertices, triangles);
     let flipped_area = mesh.flipped_area();
-    let (mut seals, mut waiting) = (vec![CLOSED; triangles.len()], Vec::new());
-    for first in 0..triangles.len() {
-        waiting.extend((3 * first..3 * first + 3).filter(|&side| mesh.is_open(side)));
-        while let Some(side) = waiting.pop() {
-            if seals[side / 3] != OPEN && mesh.foot(side).is_none() {
-                seals[side / 3] = OPEN;
-                mesh.remove(side / 3, &mut waiting);
-            }
-        }
+    let mut seals = vec![CLOSED; triangles.len()];
+    mesh.peel(&mut seals, |mesh, side| mesh.foot(side).is_none());
+    let mut closed = seals.clone();
+    if mesh.spread_feet(&mut seals) {
+        // A solid that is closed all round stays so, whatever open props share its sides.
+        mesh.peel(&mut closed, |_, _| true);
+        seals.iter_mut().zip(closed).for_each(|(seal, closed)| *seal = seal.min(closed));
     }
-    mesh.spread_feet(&mut seals);
     Solids { seals, flipped_area }
 }
 
@@ -138,6 +135,22 @@ impl<'a> Mesh<'a> {
             .then_some(from[1].max(to[1]))
     }
 
+    /// Removes each triangle with an open side that `counts`, until there is none.
+    fn peel(&mut self, seals: &mut [f32], counts: impl Fn(&Self, usize) -> bool) {
+        let mut waiting = Vec::new();
+        for first in 0..seals.len() {
+            if seals[first] != OPEN {
+                waiting.extend((3 * first..3 * first + 3).filter(|&side| self.is_open(side)));
+            }
+            while let Some(side) = waiting.pop() {
+                if seals[side / 3] != OPEN && counts(self, side) {
+                    seals[side / 3] = OPEN;
+                    self.remove(side / 3, &mut waiting);
+                }
+            }
+        }
+    }
+
     /// Adds the sides that are left open to `opened`.
     fn remove(&mut self, triangle: usize, opened: &mut Vec<usize>) {
         for side in 3 * triangle..3 * triangle + 3 {
@@ -151,13 +164,15 @@ impl<'a> Mesh<'a> {
         }
     }
 
-    /// Gives each surface that is left the height of its highest open foot.
-    fn spread_feet(&self, seals: &mut [f32]) {
+    /// Gives each surface that is left the height of its highest open foot, and tells whether
+    /// there is any.
+    fn spread_feet(&self, seals: &mut [f32]) -> bool {
         let open =
             (0..self.sides.len()).filter(|&side| seals[side / 3] != OPEN && self.is_open(side));
         let mut waiting: Vec<(f32, usize)> =
             open.filter_map(|side| Some((self.foot(side)?, side / 3))).collect();
         waiting.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let has_feet = !waiting.is_empty();
         let mut is_crossed = vec![false; self.pairs.len()];
         while let Some((height, triangle)) = waiting.pop() {
             if seals[triangle] != CLOSED {
@@ -172,6 +187,7 @@ impl<'a> Mesh<'a> {
                 }
             }
         }
+        has_feet
     }
 
     /// Neighbours that are wound alike run opposite ways along the side that they share.

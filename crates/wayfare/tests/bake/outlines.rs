@@ -43,12 +43,17 @@ fn door(mut scene: Scene, width: f32, radius: f32, style: u32) -> Scene {
 #[test]
 fn a_door_that_fits_is_open_at_any_rotation_and_on_any_seam() {
     let mut random = fastrand::Rng::with_seed(1);
-    for (radius, turns) in [(0.5, 720), (0.3, 180), (0.2, 60), (0.1, 40), (1.0, 120), (2.5, 40)] {
+    for (radius, turns) in
+        [(0.5, 720), (0.3, 180), (0.2, 60), (0.1, 40), (0.0, 20), (1.0, 120), (2.5, 40)]
+    {
         for turn in 0..turns {
             // Tiles meet at the origin.
             let position = [between(&mut random, -0.7, 0.7), 0.0, between(&mut random, -0.7, 0.7)];
             let degrees = turn as f32 * 360.0 / turns as f32;
             for (extra, is_open) in [(0.2, true), (-0.05, false)] {
+                if 2.0 * radius + extra < 0.0 {
+                    continue;
+                }
                 let style = random.u32(0..4);
                 let scene =
                     door(Scene::placed(degrees, position), 2.0 * radius + extra, radius, style);

@@ -68,6 +68,16 @@ fn a_prop_with_no_underside_is_solid_down_to_its_foot() {
 }
 
 #[test]
+fn a_closed_solid_stays_so_under_a_prop_that_shares_its_sides() {
+    let mut prop = cube([3.0, 4.0, -3.0], [6.0, 6.0, 3.0]);
+    prop.retain(|corners| corners.iter().any(|corner| corner[1] > 4.0));
+    let mut scene = Scene::new();
+    let soup = [cube([-3.0, 0.0, -3.0], [3.0, 4.0, 3.0]), prop].concat();
+    let mesh = scene.floor([-9.0; 2], [9.0; 2], 0.0).triangles(&soup).bake();
+    assert!(!scene.covers(&mesh, [0.0; 3]) && scene.covers(&mesh, [4.5, 0.0, 0.0]));
+}
+
+#[test]
 fn a_closed_room_keeps_its_floor() {
     let (low, high) = ([-4.0, 0.0, -4.0], [4.0, 5.0, 4.0]);
     let mut inward = Scene::new();

@@ -1,7 +1,7 @@
 //! Floors above floors, and the ways between them.
 
 use crate::scenes::*;
-use wayfare::bake::{Agent, Settings, Shape, Transform};
+use wayfare::bake::{Agent, Shape, Transform};
 
 #[test]
 fn a_point_belongs_to_the_floor_under_it() {
@@ -129,22 +129,24 @@ fn a_beam_is_passed_under_only_with_headroom() {
 
 #[test]
 fn a_spiral_ramp_is_one_way_up_through_all_its_turns() {
-    let mut scene = Scene::placed(0.0, [9.0, 0.0, 2.0]);
-    let at = |step: i32, radius: f32| {
-        Transform::turning(step as f32 * 10.0).apply([0.0, step as f32 / 12.0, radius])
-    };
-    for step in 0..144 {
-        let [a, b, c, d] = [at(step, 2.0), at(step, 5.0), at(step + 1, 5.0), at(step + 1, 2.0)];
-        scene.triangles(&[[a, b, c], [a, c, d]]);
-    }
-    for tile_size in [4.0, 30.0] {
-        let mesh =
-            scene.bake_with(Settings { tile_size: Some(tile_size), ..Settings::default() }).mesh;
-        assert_eq!(mesh.surface().islands(), 1);
+    let mut random = fastrand::Rng::with_seed(4);
+    for case in 0..150 {
+        let position = [between(&mut random, -9.0, 9.0), 0.0, between(&mut random, -9.0, 9.0)];
+        let mut scene = Scene::placed(between(&mut random, 0.0, 360.0), position);
+        let at = |step: i32, radius: f32| {
+            Transform::turning(step as f32 * 10.0).apply([0.0, step as f32 / 12.0, radius])
+        };
+        for step in 0..144 {
+            let [a, b, c, d] = [at(step, 2.0), at(step, 4.0), at(step + 1, 4.0), at(step + 1, 2.0)];
+            scene.triangles(&[[a, b, c], [a, c, d]]);
+        }
+        let mesh = scene.bake();
+        assert_eq!(mesh.surface().islands(), 1, "case {case}");
         let path =
             mesh.find_path(scene.place.apply(at(3, 2.6)), scene.place.apply(at(141, 2.6))).unwrap();
         let round_the_inside = 1380f64.to_radians() * 2.5;
-        assert!((path.cost / round_the_inside - 1.0).abs() < 0.02, "{}", path.cost);
+        assert!((path.cost / round_the_inside - 1.0).abs() < 0.02, "case {case}: {}", path.cost);
+        assert!(path.length < 1.03 * path.cost + 0.5, "case {case}: {}", path.length);
     }
 }
 

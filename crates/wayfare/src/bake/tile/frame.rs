@@ -27,6 +27,8 @@ pub(in crate::bake) struct Rules {
 const ROUNDING: f32 = 0.01;
 /// A stair built for the agent's step often has a trim or a nosing on top.
 const TRIM: f32 = 1.05;
+/// Nearer than this to a wall, an outline would follow the cells and not the wall.
+const LEAST_RADIUS: f64 = 2.0;
 /// Neighbouring samples of a finely cut slope differ by this much.
 const LEAST_STEP: f32 = 0.4;
 /// Past this a floor rises too far within one cell to be told from a wall.
@@ -36,12 +38,13 @@ impl Rules {
     pub(in crate::bake) fn new(agent: Agent, cell: f64, side: usize, least_island: f32) -> Self {
         let cells = |length: f32| f64::from(length) / cell;
         let cosine = libm::cosf((agent.slope.min(STEEPEST) + 0.02).to_radians());
+        let radius = cells(agent.radius).max(LEAST_RADIUS);
         let step = (cells(agent.step) as f32 * TRIM).max(LEAST_STEP);
         Self {
             cell,
             side,
-            margin: libm::ceil(cells(agent.radius)) as usize + 2,
-            radius: cells(agent.radius),
+            margin: libm::ceil(radius) as usize + 2,
+            radius,
             height: (cells(agent.height) as f32 - ROUNDING).max(step),
             step,
             level_enough: cosine * cosine,

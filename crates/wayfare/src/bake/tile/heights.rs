@@ -90,8 +90,8 @@ impl Heights {
         }
     }
 
-    /// Blended from the samples around a point, if there are any.
-    pub(super) fn at(&self, at: Vec2) -> Option<f32> {
+    /// Blended from the samples around a point that `is_near` in height, if there are any.
+    pub(super) fn at(&self, at: Vec2, is_near: impl Fn(f32) -> bool) -> Option<f32> {
         let [x, z] = (at - centre(0, 0)).to_f32();
         let (mut sum, mut weights) = (0.0, 0.0);
         let cell = z as usize * self.width + x as usize;
@@ -99,7 +99,7 @@ impl Heights {
         for (row, along) in [(cell, 1.0 - north), (cell + self.width, north)] {
             for (cell, weight) in [(row, along * (1.0 - east)), (row + 1, along * east)] {
                 let sample = self.samples.get(cell).filter(|sample| sample.slack.is_finite());
-                if let Some(sample) = sample {
+                if let Some(sample) = sample.filter(|sample| is_near(sample.height)) {
                     (sum, weights) =
                         (sum + sample.height * (weight + 1e-6), weights + weight + 1e-6);
                 }
@@ -144,7 +144,7 @@ impl Heights {
             let line = a.1 + (b.1 - a.1) * share as f32;
             // Blending is dear, and rarely changes the answer where the nearest sample is close.
             if (nearest.height - line).abs() - nearest.slack > worst.0 / 2.0
-                && let Some(height) = self.at(at)
+                && let Some(height) = self.at(at, |_| true)
                 && (height - line).abs() - nearest.slack > worst.0
             {
                 worst = ((height - line).abs() - nearest.slack, Some((at, height)));

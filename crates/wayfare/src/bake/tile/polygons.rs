@@ -64,21 +64,23 @@ impl Polygons {
             self.heights.fill(ground, frame.width, runs);
         }
         self.cut_up(sources, rings.clone());
-        let height = |at: Vec2| {
-            let traced = outlines.rings[rings.clone()]
-                .iter()
-                .flat_map(|ring| &outlines.marks[ring.marks.clone()]);
-            let nearest = || traced.min_by(|a, b| a.at.distance(at).total_cmp(&b.at.distance(at)));
-            if is_level {
-                base
-            } else {
-                self.heights.at(at).or_else(|| Some(nearest()?.height)).unwrap_or(base)
-            }
+        // A vertex can lie a little past its own samples, and so beside those of another storey.
+        let height = |vertex: Vertex| {
+            let traced = outlines.marks[vertex.marks[0]].height;
+            let is_near = |height: f32| (height - traced).abs() < frame.rules.height / 2.0;
+            if is_level { base } else { self.heights.at(vertex.at, is_near).unwrap_or(traced) }
         };
+        let vertices =
+            shapes.rings[rings.clone()].iter().flat_map(|ring| &shapes.vertices[ring.clone()]);
+        let mut in_order = vertices.clone();
         self.point_heights.clear();
-        self.point_heights.extend(self.points.iter().map(|&at| height(at)));
-        let world = |vertex: Vertex| frame.world(vertex.at, height(vertex.at));
-        let walls = rings.clone().flat_map(|ring| shapes.walls(ring, outlines));
+        self.point_heights.extend(self.points.iter().map(|&at| {
+            let nearest = || vertices.clone().min_by_key(|vertex| vertex.at.distance(at).to_bits());
+            let source = in_order.next().filter(|vertex| vertex.at == at).or_else(nearest);
+            source.map_or(base, |&vertex| height(Vertex { at, ..vertex }))
+        }));
+        let world = |vertex: Vertex| frame.world(vertex.at, height(vertex));
+        let walls = rings.flat_map(|ring| shapes.walls(ring, outlines));
         into.rim.extend(walls.map(|(from, to)| [world(from), world(to)]));
         self.add_polygons(sources, kind, is_level, into);
     }

@@ -14,6 +14,9 @@ use std::ops::Range;
 /// Run 0 and region 0 stand for whatever is not free ground of this tile.
 pub(super) const OUTSIDE: u32 = 0;
 
+/// The squares that must lie between two storeys of one region, so that heights never mix.
+const APART: usize = 2;
+
 /// Connected squares of one kind in one row.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Run {
@@ -58,17 +61,17 @@ impl Regions {
         self.runs.clear();
         self.runs.push(Run::default());
         self.rivals.iter_mut().for_each(Vec::clear);
-        let mut previous = 1;
+        let mut row_starts = [1; APART];
         for row in frame.inner() {
             let current = self.runs.len();
             let cells = graph.cell(frame.inner().start, row)..graph.cell(frame.inner().end, row);
             self.add_runs(graph, graph.nodes_in(cells), is_free, &kind_of);
             self.rivals.resize_with(self.rivals.len().max(self.runs.len()), Vec::new);
-            self.note_rivals(graph, previous, current, frame.rules.height / 2.0);
+            self.note_rivals(graph, row_starts[row % APART], current, frame.rules.height / 2.0);
             for index in 0..self.contacts.len() {
                 self.join(self.contacts[index]);
             }
-            previous = current;
+            row_starts[row % APART] = current;
         }
         for run in 0..self.runs.len() {
             self.runs[run].region = self.root(run as u32);
@@ -120,12 +123,12 @@ impl Regions {
         }
     }
 
-    /// Runs are rivals if they are on different storeys, and over or right beside each other.
+    /// Runs are rivals if they are on different storeys, and over or near each other.
     fn note_rivals(&mut self, graph: &Graph, previous: usize, current: usize, gap: f32) {
         for one in current..self.runs.len() {
             for other in previous..one {
                 let (a, b) = (&self.runs[one], &self.runs[other]);
-                if a.start > b.end || b.start > a.end {
+                if a.start >= b.end + APART || b.start >= a.end + APART {
                     continue;
                 }
                 let x = a.start.max(b.start);
