@@ -1,4 +1,4 @@
-//! Keeps the sweep from one end of a path near the line to the other.
+//! Keeps a sweep from a point of a path near the line to the path's other end.
 //!
 //! On open ground an end sees most of the mesh, yet the path is nearly straight. A path no longer
 //! than some limit stays inside an ellipse, so sight need not leave the box round that. If no such
@@ -32,7 +32,7 @@ pub(super) struct Fence {
 impl Fence {
     #[inline]
     pub(super) fn aim(&mut self, graph: &Graph, eye: Vec2, other: Vec2) {
-        let is_indoors = graph.lines.len() <= INDOOR_LINES * graph.corners.len();
+        let is_indoors = graph.is_whole && graph.lines.len() <= INDOOR_LINES * graph.corners.len();
         self.free = if is_indoors { FREE_EDGES } else { 0 };
         self.distance = eye.distance(other);
         self.ahead = if self.distance > 0.0 {
@@ -46,6 +46,7 @@ impl Fence {
     /// Makes room for every path up to this length.
     #[inline]
     pub(super) fn widen(&mut self, length: f64) {
+        let length = length.max(self.distance);
         (self.behind, self.before) =
             ((length - self.distance) / 2.0, (length + self.distance) / 2.0);
         self.aside = (self.behind * self.before).sqrt();

@@ -14,9 +14,10 @@ use rayon::prelude::*;
 
 /// Corners to a parallel job.
 const BATCH: usize = 256;
-/// Where corners see more than this many others on average, finding every line would take time and
-/// memory that grow with the square of the mesh.
-const MOST_SEEN: usize = 2048;
+/// Finding every line takes time and memory that grow with how many corners see each other. It is
+/// left to the searches where they see more than this on average, and more than the other in all.
+const MOST_SEEN: usize = 128;
+const MOST_SEEN_IN_ALL: usize = 1 << 22;
 
 /// A corner, and in the lowest bit the side on which the line arrives there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -39,6 +40,8 @@ pub(super) struct Graph {
     pub(super) corners: Vec<Corner>,
     /// On each side of a corner they run from the wall outward, so the taut ones come first.
     pub(super) lines: Vec<Line>,
+    /// Whether every corner has its lines.
+    pub(super) is_whole: bool,
 }
 
 /// For each corner, those that it sees along a line that is tangent only at its own end.
@@ -60,12 +63,14 @@ impl Graph {
         links: &Links,
         corners: Vec<Corner>,
     ) -> (Self, Option<Vec<Glimpses>>) {
-        let mut graph = Self { corners, lines: Vec::new() };
+        let mut graph = Self { corners, ..Self::default() };
         let count = graph.corners.len();
 
-        if count > 2 * MOST_SEEN {
-            let sample = Survey::new(ground, links, &graph.corners, (0..count).step_by(count / 64));
-            if sample.lines.len() + sample.glimpses.len() > sample.corners.len() * MOST_SEEN {
+        if count > MOST_SEEN_IN_ALL.isqrt() {
+            let sample =
+                Survey::new(ground, links, &graph.corners, (0..count).step_by((count / 128) | 1));
+            let seen = (sample.lines.len() + sample.glimpses.len()) / sample.corners.len();
+            if seen > MOST_SEEN.max(MOST_SEEN_IN_ALL / count) {
                 return (graph, None);
             }
         }
@@ -84,6 +89,7 @@ impl Graph {
             corner.is_plain = is_plain;
             first += counts[0] + counts[1];
         }
+        graph.is_whole = is_whole;
         (graph, is_whole.then(|| surveys.into_iter().map(|survey| survey.glimpses).collect()))
     }
 
@@ -110,6 +116,7 @@ impl Graph {
     pub(super) fn trim(&mut self, bytes: usize) {
         let mut excess = self.lines.len().saturating_sub(bytes / size_of::<Line>());
         if excess > 0 {
+            self.is_whole = false;
             let sizes = self.corners.iter().map(|corner| self.lines_of(corner).len());
             let mut order: Vec<(usize, usize)> = sizes.zip(0..).collect();
             order.sort_unstable();

@@ -6,6 +6,7 @@
 use super::{
     borders::Lookout,
     corners::{Corner, Role},
+    fence::Fence,
     ground::{NONE, Place},
     prices::Prices,
     sweep::{Eye, Gate, Open, Seen, Sweep, retain},
@@ -66,6 +67,9 @@ impl Trip<'_> {
 pub(super) struct Legs<'a> {
     pub(super) trip: Trip<'a>,
     pub(super) sweep: &'a mut Sweep,
+    /// For corners that have no lines, and the greatest length of a path that is of interest.
+    pub(super) fence: &'a mut Fence,
+    pub(super) longest: f64,
 }
 
 impl Space for Legs<'_> {
@@ -112,7 +116,7 @@ impl Legs<'_> {
 
     #[inline(never)]
     fn expand_unusual(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
-        let Self { trip, sweep } = self;
+        let Self { trip, sweep, fence, longest } = self;
         let Walkable { ground, links, graph, .. } = trip.walkable;
         let mut found = |next, cost, tag| reach.reach(next, Via::new(label.cost + cost, node, tag));
         let allows = trip.prices.allows(ground);
@@ -154,14 +158,11 @@ impl Legs<'_> {
                 (corner.edge, corner.window(usize::from(label.tag == 0)).filter(|_| !is_free))
             }
         };
+        let eye = trip.walkable.eye(ground.edge(edge).at(), within);
+        fence.aim(graph, eye.at, trip.goal);
+        fence.widen(*longest - eye.at.distance(trip.start));
         let homes = ground.fan(edge, allows).map(|edge| ground.edge(edge).polygon);
-        trip.legs(
-            sweep,
-            trip.walkable.eye(ground.edge(edge).at(), within),
-            homes,
-            &mut Open,
-            found,
-        );
+        trip.legs(sweep, eye, homes, *fence, found);
     }
 }
 

@@ -48,8 +48,8 @@ pub(super) struct Router {
     straight: Option<f64>,
     /// The cost above which the search under way may miss a path.
     fenced: Option<f64>,
-    /// For the start and for the goal.
-    fences: [Fence; 2],
+    /// For the start, for the goal and for the corner being expanded.
+    fences: [Fence; 3],
     /// The first legs. Each is its own parent.
     seeds: Vec<Via<f64>>,
     approach: Approach,
@@ -127,7 +127,7 @@ impl Router {
             Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
         let longest = self.approach.longest(limit).filter(|_| self.prices.is_uniform);
         self.fences.iter_mut().for_each(|fence| fence.widen(longest.unwrap_or(f64::INFINITY)));
-        let ([from_start, from_goal], is_first) = (&mut self.fences, self.fenced.is_none());
+        let ([from_start, from_goal, _], is_first) = (&mut self.fences, self.fenced.is_none());
         self.approach.survey(trip, &mut self.sweep, from_goal, is_first);
         let homes = if is_first { &self.homes[..] } else { &[] };
         trip.legs(
@@ -140,7 +140,9 @@ impl Router {
             },
         );
         let bound = self.straight.unwrap_or(f64::INFINITY);
-        let is_fenced = self.fences.iter().any(Fence::has_stopped_sight) && limit < bound;
+        let may_miss = self.fences[..2].iter().any(Fence::has_stopped_sight)
+            || longest.is_some() && !walkable.graph.is_whole;
+        let is_fenced = may_miss && limit < bound;
         self.engine.reset(if is_fenced { limit } else { bound });
         let target = Target { trip, approach: &self.approach };
         for &seed in &self.seeds {
@@ -176,7 +178,10 @@ impl Router {
         while self.stage == Stage::Routing {
             let trip =
                 Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
-            let mut legs = Legs { trip, sweep: &mut self.sweep };
+            let longest =
+                self.fenced.and_then(|limit| self.approach.longest(limit)).unwrap_or(f64::INFINITY);
+            let mut legs =
+                Legs { trip, sweep: &mut self.sweep, fence: &mut self.fences[2], longest };
             let mut target = Target { trip, approach: &self.approach };
             if !self.engine.run(&mut legs, &mut target, &mut budget) {
                 break;

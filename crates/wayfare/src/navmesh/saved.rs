@@ -127,6 +127,7 @@ fn load_lines(
             first += u64::from(counts[0]) + u64::from(counts[1]);
         }
     }
+    graph.is_whole = corners.iter().all(|corner| corner.0.is_some());
     graph.lines = lines.into_iter().map(Line).collect();
     let ends_well = |line: &Line| {
         graph.corners.get(line.corner() as usize).is_some_and(|end| end.role != Role::Flat)

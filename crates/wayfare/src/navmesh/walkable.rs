@@ -48,7 +48,7 @@ impl Walkable {
     pub(super) fn without_lines(mut ground: Ground, links: Vec<Link<3>>) -> Self {
         let links = Links::attach(&mut ground, links);
         let islands = Islands::find(&mut ground, &links);
-        let graph = Graph { corners: find_corners(&mut ground, &links), lines: Vec::new() };
+        let graph = Graph { corners: find_corners(&mut ground, &links), ..Graph::default() };
         let mut total = 0.0;
         let running = |polygon| {
             total += ground.area(polygon);

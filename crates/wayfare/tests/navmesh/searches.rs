@@ -123,3 +123,17 @@ fn a_warm_search_and_surface_allocate_nothing() {
     check(&busy(3), &Filter::new().forbid(1));
     check(&crate::storeys::hills(), &Filter::new());
 }
+
+#[test]
+fn a_level_of_very_many_points_is_cut_up_as_well() {
+    let baffle = |i: u32| {
+        rectangle(
+            [3.0 * i as f32 + 2.0, 3.0 * i as f32 + 3.0],
+            [(i % 2) as f32 * 2.0, (i % 2) as f32 * 2.0 + 4.0],
+        )
+    };
+    let mesh = mesh(&room(15_002.0, 6.0, (0..5000).map(baffle).collect()), 0.0);
+    assert_near(mesh.surface().area(), 15_002.0 * 6.0 - 5000.0 * 4.0, 1e-6);
+    let path = mesh.find_path([2.0, 4.0], [15_000.0, 2.0]).unwrap();
+    assert_near(path.length, 5000.0 + 4999.0 * 8_f64.sqrt(), 1e-6);
+}

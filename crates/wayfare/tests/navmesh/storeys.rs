@@ -98,8 +98,15 @@ fn paths_and_triangles_follow_the_height_detail() {
     let mut surface = mesh.surface();
     for seed in seeds(30) {
         let [from, to] = [0, 1].map(|end| surface.random_point(2 * seed + end).unwrap().point());
+        // Half of the paths start on a vertex of the detail.
+        let from = surface
+            .nearest(if seed % 2 == 0 { from.map(f32::round) } else { from })
+            .unwrap()
+            .point();
         let path = mesh.find_path(from, to).unwrap();
         assert_near(path.cost, distance([from[0], from[2]], [to[0], to[2]]), 1e-5);
+        let ground = |leg: &[[f32; 3]]| distance([leg[0][0], leg[0][2]], [leg[1][0], leg[1][2]]);
+        assert_near(path.points.windows(2).map(ground).sum(), path.cost, 1e-4);
         assert!(path.points.len() < 16);
         for [x, y, z] in track(&path, 0.2) {
             let height = surface.height_at([x, y, z]).unwrap();
