@@ -4,18 +4,20 @@ use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use super::TileMap;
-use super::marks::{Hint, Mark, Way};
+use super::hints::Hint;
+use super::marks::{Mark, Way};
 use super::sheet::Count;
 use crate::{Error, Result};
 
 const MOST_LISTED: usize = 40;
+const MOST_NOTED: usize = 8;
 const MOST_TILES_LISTED: usize = 8;
 
 /// What the tiles and objects of a map mean.
 ///
 /// Each name is a selector: `layer:Collision`, `property:collides`, `property:kind=rock`,
-/// `class:wall`, `shapes`, `terrain:Water`, `value:2` or `tile:17`. The part before the colon may be
-/// left out, and case does not matter.
+/// `class:wall`, `name:gate`, `shapes`, `terrain:Water`, `value:2` or `tile:17`. The part before the
+/// colon may be left out, and case does not matter.
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
     /// What is wall, or `none`. With neither this nor `floor`, the map's names must make it plain.
@@ -28,43 +30,87 @@ pub struct Choices {
     pub forbidden: Vec<String>,
 }
 
-/// For each piece, whether it is a wall, and how that was decided.
+/// What blocks the way, and how that was decided.
 pub(super) struct Walls {
+    /// For each piece, whether it is a wall.
     pub pieces: Vec<bool>,
+    /// The indices of the cells in which a walkable tile lies on top of the walls.
+    pub bridges: Vec<usize>,
+    /// For each piece, whether it is floor, if the map or the caller names the floor.
+    pub floor: Option<Vec<bool>>,
     pub notes: Vec<String>,
 }
 
 impl TileMap {
     pub(super) fn walls(&self, choices: &Choices) -> Result<Walls> {
         let is_told = !choices.walls.is_empty() || !choices.floor.is_empty();
-        let hinted = !self.hinted_marks().is_empty();
-        let (mut marks, exempt) = if is_told || (!hinted && !choices.forbidden.is_empty()) {
-            (self.select("--walls", choices.walls.iter().filter(|name| *name != "none"))?, false)
+        let is_plain =
+            !is_told && (choices.forbidden.is_empty() || !self.hinted_marks().is_empty());
+        let (mut marks, floor) = if !is_plain {
+            let walls = choices.walls.iter().filter(|name| *name != "none");
+            (self.select("--walls", walls)?, self.select("--floor", choices.floor.iter())?)
+        } else if let Some(floor) = self.plain_floor() {
+            (Vec::new(), floor)
         } else {
-            (self.plain_walls()?, true)
+            (self.plain_walls()?, Vec::new())
         };
-        let mut pieces = self.pieces_with(&marks, exempt);
-        for (piece, is_wall) in self.content.pieces.iter().zip(&mut pieces) {
-            // A price on a whole layer is for its floor, unless that layer is what makes the wall.
-            let opens = |mark: &Mark| mark.way != Way::Layer || marks.contains(&mark);
-            let is_priced = |mark: &Mark| choices.costs.iter().any(|(name, _)| mark.matches(name));
-            let mut own = piece.marks.iter().map(|&mark| &self.content.marks[mark]);
-            *is_wall = *is_wall && !own.any(|mark| opens(mark) && is_priced(mark));
-        }
+        let mut pieces = self.unpriced(self.pieces_with(&marks, is_plain), &marks, choices);
         let forbidden = self.select("--forbid", choices.forbidden.iter())?;
         let more = self.pieces_with(&forbidden, false);
-        pieces.iter_mut().zip(more).for_each(|(is_wall, more)| *is_wall |= more);
+        pieces.iter_mut().zip(&more).for_each(|(is_wall, more)| *is_wall |= more);
+        let bridges = if is_plain { self.bridges(&pieces, &more) } else { Vec::new() };
         marks.extend(forbidden);
-        let mut notes = Vec::from_iter((!marks.is_empty()).then(|| self.account_for(&marks)));
-        notes.extend(self.mixed_tiles(&marks).filter(|_| exempt));
+        let mut notes = Vec::from_iter(self.account_for("the walls are", &marks));
+        notes.extend(self.account_for("all is wall but", &floor));
+        notes.extend(self.mixed_tiles(&marks, &pieces).into_iter().filter(|_| is_plain));
         notes.extend(self.mixed_layers(&marks));
-        Ok(Walls { pieces, notes })
+        if !bridges.is_empty() {
+            let count = Count { tiles: bridges.len(), objects: 0 };
+            notes.push(format!("walkable tiles on top open the way over {count} of wall"));
+        }
+        let floor = (!floor.is_empty()).then(|| self.pieces_with(&floor, false));
+        Ok(Walls { pieces, bridges, floor, notes })
     }
 
-    /// For each piece, whether it is floor, if the floor is named.
-    pub(super) fn floor(&self, choices: &Choices) -> Result<Option<Vec<bool>>> {
-        let marks = self.select("--floor", choices.floor.iter())?;
-        Ok((!marks.is_empty()).then(|| self.pieces_with(&marks, false)))
+    /// The `walls` that have no price.
+    fn unpriced(&self, mut walls: Vec<bool>, marks: &[&Mark], choices: &Choices) -> Vec<bool> {
+        // A price on a whole layer is for its floor, unless that layer is what makes the wall.
+        let opens = |mark: &Mark| mark.way != Way::Layer || marks.contains(&mark);
+        let is_priced = |mark: &Mark| choices.costs.iter().any(|(name, _)| mark.matches(name));
+        let priced = self.content.with_any(|mark| opens(mark) && is_priced(mark));
+        walls.iter_mut().zip(priced).for_each(|(is_wall, is_priced)| *is_wall &= !is_priced);
+        walls
+    }
+
+    /// The cells in which a tile whose property says that it is walkable lies over all the `walls`,
+    /// and those are walls only by a property. A collision layer holds wherever it is in the stack.
+    fn bridges(&self, walls: &[bool], forbidden: &[bool]) -> Vec<usize> {
+        #[derive(Clone, Copy, PartialEq)]
+        enum State {
+            Open,
+            Blocked,
+            Bridged,
+            Firm,
+        }
+        let (content, map) = (&self.content, &self.lattice.blank);
+        let spans =
+            content.with_any(|mark| mark.way == Way::Property && mark.hint == Hint::Walkable);
+        if !spans.contains(&true) {
+            return Vec::new();
+        }
+        let firm = content.with_any(|mark| mark.way != Way::Property && mark.hint <= Hint::Perhaps);
+        let mut cells = vec![State::Open; map.width as usize * map.height as usize];
+        content.for_each_tile(|cell, piece| {
+            let Some(index) = map.index(map.numbering.to_grid(cell)) else { return };
+            cells[index] = match cells[index] {
+                State::Firm => State::Firm,
+                _ if walls[piece] && (firm[piece] || forbidden[piece]) => State::Firm,
+                _ if walls[piece] => State::Blocked,
+                State::Blocked if spans[piece] => State::Bridged,
+                state => state,
+            };
+        });
+        (0..cells.len()).filter(|&index| cells[index] == State::Bridged).collect()
     }
 
     /// The marks that the selectors mean. Each must mean at least one.
@@ -89,25 +135,28 @@ impl TileMap {
         let is_firm = |mark: &Mark| !exempt || mark.way != Way::Layer;
         let firm = self.content.with_any(|mark| marks.contains(&mark) && is_firm(mark));
         let any = self.content.with_any(|mark| marks.contains(&mark));
-        let open = self.content.with_any(|mark| mark.hint() == Hint::Open);
+        let open = self.content.with_any(|mark| matches!(mark.hint, Hint::Walkable | Hint::Open));
         (0..any.len()).map(|piece| firm[piece] || (any[piece] && !open[piece])).collect()
     }
 
     /// The marks that are about walls, if one way of marking covers all that the others do.
     fn plain_walls(&self) -> Result<Vec<&Mark>> {
         let hinted = self.hinted_marks();
-        let ways: BTreeSet<_> = hinted.iter().map(|mark| (mark.hint(), mark.way)).collect();
-        let all = self.cover(&self.pieces_with(&hinted, true));
+        let ways: BTreeSet<_> = hinted.iter().map(|mark| (mark.hint, mark.way)).collect();
+        let pieces = self.pieces_with(&hinted, true);
+        let all = self.cover(&pieces);
         if !all.cells.contains(&true) && all.fences.is_empty() {
             return Err(self.ask("nothing on this map is plainly marked as a wall"));
-        } else if !all.cells.contains(&false) {
+        } else if !all.cells.contains(&false)
+            && self.bridges(&pieces, &vec![false; pieces.len()]).is_empty()
+        {
             return Err(self.ask("what seems to mark the walls covers every cell"));
         }
         if ways.len() == 1 {
             return Ok(hinted);
         }
         for way in ways {
-            let of_way = hinted.iter().copied().filter(|mark| (mark.hint(), mark.way) == way);
+            let of_way = hinted.iter().copied().filter(|mark| (mark.hint, mark.way) == way);
             let marks: Vec<_> = of_way.collect();
             let cover = self.cover(&self.pieces_with(&marks, true));
             if cover.cells == all.cells && cover.fences == all.fences {
@@ -117,48 +166,63 @@ impl TileMap {
         Err(self.ask("this map marks walls in several ways, which differ"))
     }
 
-    fn hinted_marks(&self) -> Vec<&Mark> {
-        let is_mixed = |mark: &Mark| mark.way == Way::Layer && mark.value == Mark::MIXED;
-        self.content
-            .marks
-            .iter()
-            .filter(|mark| mark.hint() <= Hint::Wall && !is_mixed(mark))
-            .collect()
+    /// The marks that say walkable, if the map marks no walls and they leave some.
+    fn plain_floor(&self) -> Option<Vec<&Mark>> {
+        let floor = self.marks_with(|hint| hint == Hint::Walkable);
+        if floor.is_empty() || !self.hinted_marks().is_empty() {
+            return None;
+        }
+        let cells = self.cover(&self.pieces_with(&floor, false)).cells;
+        (cells.contains(&true) && cells.contains(&false)).then_some(floor)
     }
 
-    fn account_for(&self, marks: &[&Mark]) -> String {
+    fn hinted_marks(&self) -> Vec<&Mark> {
+        let sure = self.marks_with(|hint| hint <= Hint::Wall);
+        if sure.is_empty() { self.marks_with(|hint| hint == Hint::Perhaps) } else { sure }
+    }
+
+    fn marks_with(&self, is_wanted: impl Fn(Hint) -> bool) -> Vec<&Mark> {
+        self.content.marks.iter().filter(|mark| is_wanted(mark.hint)).collect()
+    }
+
+    fn account_for(&self, opening: &str, marks: &[&Mark]) -> Option<String> {
         let census = self.content.census().into_iter().filter(|(mark, _)| marks.contains(mark));
         let parts: Vec<_> = census.map(|(mark, count)| format!("{mark} ({count})")).collect();
-        format!("the walls are {}", parts.join(" and "))
+        (!parts.is_empty()).then(|| format!("{opening} {}", listed(&parts, " and ")))
     }
 
-    /// Some games paint a second tile in their collision layer for water, or even for "free".
-    fn mixed_tiles(&self, marks: &[&Mark]) -> Option<String> {
-        let is_collision_layer =
-            |mark: &Mark| mark.way == Way::Layer && mark.hint() == Hint::Collides;
-        let is_id = |mark: &Mark| matches!(mark.way, Way::Tile | Way::Value);
-        let ids =
-            self.marks_beside(|mark| marks.contains(&mark) && is_collision_layer(mark), is_id);
-        let is_few = (2..=8).contains(&ids.len());
-        is_few.then(|| format!("that takes in {}; --walls picks among them", ids.join(", ")))
+    /// A collision layer may also hold water, ladders, or even a tile for "free".
+    fn mixed_tiles(&self, marks: &[&Mark], walls: &[bool]) -> Option<String> {
+        let inside = self.content.with_any(|mark| mark.way == Way::Layer && marks.contains(&mark));
+        let collides =
+            marks.iter().any(|mark| mark.way == Way::Layer && mark.hint == Hint::Collides);
+        let is_id = |mark: &Mark| mark.way == Way::Value || (collides && mark.way == Way::Tile);
+        let [blocking, open] = [true, false].map(|blocks| {
+            let chosen = inside.iter().zip(walls).map(|(&inside, &wall)| inside && wall == blocks);
+            self.marks_on(chosen.collect(), is_id)
+        });
+        let but =
+            if open.is_empty() { String::new() } else { format!(", but not {}", open.join(", ")) };
+        let is_few =
+            !blocking.is_empty() && (2..=MOST_NOTED).contains(&(blocking.len() + open.len()));
+        is_few.then(|| {
+            format!("that takes in {}{but}; --walls picks among them", blocking.join(", "))
+        })
     }
 
     /// Some games apply their tiles' properties on one layer only.
     fn mixed_layers(&self, marks: &[&Mark]) -> Option<String> {
         let is_on_tiles = |mark: &Mark| marks.contains(&mark) && mark.way == Way::Property;
-        let layers = self.marks_beside(is_on_tiles, |mark| mark.way == Way::Layer);
-        let is_few = (2..=8).contains(&layers.len());
+        let layers =
+            self.marks_on(self.content.with_any(is_on_tiles), |mark| mark.way == Way::Layer);
+        let is_few = (2..=MOST_NOTED).contains(&layers.len());
         is_few.then(|| format!("they are on {}; --layer picks among them", layers.join(", ")))
     }
 
-    /// The `wanted` marks of the pieces that have a `known` mark.
-    fn marks_beside(
-        &self,
-        known: impl Fn(&Mark) -> bool,
-        wanted: impl Fn(&Mark) -> bool,
-    ) -> Vec<String> {
-        let pieces = self.content.pieces.iter().zip(self.content.with_any(known));
-        let marks = pieces.filter(|(_, is_known)| *is_known).flat_map(|(piece, _)| &piece.marks);
+    /// The `wanted` marks of the `chosen` pieces.
+    fn marks_on(&self, chosen: Vec<bool>, wanted: impl Fn(&Mark) -> bool) -> Vec<String> {
+        let pieces = self.content.pieces.iter().zip(chosen);
+        let marks = pieces.filter(|(_, is_chosen)| *is_chosen).flat_map(|(piece, _)| &piece.marks);
         let marks = BTreeSet::from_iter(marks).into_iter().map(|&mark| &self.content.marks[mark]);
         marks.filter(|mark| wanted(mark)).map(Mark::to_string).collect()
     }
@@ -168,21 +232,33 @@ impl TileMap {
         let mut census = self.content.census();
         let area = self.lattice.blank.width as usize * self.lattice.blank.height as usize;
         let is_prose = |mark: &Mark| mark.value.len() > 30 || mark.value.contains('\n');
-        census.retain(|(mark, count)| count.tiles != area && !is_prose(mark));
+        let is_one_off = |mark: &Mark, count: &Count| {
+            mark.way == Way::Name && mark.hint == Hint::Nothing && count.objects == 1
+        };
+        census.retain(|(mark, count)| {
+            count.tiles != area && !is_prose(mark) && !is_one_off(mark, count)
+        });
         census.sort_by_key(|(mark, count)| {
-            (mark.hint().min(Hint::Open), mark.way, Reverse(count.tiles + count.objects))
+            (mark.hint.min(Hint::Open), mark.way, Reverse(count.tiles + count.objects))
         });
         let first_tile = census.iter().position(|(mark, _)| mark.way == Way::Tile);
         let shown =
             first_tile.map_or(MOST_LISTED, |first| MOST_LISTED.min(first + MOST_TILES_LISTED));
         let option = |(mark, count): &(&Mark, Count)| {
-            format!("\n  --walls {:30}  {count}", mark.to_string())
+            let option = if mark.suggests_floor() { "--floor" } else { "--walls" };
+            format!("\n  {option} {:30}  {count}", mark.to_string())
         };
         let options: String = census.iter().take(shown).map(option).collect();
         let more = if census.len() > shown { "\n  …" } else { "" };
         Error::new(format!(
-            "{problem}. Say what the walls are, with one or more of:{options}{more}\n  \
-             --walls none\nor name the floor with --floor"
+            "{problem}. Say what the walls are, or the floor, with one or more of:{options}{more}\n  \
+             --walls none"
         ))
     }
+}
+
+/// The first few parts of a note.
+fn listed(parts: &[String], between: &str) -> String {
+    let more = if parts.len() > MOST_NOTED { " and more" } else { "" };
+    parts[..parts.len().min(MOST_NOTED)].join(between) + more
 }

@@ -25,6 +25,11 @@ pub(super) struct Cover<'a> {
 impl TileMap {
     /// What the `chosen` pieces cover.
     pub(super) fn cover(&self, chosen: &[bool]) -> Cover<'_> {
+        self.cover_but(chosen, &[])
+    }
+
+    /// [`cover`](Self::cover), without the tiles in the cells of these indices.
+    pub(super) fn cover_but(&self, chosen: &[bool], bridges: &[usize]) -> Cover<'_> {
         let shape = &self.lattice.blank;
         let cells = vec![false; shape.width as usize * shape.height as usize];
         let mut cover = Cover { shape, cells, fences: BTreeSet::new() };
@@ -33,6 +38,7 @@ impl TileMap {
                 cover.block(shape.numbering.to_grid(cell));
             }
         });
+        bridges.iter().for_each(|&index| cover.cells[index] = false);
         cover.add_outlines(&self.outlines(chosen, false));
         cover
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+use super::hints::{Hint, Words};
 use super::lattice::{Lattice, Orientation, TileBudget, Tiling, Window};
 use super::marks::{Mark, Way, same};
 use super::sheet::{Content, Form, Patch};
@@ -112,7 +113,8 @@ pub(super) fn parse(text: &str, folder: &Path, options: &ReadOptions) -> Result<
     let cell_size = layers.iter().map(|(_, layer)| layer.cell_size).min();
     let cell_size = cell_size.filter(|size| *size > 0);
     let cell_size = cell_size.ok_or_else(|| Error::new("the level has no IntGrid layer"))?;
-    let mut builder = Builder { cell_size, ..Builder::default() };
+    let has_one_layer = layers.iter().all(|(_, layer)| layer.name == layers[0].1.name);
+    let mut builder = Builder { cell_size, has_one_layer, ..Builder::default() };
     for (level, layer) in &layers {
         let place = format!("level {:?}, layer {:?}", level.identifier, layer.name);
         let added = builder.add(level, layer, &project.defs);
@@ -180,6 +182,7 @@ fn int_grids(level: &Level, folder: &Path) -> Result<Vec<Layer>> {
 struct Builder {
     /// That of the finest layer, in pixels.
     cell_size: u32,
+    has_one_layer: bool,
     content: Content,
     budget: TileBudget,
     /// By the layer's definition and the value.
@@ -216,7 +219,9 @@ impl Builder {
                 .filter(|value| *value != 0)
         };
         let mut piece = |value: u32| {
-            let new = || self.content.add(marks(layer, value, definitions), Form::Cell);
+            let new = || {
+                self.content.add(marks(layer, value, definitions, self.has_one_layer), Form::Cell)
+            };
             *self.pieces.entry((layer.layer_def_uid, value)).or_insert_with(new)
         };
         let tiles = window.cells().map(|cell| value(cell).map_or(0, &mut piece)).collect();
@@ -225,20 +230,24 @@ impl Builder {
     }
 }
 
-fn marks(layer: &Layer, value: u32, definitions: &Definitions) -> Vec<Mark> {
+fn marks(layer: &Layer, value: u32, definitions: &Definitions, is_only_layer: bool) -> Vec<Mark> {
     let undefined = LayerDefinition::default();
     let definition = definitions.layers.iter().find(|known| known.uid == layer.layer_def_uid);
     let LayerDefinition { int_grid_values: values, int_grid_values_groups: groups, .. } =
         definition.unwrap_or(&undefined);
-    let is_mixed = values.len() > 1 && values.iter().any(|known| known.identifier.is_some());
     let known = values.iter().find(|known| known.value == value);
     let group = known.and_then(|known| groups.iter().find(|group| group.uid == known.group_uid));
     let number = value.to_string();
     let name = known.and_then(|known| known.identifier.as_deref()).unwrap_or(&number);
-    let mut marks = vec![
-        Mark::with_value(Way::Layer, &layer.name, if is_mixed { Mark::MIXED } else { "" }),
-        Mark::with_value(Way::Value, name, &number),
-    ];
+    let mut names = values.iter().filter_map(|known| known.identifier.as_deref());
+    let beside_walls = names.clone().any(|name| Words::of(name).as_kind() <= Hint::Wall);
+    let hint = Words::of(name).as_value(beside_walls);
+    let mut own = Mark::new(Way::Layer, &layer.name);
+    // As the editor makes a new project: there is nothing else that could be the walls.
+    if is_only_layer && values.len() <= 1 && names.next().is_none() && !own.suggests_floor() {
+        own.hint = own.hint.min(Hint::Perhaps);
+    }
+    let mut marks = vec![own, Mark { hint, ..Mark::with_value(Way::Value, name, &number) }];
     marks.extend(group.and_then(|group| Some(Mark::new(Way::Value, group.identifier.as_ref()?))));
     marks
 }

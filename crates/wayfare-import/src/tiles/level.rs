@@ -28,8 +28,8 @@ impl TileMap {
         let walls = self.walls(choices)?;
         let mut ground = self.ground(choices, &walls.pieces)?;
         ground.notes.splice(0..0, walls.notes);
-        let walkable = match self.floor(choices)? {
-            Some(floor) => self.polygons(&floor).into_iter().filter(|p| p.len() > 2).collect(),
+        let walkable = match walls.floor {
+            Some(floor) => self.polygons(&floor, &[]).into_iter().filter(|p| p.len() > 2).collect(),
             None => {
                 let is_inside = |index: usize| {
                     ground.terrains[usize::from(ground.cells[index])].name != Terrain::OUTSIDE
@@ -37,8 +37,11 @@ impl TileMap {
                 self.in_pixels(ground.outlines(is_inside))
             }
         };
-        let mut level =
-            Level { walkable, obstacles: self.polygons(&walls.pieces), ..Level::default() };
+        let mut level = Level {
+            walkable,
+            obstacles: self.polygons(&walls.pieces, &walls.bridges),
+            ..Level::default()
+        };
         for (kind, terrain) in (0..Kind::MAX).zip(&ground.terrains) {
             if let Some(cost) = terrain.cost.filter(|cost| *cost != 1.0) {
                 let polygons = self.in_pixels(ground.outlines(|index| ground.cells[index] == kind));
@@ -71,11 +74,11 @@ impl TileMap {
     }
 
     /// What the `chosen` pieces cover. A line becomes a polygon of two points for each of its edges.
-    fn polygons(&self, chosen: &[bool]) -> Vec<Polygon> {
+    fn polygons(&self, chosen: &[bool], bridges: &[usize]) -> Vec<Polygon> {
         let pieces = self.content.pieces.iter().zip(chosen);
         let whole: Vec<bool> =
             pieces.map(|(piece, &chosen)| chosen && matches!(piece.form, Form::Cell)).collect();
-        let cover = self.cover(&whole);
+        let cover = self.cover_but(&whole, bridges);
         let mut polygons = self.in_pixels(self.lattice.blank.outlines(|index| cover.cells[index]));
         let convert = |points: &[Point]| points.iter().map(|&point| self.pixel(point)).collect();
         for outline in self.outlines(chosen, true) {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use super::hints::{Hint, Words};
 use crate::text::number;
 
 /// How a mark is attached.
@@ -16,6 +17,8 @@ pub(super) enum Way {
     Terrain,
     /// An IntGrid value, or its group.
     Value,
+    /// An object's name.
+    Name,
     /// A global tile ID.
     Tile,
 }
@@ -29,21 +32,10 @@ impl Way {
             Self::Shapes => "",
             Self::Terrain => "terrain:",
             Self::Value => "value:",
+            Self::Name => "name:",
             Self::Tile => "tile:",
         }
     }
-}
-
-/// What a mark's name says about walls.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) enum Hint {
-    /// It is about collision, and says yes.
-    Collides,
-    /// It is called a wall, which may only be how it looks.
-    Wall,
-    /// It is about collision, and says no.
-    Open,
-    Nothing,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
@@ -52,19 +44,27 @@ pub(super) struct Mark {
     pub name: String,
     /// A property's value, or an IntGrid value's number.
     pub value: String,
+    pub hint: Hint,
 }
 
 impl Mark {
-    /// The value of an IntGrid layer whose values have names of their own. One called
-    /// "Collisions" may then hold ladders and water too, so its name says nothing of them.
-    pub const MIXED: &str = "mixed";
-
     pub fn new(way: Way, name: &str) -> Self {
         Self::with_value(way, name, "")
     }
 
     pub fn with_value(way: Way, name: &str, value: &str) -> Self {
-        Self { way, name: name.to_owned(), value: value.to_owned() }
+        let words = Words::of(name);
+        let hint = match way {
+            Way::Shapes => Hint::Collides,
+            Way::Property if words.mean_kind() => Words::of(value).as_kind(),
+            Way::Property => truth(value).map_or(Hint::Nothing, |truth| words.as_property(truth)),
+            Way::Layer | Way::Terrain => words.as_layer(),
+            Way::Class => words.as_kind(),
+            Way::Value => words.as_value(false),
+            Way::Name => words.as_object(),
+            Way::Tile => Hint::Nothing,
+        };
+        Self { way, name: name.to_owned(), value: value.to_owned(), hint }
     }
 
     /// Whether a user who types `selector` means this mark.
@@ -73,46 +73,27 @@ impl Mark {
         let is_value = |value| same(value, &self.value) || same_number(value, &self.value);
         match (self.way, wanted.split_once('=')) {
             (Way::Property, Some((name, value))) => same(name, &self.name) && is_value(value),
-            (Way::Property, None) => same(wanted, &self.name) && self.truth() != Some(false),
+            (Way::Property, None) => {
+                (same(wanted, &self.name) && truth(&self.value) != Some(false))
+                    || (same(wanted, &self.value) && Words::of(&self.name).mean_kind())
+            }
             (Way::Value, _) => same(wanted, &self.name) || same_number(wanted, &self.value),
             _ => same(wanted, &self.name),
         }
     }
 
-    pub fn hint(&self) -> Hint {
-        let words = words(&self.name);
-        let says = |names: &[&str]| names.contains(&&*words.concat());
+    /// Whether this is likelier to mark the floor than the walls.
+    pub fn suggests_floor(&self) -> bool {
         match self.way {
-            Way::Shapes => Hint::Collides,
-            Way::Property => {
-                let meaning =
-                    if says(&PASSABLE) { Some(false) } else { says(&BLOCKING).then_some(true) };
-                match meaning.zip(self.truth()) {
-                    Some((meaning, truth)) if meaning == truth => Hint::Collides,
-                    Some(_) => Hint::Open,
-                    None => Hint::Nothing,
-                }
-            }
-            _ if words.iter().any(|word| NEGATIONS.contains(&&**word)) => Hint::Nothing,
-            _ if words.iter().any(|word| is_about_collision(word)) => Hint::Collides,
-            _ if is_wall(&words) => Hint::Wall,
-            _ => Hint::Nothing,
+            Way::Property => matches!(self.hint, Hint::Walkable | Hint::Open),
+            _ => self.hint == Hint::Walkable || Words::of(&self.name).suggest_floor(),
         }
     }
 
     /// Whether this is a property that holds a cost, by its `own` name or else a usual one.
     pub fn is_cost(&self, own: Option<&str>) -> bool {
-        let is_usual = || COSTS.contains(&&*words(&self.name).concat());
+        let is_usual = || Words::of(&self.name).mean_cost();
         self.way == Way::Property && own.map_or_else(is_usual, |own| same(own, &self.name))
-    }
-
-    /// Old files and hurried authors keep booleans in strings.
-    fn truth(&self) -> Option<bool> {
-        match &*self.value.trim().to_lowercase() {
-            "true" | "yes" | "1" => Some(true),
-            "false" | "no" | "0" => Some(false),
-            _ => None,
-        }
     }
 
     /// The name without its way.
@@ -133,57 +114,13 @@ impl fmt::Display for Mark {
     }
 }
 
-const BLOCKING: [&str; 17] = [
-    "collides",
-    "collide",
-    "collision",
-    "collisions",
-    "collidable",
-    "collider",
-    "hascollision",
-    "solid",
-    "blocked",
-    "block",
-    "blocks",
-    "blocking",
-    "blocksmovement",
-    "wall",
-    "obstacle",
-    "impassable",
-    "unwalkable",
-];
-const PASSABLE: [&str; 4] = ["walkable", "passable", "traversable", "canwalk"];
-const NEGATIONS: [&str; 4] = ["no", "non", "not", "without"];
-const COSTS: [&str; 7] =
-    ["cost", "movecost", "movementcost", "walkcost", "pathcost", "terraincost", "travelcost"];
-
-fn is_about_collision(word: &str) -> bool {
-    const STEMS: [&str; 6] =
-        ["collis", "collid", "obstacle", "impassable", "unwalkable", "blocker"];
-    STEMS.iter().any(|stem| word.starts_with(stem))
-        || matches!(word, "solid" | "solids" | "blocked" | "blocking")
-}
-
-/// "Walls level 2" is a wall, but "wall shadows" is not.
-fn is_wall(words: &[String]) -> bool {
-    let is_filler = |word: &&String| matches!(&***word, "level" | "layer" | "tile" | "tiles");
-    let mut telling = words.iter().filter(|word| !is_filler(word));
-    telling.next().is_some_and(|word| word == "wall" || word == "walls") && telling.next().is_none()
-}
-
-/// The words of a name in lower case, without numbers or a leading "is".
-fn words(name: &str) -> Vec<String> {
-    let mut spaced = String::new();
-    let mut after_lower_case = false;
-    for letter in name.chars() {
-        if after_lower_case && letter.is_uppercase() {
-            spaced.push(' ');
-        }
-        after_lower_case = letter.is_lowercase();
-        spaced.extend(letter.to_lowercase());
+/// Old files and hurried authors keep booleans in strings.
+fn truth(value: &str) -> Option<bool> {
+    match &*value.trim().to_lowercase() {
+        "true" | "yes" | "1" => Some(true),
+        "false" | "no" | "0" => Some(false),
+        _ => None,
     }
-    let words = spaced.split(|c: char| !c.is_alphabetic()).filter(|word| !word.is_empty());
-    words.skip_while(|word| *word == "is").map(str::to_owned).collect()
 }
 
 /// Whether two names are the same but for case.

@@ -12,6 +12,7 @@
 
 mod choices;
 mod cover;
+mod hints;
 mod lattice;
 mod ldtk;
 mod level;

@@ -2,7 +2,8 @@
 
 use wayfare::Kind;
 
-use super::marks::{Hint, Mark, Way};
+use super::hints::Hint;
+use super::marks::{Mark, Way};
 use super::sheet::Form;
 use super::{Choices, TileMap};
 use crate::grids::{Terrain, TerrainMap};
@@ -17,8 +18,8 @@ impl TileMap {
         let walls = self.walls(choices)?;
         let mut map = self.ground(choices, &walls.pieces)?;
         map.notes.splice(0..0, walls.notes);
-        let mut cover = self.cover(&walls.pieces);
-        let floor = self.floor(choices)?.map(|floor| self.cover(&floor).cells);
+        let mut cover = self.cover_but(&walls.pieces, &walls.bridges);
+        let floor = walls.floor.map(|floor| self.cover(&floor).cells);
         for (index, is_wall) in cover.cells.iter_mut().enumerate() {
             let is_inside = map.terrains[usize::from(map.cells[index])].cost.is_some();
             *is_wall = is_inside && (*is_wall || floor.as_ref().is_some_and(|floor| !floor[index]));
@@ -94,7 +95,7 @@ impl TileMap {
                 true,
             )));
         }
-        let in_collision_layer = marks.clone().any(|mark| mark.hint() == Hint::Collides);
+        let in_collision_layer = marks.clone().any(|mark| mark.hint == Hint::Collides);
         let named = marks.find(|mark| matches!(mark.way, Way::Terrain | Way::Value));
         let terrain =
             |mark: &Mark| Terrain { assumed: in_collision_layer, ..Terrain::floor(&mark.name) };

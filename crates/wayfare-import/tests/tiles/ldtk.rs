@@ -37,9 +37,9 @@ const NAMED: [Option<&str>; 2] = [Some("walls"), Some("water")];
 #[test]
 fn walls_are_known_by_value_by_group_or_by_layer() {
     let levels = [level("A", 0, [0, 1, 2])];
-    assert_eq!(first(&project(NAMED, &levels)).unwrap(), ".#.");
     assert_eq!(first(&project([None, None], &levels)).unwrap(), ".##");
     let mut unclear = project([Some("ladder"), Some("stone")], &levels);
+    unclear["levels"][0]["layerInstances"][0]["__identifier"] = json!("Terrain");
     assert!(first(&unclear).unwrap_err().to_string().contains("--walls value:stone"));
     unclear["defs"]["layers"][0]["intGridValuesGroups"] =
         json!([{"uid": 4, "identifier": "Solid"}]);
@@ -84,4 +84,43 @@ fn the_finest_layer_sets_the_size_of_a_cell() {
     level["layerInstances"][0]["intGridCsv"] = json!([1]);
     let message = first(&project(NAMED, &[level])).unwrap_err().to_string();
     assert!(message.contains(r#"level "A", layer "Collisions": intGridCsv has 1 values, not 3"#));
+}
+
+#[test]
+fn in_a_collision_layer_every_value_blocks_but_the_plainly_passable() {
+    let cases = [
+        (["walls", "water"], ".##"),
+        (["wall", "brick_wall"], ".##"),
+        (["dirt", "Ladders"], ".#."),
+        (["dirt", "wall"], "..#"),
+        (["not_solid", "stone"], "..#"),
+    ];
+    for (names, expected) in cases {
+        let project = project(names.map(Some), &[level("A", 0, [0, 1, 2])]);
+        assert_eq!(first(&project).unwrap(), expected, "{names:?}");
+    }
+    let project = project([Some("dirt"), Some("ladder")], &[level("A", 0, [0, 1, 2])]);
+    let notes = load(&project, Levels::First, &Choices::default()).unwrap().notes;
+    assert!(notes[1].contains("value:dirt, but not value:ladder"), "{notes:?}");
+}
+
+#[test]
+fn in_another_layer_only_walls_block_unless_there_is_nothing_else() {
+    let named = |layer: &str, names, values| {
+        let mut project = project(names, &[level("A", 0, values)]);
+        project["levels"][0]["layerInstances"][0]["__identifier"] = json!(layer);
+        project
+    };
+    assert_eq!(
+        first(&named("Map", [Some("stone_wall"), Some("water")], [0, 1, 2])).unwrap(),
+        ".#."
+    );
+    let floor = named("Map", [Some("floor"), None], [1, 0, 1]);
+    assert!(first(&floor).unwrap_err().to_string().contains("--floor value:floor"));
+    for (layer, expected) in [("IntGrid", Some(".#.")), ("Floor", None)] {
+        let mut new = named(layer, [None, None], [0, 1, 0]);
+        assert!(first(&new).is_err());
+        new["defs"]["layers"][0]["intGridValues"].as_array_mut().unwrap().pop();
+        assert_eq!(first(&new).ok().as_deref(), expected);
+    }
 }

@@ -22,6 +22,19 @@ fn each_plain_way_of_marking_walls_is_found() {
     let maps = [
         ground("", &layer("COLLISIONS", "0,1,0")),
         ground("", &layer("Wall_Layer 2", "0,1,0")),
+        ground("", &layer("Not Walkable", "0,1,0")),
+        ground("", &layer("Non-Walkable", "0,1,0")),
+        ground("", &layer("nowalk", "0,1,0")),
+        ground("", &layer("Barriers", "0,1,0")),
+        ground("", &layer("Blocks", "0,1,0")),
+        ground("", &(layer("Blocks", "1,0,0") + &layer("Collision", "0,1,0"))),
+        ground(&tile_with(1, "type", "Wall"), ""),
+        ground(r#"<tile id="1" class="BrickWall"/>"#, ""),
+        ground(
+            "",
+            r#"<objectgroup><object name="wall 2" x="10" width="10" height="10"/>
+            <object name="remove collision" width="10" height="10"/></objectgroup>"#,
+        ),
         ground("", &marked_layer),
         ground(&(tile_with(1, "collides", "true") + &tile_with(2, "collides", "false")), ""),
         ground(&(tile_with(1, "isWalkable", "False") + &tile_with(2, "isWalkable", "1")), ""),
@@ -44,7 +57,7 @@ fn each_plain_way_of_marking_walls_is_found() {
 
 #[test]
 fn a_map_never_silently_loads_as_all_floor() {
-    for name in ["Rocks", "NoCollision", "wall shadows"] {
+    for name in ["Rocks", "NoCollision", "wall shadows", "Back Wall"] {
         let map = ground("", &layer(name, "0,1,0"));
         assert!(
             error(&map).contains("plainly marked")
@@ -55,6 +68,8 @@ fn a_map_never_silently_loads_as_all_floor() {
     }
     assert!(error(&ground("", &layer("Collision", "0,0,0"))).contains("plainly marked"));
     assert!(error(&ground("", &layer("Collision", "1,2,1"))).contains("--walls tile:2"));
+    let prop = r#"<objectgroup><object name="block" width="10" height="10"/></objectgroup>"#;
+    assert!(error(&ground("", prop)).contains("plainly marked"));
     let typo = load_with(&ground("", ""), &choose_walls("Rock")).unwrap_err();
     assert!(typo.to_string().contains("matches nothing"));
 }
@@ -87,6 +102,7 @@ fn costs_come_from_properties_and_from_the_caller() {
         load_with(&map, &Choices { costs: vec![(name.into(), 7.0)], ..Choices::default() }).unwrap()
     };
     assert_eq!(rows(&priced("kind=door")), "37#");
+    assert_eq!(rows(&priced("door")), "37#");
     assert_eq!(rows(&priced("Ground")), "7##");
     assert_eq!(rows(&priced("Collision")), "377");
     assert!(priced("lava").warnings[0].contains("matches nothing"));
@@ -135,4 +151,33 @@ fn layers_can_be_left_out() {
     };
     assert_eq!(rows(&only("ground").unwrap().to_terrain(&Choices::default()).unwrap()), "#..");
     assert!(only("Floor").unwrap_err().to_string().contains("Roofs"));
+}
+
+#[test]
+fn a_map_that_marks_only_what_is_walkable_is_wall_elsewhere() {
+    let tiles = tile_with(0, "walkable", "true") + &tile_with(2, "walkable", "true");
+    for map in [ground(&tiles, ""), ground("", &layer("Walkable", "1,0,1"))] {
+        assert_eq!(rows(&load(&map)), ".#.");
+        assert!(load(&map).notes[0].starts_with("all is wall but"));
+    }
+    let message = error(&ground("", &layer("Floor", "1,0,1")));
+    assert!(message.contains("--floor layer:Floor") && !message.contains("--walls layer:Floor"));
+}
+
+#[test]
+fn a_walkable_tile_bridges_the_tiles_under_it_but_no_collision_layer() {
+    let tiles = tile_with(0, "walkable", "false")
+        + &tile_with(1, "walkable", "true")
+        + &tile_with(2, "collides", "false");
+    let map = |layers: &[(&str, &str)]| {
+        let layers: String = layers.iter().map(|(name, ids)| layer(name, ids)).collect();
+        tmx(3, 1, &(tileset(&tiles) + &layers))
+    };
+    let river = map(&[("Water", "1,1,1"), ("Bridge", "3,2,2"), ("Rocks", "0,0,1")]);
+    assert_eq!(rows(&load(&river)), "#.#");
+    assert!(load(&river).notes.iter().any(|note| note.contains("over 1 tile")));
+    assert_eq!(rows(&load(&map(&[("Collision", "0,4,0"), ("Ground", "2,2,2")]))), ".#.");
+    let level =
+        read(&[("a", &river)], &ReadOptions::default()).unwrap().to_level(&Choices::default());
+    assert_eq!(level.unwrap().level.obstacles.len(), 2);
 }

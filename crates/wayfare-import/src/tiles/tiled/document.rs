@@ -81,6 +81,7 @@ pub(super) enum Data {
 #[serde(default)]
 pub(super) struct Object {
     pub template: Option<PathBuf>,
+    pub name: String,
     #[serde(rename = "type")]
     pub kind: String,
     pub class: String,

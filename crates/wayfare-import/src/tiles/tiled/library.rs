@@ -111,6 +111,7 @@ impl Library {
             || object.capsule;
         let class = class_of([&object.kind, &object.class, &base.kind, &base.class]);
         Ok(Object {
+            name: if object.name.is_empty() { &base.name } else { &object.name }.clone(),
             kind: class.cloned().unwrap_or_default(),
             properties: object.properties.over(&base.properties),
             x: object.x,

@@ -190,7 +190,9 @@ impl<'a> Builder<'a> {
         let mut own = tile.unwrap_or_default();
         own.properties = object.properties.over(&own.properties);
         own.class = class_of([&object.kind, &object.class]).cloned().or(own.class);
-        self.content.add(placed.marks().chain(own.marks()), Form::Object(outlines.collect()));
+        let name = (!object.name.is_empty()).then(|| Mark::new(Way::Name, &object.name));
+        self.content
+            .add(placed.marks().chain(own.marks()).chain(name), Form::Object(outlines.collect()));
         Ok(())
     }
 }
