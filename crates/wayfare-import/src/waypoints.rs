@@ -101,30 +101,65 @@ pub fn read(file: &Path) -> Result<WaypointFile> {
     text::parse_file(file, parse)
 }
 
-/// Parses a graph's JSON.
+/// Parses a graph's JSON, or a bare list of positions or of waypoints.
 pub fn parse(text: &str) -> Result<WaypointFile> {
-    Ok(serde_json::from_str(text)?)
+    #[derive(Deserialize)]
+    #[serde(untagged, expecting = "each item must be a position, or an object with a \"position\"")]
+    enum Item {
+        Position(Vec<f64>),
+        Waypoint(FileWaypoint),
+    }
+    if !text.trim_start().starts_with('[') {
+        return Ok(serde_json::from_str(text)?);
+    }
+    let waypoints = serde_json::from_str::<Vec<Item>>(text)?.into_iter().map(|item| match item {
+        Item::Position(position) => FileWaypoint { position, ..FileWaypoint::default() },
+        Item::Waypoint(waypoint) => waypoint,
+    });
+    Ok(WaypointFile { waypoints: waypoints.collect(), ..WaypointFile::default() })
 }
 
-/// Parses rows that each hold a position of so many `dimensions`, then perhaps a name.
+/// Parses rows that each hold a position of so many `dimensions`. A name may follow it or, in
+/// every row, come first.
 pub fn parse_rows(text: &str, dimensions: usize) -> Result<WaypointFile> {
     let mut file = WaypointFile::default();
-    let mut fields = Vec::new();
+    let (mut fields, mut name_first) = (Vec::new(), None);
     for (line, row) in text::lines(text) {
         text::split_fields(text::without_comment(row), &mut fields);
-        let position: Vec<f64> = fields.iter().map_while(|field| number(field)).collect();
-        let has_numbers = fields.iter().any(|field| number(field).is_some());
-        let is_heading = file.waypoints.is_empty() && !has_numbers;
-        if position.len() == dimensions {
-            let name = Some(fields[dimensions..].join(" ")).filter(|name| !name.is_empty());
-            file.waypoints.push(FileWaypoint { name, position, ..FileWaypoint::default() });
-        } else if !(fields.is_empty() || is_heading) {
-            let found = position.len();
-            let cause = format!("a row starts with {dimensions} numbers, such as 1.5, not {found}");
-            return Err(Error::at_line(line, cause));
+        if file.waypoints.is_empty() && fields.iter().all(|field| number(field).is_none()) {
+            let x = fields.iter().position(|field| field.eq_ignore_ascii_case("x"));
+            name_first = x.map(|column| column > 0).or(name_first);
+        } else if let Some(first) = fields.first() {
+            let name_first = *name_first.get_or_insert(number(first).is_none());
+            let waypoint = row_waypoint(&fields, dimensions, name_first).ok_or_else(|| {
+                let axes = if dimensions == 2 { "X,Y" } else { "X,Y,Z" };
+                let form = if name_first {
+                    format!("NAME,{axes}")
+                } else {
+                    format!("{axes} or {axes},NAME")
+                };
+                Error::at_line(line, format!("{} is no waypoint: write {form}", quote(row)))
+            })?;
+            file.waypoints.push(waypoint);
         }
     }
     Ok(file)
+}
+
+fn row_waypoint(fields: &[&str], dimensions: usize, name_first: bool) -> Option<FileWaypoint> {
+    let (position, name) = if name_first {
+        let words = 1 + fields[1..].iter().take_while(|field| number(field).is_none()).count();
+        (&fields[words..], &fields[..words])
+    } else {
+        fields.split_at(fields.iter().take_while(|field| number(field).is_some()).count())
+    };
+    let position: Vec<f64> = position.iter().map(|field| number(field)).collect::<Option<_>>()?;
+    let name = Some(name.join(" ")).filter(|name| !name.is_empty());
+    (position.len() == dimensions).then(|| FileWaypoint {
+        name,
+        position,
+        ..FileWaypoint::default()
+    })
 }
 
 impl WaypointFile {

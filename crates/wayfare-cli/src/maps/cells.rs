@@ -4,7 +4,8 @@ use anyhow::{Context, Result};
 use wayfare::Kind;
 use wayfare::grid::{HexLayout, Moves, WALL};
 use wayfare::navmesh::NavMesh;
-use wayfare_import::grids::{Terrain, TerrainMap};
+use wayfare_import::grids::{self, Terrain, TerrainMap};
+use wayfare_import::text;
 use wayfare_import::tiles::{Choices, Levels, ReadOptions, TileMap};
 
 use super::grid::GridMap;
@@ -15,6 +16,11 @@ use crate::console;
 
 /// An agent's radius in tiles: a half would close every corridor that is one tile wide.
 const USUAL_RADIUS: f32 = 0.25;
+
+pub fn open_text(args: &MapArgs) -> Result<Opened> {
+    let named: Vec<_> = options::named_prices(args)?.into_iter().map(|(name, _)| name).collect();
+    open_grid(text::parse_file(&args.file, |text| grids::parse_text_with(text, &named))?, args)
+}
 
 pub fn open_grid(map: TerrainMap, args: &MapArgs) -> Result<Opened> {
     options::warn_of_unused(args, "a grid", &["--moves", "--navmesh", "--radius"]);

@@ -157,13 +157,22 @@ impl Map for GridMap {
         let origin =
             self.terrain.origin().context("this map's cells are staggered: add --navmesh")?;
         self.warn_of_thick_fences();
-        let [sight, for_corners] =
-            [(); 2].map(|()| self.grid.sight(self.margin(1), &GridQuery::default()));
-        let (sight, for_corners) = (sight?, for_corners?);
+        let sight = |radius| self.grid.sight(radius, &GridQuery::default());
+        let (radius, point) = (self.margin(1), sight(0.0)?);
+        let (sight, body, for_corners) = (sight(radius)?, sight(radius)?, sight(radius)?);
+        // The body is judged from the centre of the cell where it does not fit at an end itself.
+        let lenient = move |ends: [[f32; 2]; 2]| {
+            let roomy = ends.map(|end| match self.grid.cell_at(end) {
+                Some(cell) if !body.is_clear(end, end) => self.grid.center(cell),
+                _ => end,
+            });
+            body.is_clear(roomy[0], roomy[1]) && (roomy == ends || point.is_clear(ends[0], ends[1]))
+        };
         let inward = move |[x, y, _]: [f32; 3]| [x - origin[0], y - origin[1]];
         let outward = move |[x, y]: [f32; 2]| padded([x + origin[0], y + origin[1]]);
         Ok(Walls {
             sight: Box::new(move |from, to| sight.is_clear(inward(from), inward(to))),
+            lenient: Some(Box::new(move |from, to| lenient([from, to].map(inward)))),
             corners: Box::new(move || for_corners.corners().into_iter().map(outward).collect()),
         })
     }

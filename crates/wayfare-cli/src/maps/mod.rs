@@ -71,8 +71,17 @@ pub trait Finder {
 /// What waypoints ask of the map that they lie in. A 2D map's positions are [`padded`].
 pub struct Walls<'a> {
     sight: Box<dyn Sight<3> + 'a>,
+    /// The sight for ends that may be nearer to a wall than the agent's radius, if that differs.
+    lenient: Option<Box<dyn Sight<3> + 'a>>,
     /// Where the agent rounds the corners of the walls.
     pub corners: Box<dyn Fn() -> Vec<[f32; 3]> + Sync + 'a>,
+}
+
+impl Walls<'_> {
+    /// Lets a path start and end right beside a wall, as a link may not.
+    fn lenient(self) -> Self {
+        Self { sight: self.lenient.unwrap_or(self.sight), lenient: None, ..self }
+    }
 }
 
 impl<const D: usize> Sight<D> for Walls<'_> {
@@ -110,7 +119,7 @@ fn read(args: &MapArgs) -> Result<Opened> {
     let options = cells::read_options(&args.shape.tiles);
     match Format::of(file)? {
         Format::Mask => cells::open_grid(grids::read_mask(file)?, args),
-        Format::TextGrid => cells::open_grid(grids::read_text(file)?, args),
+        Format::TextGrid => cells::open_text(args),
         Format::Tiled => cells::open_tiles(&TileMap::read_tiled(file, &options)?, args),
         Format::Ldtk => cells::open_tiles(&TileMap::read_ldtk(file, &options)?, args),
         Format::Level2d => levels::open_2d(args),

@@ -194,7 +194,10 @@ where
     }
 
     fn finder(&self) -> Box<dyn Finder + '_> {
-        let walls = self.level.map().map(|level| level.walls().expect("`configure` checked this"));
+        let walls = self
+            .level
+            .map()
+            .map(|level| level.walls().expect("`configure` checked this").lenient());
         Box::new(GraphFinder { map: self, walls, search: GraphSearch::new(), smoothed: None })
     }
 

@@ -146,3 +146,22 @@ fn a_first_row_with_a_mistake_is_no_heading() {
         "points.csv, line 1",
     );
 }
+
+#[test]
+fn points_are_read_as_people_list_them() {
+    let files = [
+        ("a.csv", "name,x,y\nw0,0,0\nw1,3,0\n", "w0w1"),
+        ("a.csv", "north gate,0,0\nwell,3,0\n", "north gatewell"),
+        ("a.csv", "id;X;Y\n7;0;0\n8;3;0\n", "78"),
+        ("a.json", "[[0, 0], [3, 0]]", "w0w1"),
+        ("a.json", r#"[{"name": "a", "position": [0, 0]}, [3, 0]]"#, "aw0"),
+    ];
+    let link = |name| format!("link {name} --level a.txt --max-distance 3 -o out.json");
+    for (name, text, pair) in files {
+        let folder = Folder::with(&[("a.txt", ".....\n"), (name, text)]);
+        folder.json(&link(name));
+        assert_eq!(pairs(&folder), [pair], "{text}");
+    }
+    let folder = Folder::with(&[("a.txt", ".....\n"), ("a.csv", "a,0,0\nb,3,0,1\n")]);
+    folder.assert_fails(&link("a.csv"), 1, "line 2: \"b,3,0,1\" is no waypoint: write NAME,X,Y");
+}

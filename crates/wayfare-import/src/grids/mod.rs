@@ -14,11 +14,12 @@ mod moving_ai;
 mod numbering;
 mod outlines;
 mod rows;
+mod symbols;
 mod terrain;
 
 pub use mask::{parse_mask, read_mask};
 pub use numbering::Numbering;
 pub(crate) use numbering::{FARTHEST, Stagger};
-pub use rows::{parse_text, read_text};
+pub use rows::{parse_text, parse_text_with, read_text};
 pub(crate) use terrain::around;
 pub use terrain::{Terrain, TerrainMap};

@@ -1,14 +1,15 @@
-//! Grids written a row a line, as symbols or as separated numbers.
+//! Grids written a row a line: which kind a text holds, and those of separated numbers.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
-use super::{Terrain, TerrainMap, moving_ai};
+use super::{Terrain, TerrainMap, moving_ai, symbols};
 use crate::text::{self, is_heading, number, quote, split_fields};
 use crate::{Error, Result};
 
 /// A line's number and its text.
-type Row<'a> = (usize, &'a str);
+pub(super) type Row<'a> = (usize, &'a str);
 
 /// Reads a Moving AI map, a grid of symbols or a grid of separated numbers.
 pub fn read_text(file: &Path) -> Result<TerrainMap> {
@@ -17,31 +18,61 @@ pub fn read_text(file: &Path) -> Result<TerrainMap> {
 
 /// Parses a Moving AI map, a grid of symbols or a grid of separated numbers.
 pub fn parse_text(text: &str) -> Result<TerrainMap> {
+    parse_text_with(text, &[])
+}
+
+/// [`parse_text`] for a caller who knows the names of some `terrain`. Among symbols, a comma, a
+/// semicolon or a space that is named there is no separator.
+pub fn parse_text_with(text: &str, terrain: &[&str]) -> Result<TerrainMap> {
     if text.contains('\0') {
         return Err(Error::new("this is not text: it holds zero bytes"));
     }
-    let rows: Vec<Row> = text::lines(text).filter(|(_, row)| !row.trim().is_empty()).collect();
+    let rows: Vec<Row> = text::lines(text).filter(|row| !is_blank(row)).collect();
     if rows.is_empty() {
         Err(Error::new("the file has no rows"))
-    } else if moving_ai::has_header(&rows) && !holds_numbers(&rows) {
-        moving_ai::parse(&rows)
     } else if holds_numbers(&rows) {
-        parse_numbers(&rows)
-    } else if let Some(joined) = join_separated_symbols(&rows) {
-        parse_symbols(&joined.iter().map(|(line, row)| (*line, &**row)).collect::<Vec<_>>())
+        let rows: Vec<_> = rows.iter().map(|&(line, row)| (line, respelt(row))).collect();
+        parse_numbers(&rows.iter().map(|(line, row)| (*line, &**row)).collect::<Vec<_>>())
+    } else if moving_ai::has_header(&rows) {
+        moving_ai::parse(&rows)
     } else {
-        parse_symbols(&without_margins(&rows))
+        symbols::parse(&text::lines(text).collect::<Vec<_>>(), terrain)
     }
+}
+
+pub(super) fn is_blank((_, row): &Row) -> bool {
+    row.trim().is_empty()
 }
 
 /// Judges by the middle and the last row, since a title may stand above the data.
 fn holds_numbers(rows: &[Row]) -> bool {
-    let mut fields = Vec::new();
     [rows[rows.len() / 2], rows[rows.len() - 1]].iter().any(|(_, row)| {
-        split_fields(row, &mut fields);
+        let (row, mut fields) = (respelt(row), Vec::new());
+        split_fields(&row, &mut fields);
         let numbers = fields.iter().filter(|field| number(field).is_some()).count();
-        numbers >= 2 && 2 * numbers > fields.len()
+        let is_padded_digit =
+            matches!(fields[..], [digit] if digit.len() == 1 && digit != row.trim());
+        (numbers >= 2 || is_padded_digit) && 2 * numbers > fields.len()
     })
+}
+
+/// A row of numbers with commas for its bars, and points for its decimal commas. A comma is a
+/// decimal mark between digits in a row whose values have another separator.
+fn respelt(row: &str) -> Cow<'_, str> {
+    const OTHERS: [char; 3] = [';', '\t', '|'];
+    if memchr::memchr3(b';', b'\t', b'|', row.as_bytes()).is_none() {
+        return row.into();
+    }
+    let row = row.trim().trim_matches('|');
+    let is_decimal = |bytes: &[u8; 3]| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']);
+    let data = row.trim_end_matches([';', '\t', ' ', ']']);
+    if data.contains(OTHERS) && row.as_bytes().array_windows().any(is_decimal) {
+        row.replace(',', ".").replace('|', ",").into()
+    } else if row.contains('|') {
+        row.replace('|', ",").into()
+    } else {
+        row.into()
+    }
 }
 
 fn parse_numbers(rows: &[Row]) -> Result<TerrainMap> {
@@ -98,55 +129,8 @@ fn numbered_terrain(field: &str, column: usize) -> Result<Terrain> {
     }
 }
 
-/// The rows without separators, if each has one between every two symbols, as in `.,#,.`.
-fn join_separated_symbols(rows: &[Row]) -> Option<Vec<(usize, String)>> {
-    let mut fields = Vec::new();
-    let mut joined = Vec::new();
-    for &(line, row) in rows {
-        split_fields(row, &mut fields);
-        if fields.len() == 1 || fields.iter().any(|field| field.chars().count() != 1) {
-            return None;
-        }
-        joined.extend((!fields.is_empty()).then(|| (line, fields.concat())));
-    }
-    (!joined.is_empty()).then_some(joined)
-}
-
-/// Drops the indentation that all rows share and the white space after the widest row. A space
-/// inside those margins is a symbol.
-fn without_margins<'a>(rows: &[Row<'a>]) -> Vec<Row<'a>> {
-    let indent = |row: &str| row.len() - row.trim_start_matches([' ', '\t']).len();
-    let left = rows.iter().map(|(_, row)| indent(row)).min().unwrap_or(0);
-    let right = rows.iter().map(|(_, row)| row.trim_end().chars().count()).max().unwrap_or(0);
-    let cut = |row: &'a str| {
-        let extra = row.chars().count().saturating_sub(right);
-        let end = row.char_indices().rev().take(extra).last().map_or(row.len(), |(at, _)| at);
-        &row[left..end]
-    };
-    rows.iter().map(|&(line, row)| (line, cut(row))).collect()
-}
-
-fn parse_symbols(rows: &[Row]) -> Result<TerrainMap> {
-    let widths: Vec<_> = rows.iter().map(|(line, row)| (*line, row.chars().count())).collect();
-    let mut map = TerrainMap::sized(one_width(&widths)?, rows.len())?;
-    let only_digits = rows.iter().all(|(_, row)| row.bytes().all(|byte| byte.is_ascii_digit()));
-    let (floor, wall) = if only_digits { ('0', '1') } else { ('.', '#') };
-    let meaning = |symbol| match symbol {
-        _ if symbol == floor => Terrain::floor(symbol),
-        _ if symbol == wall => Terrain::wall(symbol),
-        _ => Terrain::floor(symbol).assumed(),
-    };
-    for &(line, row) in rows {
-        if row.contains(char::REPLACEMENT_CHARACTER) {
-            return Err(Error::at_line(line, "a symbol is not UTF-8; save the file as UTF-8"));
-        }
-        map.push_symbols(row, meaning).map_err(|error| Error::at_line(line, error))?;
-    }
-    Ok(map)
-}
-
 /// The width of all rows, given with their lines. The row that differs from most gets the blame.
-fn one_width(widths: &[(usize, usize)]) -> Result<usize> {
+pub(super) fn one_width(widths: &[(usize, usize)]) -> Result<usize> {
     let mut votes = BTreeMap::new();
     widths.iter().for_each(|(_, width)| *votes.entry(*width).or_insert(0) += 1);
     let usual = widths.iter().rev().max_by_key(|(_, width)| votes[width]);

@@ -1,4 +1,4 @@
-use wayfare_import::grids::{parse_text, read_text};
+use wayfare_import::grids::{parse_text, parse_text_with, read_text};
 
 use crate::walls;
 
@@ -16,6 +16,15 @@ fn every_spelling_of_a_grid_gives_the_same_walls() {
         ".,#,.\n.,.,#\n",
         ". # .\n. . #\n",
         "010\n001\n",
+        "S10\n0G1\n",
+        "0|1|0\n0|0|1\n",
+        "| 0 | 1 | 0 |\n| 0 | 0 | 1 |\n",
+        "0,0;1,0;0,0\n0,0;0,0;1,0\n",
+        "0,0\t1\t2,5\n0\t0\t1,00\n",
+        "[0,1,0;\n0,0,1];\n",
+        "\t0,1,0\n\t0,0,1\n",
+        "# the cellar\n\n# by me\n.#.\n..#\n",
+        ".#.\n   \n..#\n",
         "0,1,0\n0,0,1\n",
         "0;1;0;\n;;;\n0;0;1;\n",
         "0\t1\t0\n0\t0\t1\n",
@@ -39,9 +48,37 @@ fn spaces_and_commas_can_be_terrain() {
 }
 
 #[test]
+fn a_floor_of_spaces_keeps_its_rows_and_columns() {
+    let grids = [
+        "#####/#   #/     /#   #/#####",
+        "###/   /###",
+        "   /# #/   ",
+        "#   #/#   #",
+        "  #  /  #  ",
+    ];
+    for rows in grids {
+        let map = parse_text(&(rows.replace('/', "\n") + "\n\n")).unwrap();
+        assert_eq!(walls(&map), rows.replace(' ', "."));
+    }
+    assert!(error("#####\n#   #\n\n#####").contains("line 3: this line is empty"));
+    assert_eq!(walls(&parse_text("# SG #\n#    #").unwrap()), "#....#/#....#");
+    assert_eq!(walls(&parse_text("# map\n..#..").unwrap()), "..#..");
+}
+
+#[test]
+fn a_comma_between_all_symbols_is_a_separator_unless_it_is_named() {
+    let map = parse_text(".,#\n.,.").unwrap();
+    assert_eq!(walls(&map), ".#/..");
+    assert!(map.notes[0].contains("separator"));
+    assert_eq!(walls(&parse_text_with(".,#\n.,.", &[","]).unwrap()), "..#/...");
+    assert_eq!(walls(&parse_text(".|#\n.|.").unwrap()), "..#/...");
+}
+
+#[test]
 fn one_row_or_one_column_is_a_grid() {
     assert_eq!(walls(&parse_text("0,1,0").unwrap()), ".#.");
     assert_eq!(walls(&parse_text("0\n1\n0").unwrap()), "./#/.");
+    assert_eq!(walls(&parse_text("0,\n1,\n0,").unwrap()), "./#/.");
     assert_eq!(walls(&parse_text(".").unwrap()), ".");
 }
 
@@ -101,7 +138,8 @@ fn too_many_terrains_are_refused() {
 
 #[test]
 fn any_text_gives_an_error_or_a_whole_grid() {
-    let pieces = [".", "#", "0", "1", ",", " ", "\n", "\n", "\r", "é", "\t", ";", "\u{a0}", "map"];
+    let pieces =
+        [".", "#", "0", "1", ",", " ", "\n", "\n", "\r", "é", "\t", ";", "\u{a0}", "map", "|"];
     let mut rng = fastrand::Rng::with_seed(1);
     let mut grids = 0;
     for _ in 0..20_000 {
