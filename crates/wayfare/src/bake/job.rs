@@ -70,9 +70,10 @@ impl Level {
                 step: agent.step.max(rules.join_height()),
             };
             let mut layer = Layer { size, tiles: Vec::new(), links: Vec::new() };
-            let mut areas = Areas { level: survey.floor, ..Areas::default() };
+            let mut areas = Areas::default();
             let mut rim = Vec::new();
             for baked in tiles.by_ref().take(bins.len()) {
+                areas.level += baked.level_area;
                 areas.roomy += baked.roomy_area;
                 areas.enclosed += baked.enclosed_area;
                 areas.walkable += baked.area;

@@ -21,7 +21,7 @@ pub struct Report {
 /// How much floor is left for one agent after each test, on the ground plane.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Areas {
-    /// Triangles that face up and are level enough. Where they overlap, each counts.
+    /// Roughly, what faces up and is level enough.
     pub level: f64,
     /// Of that, roughly, what has room above it.
     pub roomy: f64,
@@ -34,7 +34,7 @@ pub struct Areas {
 /// The areas of a level's triangles by the way that they face, and its extent.
 pub(super) struct Survey {
     /// What would be floor if up were +Y, -Y or +Z.
-    pub(super) floor: f64,
+    floor: f64,
     ceiling: f64,
     facing_z: f64,
     /// All that faces up at all, on the ground plane.
@@ -82,9 +82,9 @@ impl Survey {
             format!("nearly all ground is steeper than the agent's slope of {slope} degrees")
         } else if self.floor == 0.0 {
             format!("no ground faces up; {size}: check its up axis")
-        } else if is_scarce(areas.walkable, areas.level) && width.max(depth) < 10.0 * radius {
+        } else if is_scarce(areas.walkable, self.floor) && width.max(depth) < 10.0 * radius {
             format!("{size}, which is tiny for an agent of radius {radius}: check its scale")
-        } else if is_scarce(areas.roomy, areas.level) {
+        } else if areas.level > 0.0 && is_scarce(areas.roomy, areas.level) {
             format!(
                 "nearly all floor has less headroom than the agent's height of {height}; {size}: check its scale"
             )

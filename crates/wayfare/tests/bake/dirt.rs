@@ -18,6 +18,16 @@ fn collinear_and_repeated_triangles_change_nothing() {
 }
 
 #[test]
+fn a_floor_given_many_times_is_no_surprise() {
+    let soup = [square([0.0; 2], [10.0; 2], 0.0); 100].concat();
+    let report = Scene::new().triangles(&soup).bake_with(Agent::default()).report;
+    assert!(
+        report.warnings.is_empty() && (report.areas[0].level - 100.0).abs() < 10.0,
+        "{report:?}"
+    );
+}
+
+#[test]
 fn a_triangle_out_of_range_is_named_and_leaves_the_level_as_it_was() {
     for bad in [f32::NAN, f32::INFINITY, 1e30] {
         let mut soup = [square([0.0; 2], [10.0; 2], 0.0); 2].concat();
@@ -181,6 +191,6 @@ fn a_concave_face_is_split_inside_itself() {
         .add(Shape::Mesh { vertices: &vertices, triangles: &triangles }, scene.place)
         .unwrap();
     let baked = scene.bake_with(Agent::default());
-    assert_eq!(baked.report.areas[0].level, 20.0);
+    assert!(!scene.covers(&baked.mesh, [3.0, 0.0, 3.0]));
     assert!(scene.connects(&baked.mesh, [5.0, 0.0, 1.0], [1.0, 0.0, 5.0]));
 }

@@ -45,6 +45,8 @@ pub(super) struct BakedTile {
     /// The sides that face a wall or a drop, with the ground on their left as x turns toward z.
     pub(super) rim: Vec<[[f32; 3]; 2]>,
     pub(super) area: f64,
+    /// Floor that is level enough, counted once where it overlaps itself.
+    pub(super) level_area: f64,
     /// Floor with room above it for the agent.
     pub(super) roomy_area: f64,
     /// Floor that would be walkable, but is inside a closed solid.
@@ -93,7 +95,8 @@ impl TileBaker {
             return Ok(baked);
         }
         self.outline(frame, &zones)?;
-        let mut baked = BakedTile { roomy_area: self.roomy_area(frame), ..BakedTile::default() };
+        let [level_area, roomy_area] = self.floor_areas(frame);
+        let mut baked = BakedTile { level_area, roomy_area, ..BakedTile::default() };
         baked.enclosed_area = self.drop_regions(frame) * rules.cell * rules.cell;
         let Self { facets, columns, graph, regions, outlines, shapes, .. } = self;
         shapes.fit(frame, graph, &self.clearance, outlines);
@@ -119,13 +122,14 @@ impl TileBaker {
         Ok(())
     }
 
-    /// From every fourth row, which is near enough to explain a result.
-    fn roomy_area(&self, frame: &Frame) -> f64 {
+    /// All floor, and that with room. Every fourth row is near enough to explain a result.
+    fn floor_areas(&self, frame: &Frame) -> [f64; 2] {
         let (graph, inner) = (&self.graph, frame.inner());
         let row = |z: usize| graph.nodes_in(graph.cell(inner.start, z)..graph.cell(inner.end, z));
-        let open =
-            inner.clone().step_by(4).flat_map(row).filter(|&node| graph.node(node).is_open());
-        open.count() as f64 * 4.0 * frame.rules.cell * frame.rules.cell
+        let rows = inner.clone().step_by(4).map(row);
+        let all = rows.clone().map(|row| row.len()).sum();
+        let open = rows.flatten().filter(|&node| graph.node(node).is_open()).count();
+        [all, open].map(|count: usize| count as f64 * 4.0 * frame.rules.cell * frame.rules.cell)
     }
 
     /// Drops the regions that are specks or inside solids, and gives the area of the latter.

@@ -34,6 +34,7 @@ pub(super) fn bake(frame: &Frame, facets: &[Facet]) -> Option<BakedTile> {
     let (corners, mut baked) = (square(frame.sides()), BakedTile::default());
     let side = frame.rules.side as f64 * frame.rules.cell;
     for sheet in sheets.iter().filter(|sheet| sheet.facets[0].role == Role::Floor) {
+        baked.level_area += side * side;
         let others = sheets.iter().filter(|other| !std::ptr::eq(*other, sheet));
         let rooms = others.map(|other| sheet.has_room_under(other, &frame.rules));
         if !rooms.collect::<Option<Vec<bool>>>()?.into_iter().all(|has_room| has_room) {
