@@ -5,7 +5,7 @@
 use detour::Detour;
 use harness::{Targets, data, seconds};
 use std::{hint::black_box, process::ExitCode};
-use wayfare::navmesh::{NavMesh, NavQuery, NavSearch, Tile};
+use wayfare::navmesh::{Area, Level, NavMesh, NavQuery, NavSearch, Tile};
 use wayfare_import::{meshes, queries};
 
 const MESHES: [(&str, &str); 2] = [
@@ -31,10 +31,37 @@ fn main() -> ExitCode {
         let mut scene = Scene::load(mesh, queries, stride);
         scene.paths(&mut targets);
         scene.points(&mut targets);
-        let each = scene.mesh.bytes() as f64 / scene.mesh.surface().polygons().len() as f64;
+        let each = scene.mesh.memory_bytes() as f64 / scene.mesh.surface().polygons().len() as f64;
         targets.at_most(&format!("{} bytes a polygon", scene.name), each, 500.0);
     }
+    [0, 10].into_iter().for_each(crates_and_mud);
     targets.exit_code()
+}
+
+/// A 2D level 100 wide with 100 crates and some patches of mud. It has no peer and no target.
+fn crates_and_mud(patches: usize) {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let mut patch = |least: f32| {
+        let ([x, y], [w, h]) =
+            ([(); 2].map(|()| rng.f32() * 95.0), [(); 2].map(|()| least * (1.0 + 3.0 * rng.f32())));
+        vec![[x, y], [x + w, y], [x + w, y + h], [x, y + h]]
+    };
+    let level = Level {
+        walkable: vec![vec![[0.0, 0.0], [100.0, 0.0], [100.0, 100.0], [0.0, 100.0]]],
+        obstacles: (0..100).map(|_| patch(1.0)).collect(),
+        areas: (0..patches).map(|_| Area { polygon: patch(4.0), kind: 1 }).collect(),
+        costs: vec![(1, 3.0)],
+        ..Level::default()
+    };
+    let mesh = NavMesh::from_level(&level, &[0.5]).unwrap();
+    let (mut surface, mut search) = (mesh.surface(), NavSearch::new());
+    let ends: Vec<Point> =
+        (0..=1000).map(|seed| surface.random_point(seed).unwrap().point()).collect();
+    let mut find = |pair: &[Point]| {
+        search.find_path(&mesh, pair[0], pair[1], &NavQuery::default()).unwrap().cost
+    };
+    let all = seconds(3, || ends.windows(2).map(&mut find).sum::<f64>());
+    println!("100 crates and {patches} patches of mud: {:.1} µs a path", all * 1e3);
 }
 
 fn spatial([x, y]: Point) -> [f32; 3] {

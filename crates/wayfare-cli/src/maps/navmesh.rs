@@ -207,7 +207,7 @@ where
             .add("max", corner(1))
             .add("islands", surface.islands())
             .add("largest_islands", Vec::from_iter(self.islands().into_iter().take(5).map(island)))
-            .add("memory_bytes", self.mesh.bytes())
+            .add("memory_bytes", self.mesh.memory_bytes())
             .add("terrain", Vec::from_iter(self.terrain_areas().into_iter().map(terrain)));
         if let triangles @ 1.. = self.level.triangles().len() {
             report.add("level_triangles", triangles);

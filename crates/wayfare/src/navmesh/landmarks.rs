@@ -16,6 +16,10 @@ use std::array::from_fn;
 
 /// A part gets a landmark for each so many corners.
 const CORNERS_PER_LANDMARK: usize = 24;
+/// A large part whose corners have more lines than is usual gets fewer landmarks, which help less
+/// there and take longer. Measuring may follow this many lines in any case.
+const MOST_LINES_FOLLOWED: usize = 1 << 23;
+const USUAL_LINES: usize = 8;
 /// A way counts as straight within this share of its length.
 const STRAIGHT: f64 = 0.01;
 
@@ -68,7 +72,12 @@ impl Surveyor<'_> {
         let corners = || part.iter().map(|&(_, corner)| corner);
         let away = |corner: &u32| at(*corner).distance(at(part[0].1)).to_bits();
         let mut landmark = corners().max_by_key(away);
-        for column in 0..COUNT.min(part.len() / CORNERS_PER_LANDMARK) {
+        let lines: usize =
+            corners().map(|corner| self.graph.lines_of(self.graph.corner(corner)).len()).sum();
+        let affordable = MOST_LINES_FOLLOWED
+            .max(part.len().saturating_mul(COUNT * USUAL_LINES))
+            .div_ceil(lines.max(1));
+        for column in 0..COUNT.min(part.len() / CORNERS_PER_LANDMARK).min(affordable) {
             let Some(source) = landmark else { return };
             self.measure(source);
             for (corner, label) in self.engine.nodes.iter() {

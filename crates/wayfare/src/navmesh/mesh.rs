@@ -143,7 +143,7 @@ impl<const D: usize> NavMesh<D> {
     }
 
     /// The memory that it takes, in bytes.
-    pub fn bytes(&self) -> usize {
+    pub fn memory_bytes(&self) -> usize {
         let each = self.walkables.iter().map(|walkable| size_of::<Walkable>() + walkable.bytes());
         size_of::<Costs>() + each.sum::<usize>()
     }
@@ -173,7 +173,7 @@ impl<const D: usize> NavMesh<D> {
 
     /// The mesh as the first size of agent finds it, for all questions other than paths.
     pub fn surface(&self) -> Surface<'_, D> {
-        Surface::new(self, 0, &Filter::new(), Snap::near(self.walkables[0].ground.size))
+        Surface::new(self, 0, Filter::NONE, Snap::near(self.walkables[0].ground.size))
     }
 
     /// [`surface`](Self::surface) for a query's size, filter and snap distance.

@@ -1,6 +1,6 @@
 //! Navigation meshes in 2D and 3D, with exactly shortest paths.
 //!
-//! Make a [`NavMesh`] from a 2D [`Level`], from cells or from ready-made polygons, and ask it for
+//! Make a [`NavMesh`] from a 2D [`Level`], from a grid or from ready-made polygons, and ask it for
 //! paths. Its [`Surface`] answers all other questions.
 
 mod assemble;

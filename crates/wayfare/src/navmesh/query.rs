@@ -21,8 +21,7 @@ pub struct NavQuery<'a> {
 
 impl Default for NavQuery<'_> {
     fn default() -> Self {
-        static NO_FILTER: Filter = Filter::new();
-        Self { filter: &NO_FILTER, size: 0, snap: None, height_tolerance: 0.1 }
+        Self { filter: Filter::NONE, size: 0, snap: None, height_tolerance: 0.1 }
     }
 }
 

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     Error, ErrorKind, Filter, Result, Status,
     geometry::coordinates::{checked, checked_size, distance, inward, outward},
+    search::after_restarts,
 };
 
 /// Failing is worse than starting a little way off, so a start snaps from further than a goal.
@@ -23,6 +24,8 @@ pub struct NavSearch<const D: usize> {
     router: Router,
     request: Option<Request<D>>,
     filter: Filter,
+    /// How often a change to the mesh has cut the search short.
+    restarts: u32,
     profile: Profile,
     path: NavPath<D>,
 }
@@ -65,6 +68,7 @@ impl<const D: usize> NavSearch<D> {
         query: &NavQuery,
     ) -> Result<()> {
         self.filter.copy_from(query.filter);
+        self.restarts = 0;
         let NavQuery { size, snap, height_tolerance, .. } = *query;
         let query = NavQuery { size, snap, height_tolerance, ..NavQuery::default() };
         self.restart(mesh, Request { from: from.into(), to: to.into(), query, fingerprint: None })
@@ -72,14 +76,18 @@ impl<const D: usize> NavSearch<D> {
 
     /// Searches on for at most `steps` expansions. The path does not depend on how the steps are
     /// shared out. If the mesh has changed since the last call, the search starts again, and so
-    /// can fail as [`begin`](Self::begin) does.
+    /// can fail as [`begin`](Self::begin) does. Each further restart doubles the steps, so that a
+    /// search ends however often the mesh changes.
     pub fn resume(&mut self, mesh: &NavMesh<D>, steps: u64) -> Result<&NavPath<D>> {
         let request = self.request.ok_or_else(|| Error::invalid("no search has been begun"))?;
         if request.fingerprint != Some(mesh.fingerprint) {
+            let is_cut_short =
+                request.fingerprint.is_some() && self.path.status == Status::OutOfBudget;
+            self.restarts += u32::from(is_cut_short);
             self.restart(mesh, request)?;
         }
         let walkable = mesh.walkable(request.query.size)?;
-        if self.router.resume(walkable, steps) {
+        if self.router.resume(walkable, after_restarts(steps, self.restarts)) {
             self.write_path(walkable, request.query.height_tolerance);
         }
         Ok(&self.path)

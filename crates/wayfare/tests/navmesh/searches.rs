@@ -55,6 +55,10 @@ fn a_search_starts_again_on_a_mesh_that_has_changed() {
     assert_eq!(search.resume(&low, 1).unwrap().status, Status::OutOfBudget);
     let expected = high.find_path([2.0, 2.0], [18.0, 2.0]).unwrap();
     assert_eq!(search.resume(&high, u64::MAX).unwrap(), &expected);
+
+    search.begin(&low, [2.0, 2.0], [18.0, 2.0], &NavQuery::default()).unwrap();
+    let mut ever_changing = [&high, &low].into_iter().cycle().take(12);
+    assert!(ever_changing.any(|mesh| search.resume(mesh, 1).unwrap().status == Status::Complete));
 }
 
 #[test]
@@ -84,7 +88,7 @@ fn an_open_field_of_pillars_stays_exact_within_its_memory() {
     };
     let pillars: Vec<_> = (0..256).map(pillar).collect();
     let mesh = mesh(&room(160.0, 160.0, pillars.clone()), 0.0);
-    assert!(mesh.bytes() <= 500 * mesh.surface().polygons().len());
+    assert!(mesh.memory_bytes() <= 500 * mesh.surface().polygons().len());
     let oracle = crate::oracle::Room::new(160.0, &pillars);
     let paths =
         random_ends(&mesh, 60).into_iter().map(|(from, to)| mesh.find_path(from, to).unwrap());
