@@ -33,7 +33,7 @@ impl Bits {
 
     /// At least 57 bits, from this one on; the rest are zero.
     #[inline(always)]
-    pub fn window(&self, bit: usize) -> u64 {
+    pub fn window(&self, bit: u32) -> u64 {
         self.word_from_byte(bit / 8) >> (bit % 8)
     }
 
@@ -42,7 +42,7 @@ impl Bits {
     pub fn distance_to_one(&self, bit: u32) -> u32 {
         let mut distance = 0;
         loop {
-            let ahead = self.window((bit + distance) as usize);
+            let ahead = self.window(bit + distance);
             if ahead != 0 {
                 return distance + ahead.trailing_zeros();
             }
@@ -55,9 +55,7 @@ impl Bits {
     pub fn gather(&self, firsts: [u32; 2], strides: [u32; 2], count: u32) -> u64 {
         let bit =
             |half: usize, step: u32| firsts[half].wrapping_add(strides[half].wrapping_mul(step));
-        let both = |step| {
-            self.window(bit(0, step) as usize) & 1 | (self.window(bit(1, step) as usize) & 1) << 32
-        };
+        let both = |step| self.window(bit(0, step)) & 1 | (self.window(bit(1, step)) & 1) << 32;
         (0..count).fold(0, |packed, step| packed | both(step) << step)
     }
 
@@ -66,8 +64,8 @@ impl Bits {
     /// a turn, and so may read one past the end.
     #[inline(always)]
     pub fn gather_slanted(&self, firsts: [u32; 2], strides: [u32; 2], count: u32) -> u64 {
-        let strides = [strides[0] as i32 as isize >> 3, strides[1] as i32 as isize >> 3];
-        let mut places = [firsts[0] as usize / 8, firsts[1] as usize / 8];
+        let strides = [strides[0] as i32 >> 3, strides[1] as i32 >> 3];
+        let mut places = [firsts[0] / 8, firsts[1] / 8];
         let (mut masks, mut found) = ([1_u64 << (firsts[0] % 8), 1 << (firsts[1] % 8)], [0; 2]);
         for _ in 0..count.div_ceil(2) {
             for half in [0, 1, 0, 1] {
@@ -81,7 +79,8 @@ impl Bits {
     }
 
     #[inline(always)]
-    fn word_from_byte(&self, byte: usize) -> u64 {
-        u64::from_le_bytes(self.0.as_flattened()[byte..byte + 8].try_into().expect("eight bytes"))
+    fn word_from_byte(&self, byte: u32) -> u64 {
+        let bytes = &self.0.as_flattened()[byte as usize..byte as usize + 8];
+        u64::from_le_bytes(bytes.try_into().expect("eight bytes"))
     }
 }

@@ -59,12 +59,13 @@ impl Cells {
 
     #[inline(always)]
     pub fn neighbours_at(&self, index: usize) -> u64 {
-        let stride = self.lattice.index(Point::new(0, 1));
-        let rows = &self.kinds[index - stride - 1..][..2 * stride + 4];
-        let row = |first: usize| {
-            u64::from(u32::from_le_bytes(rows[first..first + 4].try_into().expect("four bytes")))
+        // Indices of 32 bits cannot overflow, which leaves one check for each row.
+        let (first, stride) = (index as u32 - 1, self.lattice.index(Point::new(0, 1)) as u32);
+        let row = |first: u32| {
+            let bytes = &self.kinds[first as usize..first as usize + 4];
+            u64::from(u32::from_le_bytes(bytes.try_into().expect("four bytes")))
         };
-        let (above, level, below) = (row(0), row(stride), row(2 * stride));
+        let (above, level, below) = (row(first - stride), row(first), row(first + stride));
         above & 0xFF_FFFF | (level & 0xFF) << 24 | (level & 0xFF_0000) << 16 | below << 40
     }
 

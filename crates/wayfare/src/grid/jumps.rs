@@ -55,10 +55,16 @@ impl Jumps<'_> {
                 let cost =
                     cost + step_cost * u64::from(steps) + self.costs.straight * u64::from(length);
                 let next = base.wrapping_add(offset);
-                let open = self.cells.open_neighbours(Point::of_node(next));
-                let sweeps =
-                    self.rules.forced_sweeps[usize::from(branch.scan) % 8][usize::from(open)];
-                reach.reach(next, Via::new(cost, node, sweeps.into()));
+                let forced_sweeps = &self.rules.forced_sweeps[usize::from(branch.scan) % 8];
+                reach.reach_with(
+                    next,
+                    cost,
+                    #[inline(always)]
+                    || {
+                        let open = self.cells.open_neighbours(Point::of_node(next));
+                        Via::new(cost, node, forced_sweeps[usize::from(open)].into())
+                    },
+                );
             }
             if cells <= BATCH {
                 return;

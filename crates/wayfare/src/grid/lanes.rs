@@ -91,7 +91,7 @@ impl Lanes {
                 let wanted = (1 << WINDOW.min(lattice.columns + 1 - column)) - 1;
                 let around: [u64; 9] = std::array::from_fn(|neighbour| {
                     let bit = lattice.index(first + *STEPS.get(neighbour).unwrap_or(&Point::ZERO));
-                    open.window(bit)
+                    open.window(bit as u32)
                 });
                 for direction in members(self.rules.moves) {
                     let marks = self.marks(direction, &around);

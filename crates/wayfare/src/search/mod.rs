@@ -24,8 +24,14 @@ pub(crate) trait Space {
 }
 
 /// Takes the successors of a node. It is a trait because closures cannot be forced inline.
-pub(crate) trait Reach<L> {
-    fn reach(&mut self, node: u32, label: L);
+pub(crate) trait Reach<L: Label> {
+    #[inline(always)]
+    fn reach(&mut self, node: u32, label: L) {
+        self.reach_with(node, label.cost(), || label);
+    }
+
+    /// For a label that takes work to make: it is made only if its cost is an improvement.
+    fn reach_with(&mut self, node: u32, cost: L::Cost, label: impl FnOnce() -> L);
 
     /// Reaches the successor that `step` gives for each edge. It first sifts out those that are no
     /// improvement, which spares a hard branch for each.
@@ -182,16 +188,16 @@ impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
     for Frontier<'_, L, Q, G, PAGE>
 {
     #[inline(always)]
-    fn reach(&mut self, node: u32, label: L) {
+    fn reach_with(&mut self, node: u32, cost: L::Cost, label: impl FnOnce() -> L) {
         let slot = self.nodes.slot(node);
         let known = self.nodes.label_mut(slot);
-        if label.cost() < known.cost() {
-            let rest = if std::mem::replace(known, label).is_expanded() {
-                self.goal.estimate_again(node, label.cost())
+        if cost < known.cost() {
+            let rest = if std::mem::replace(known, label()).is_expanded() {
+                self.goal.estimate_again(node, cost)
             } else {
                 self.goal.estimate(node)
             };
-            self.queue.push(label.cost() + rest, Entry { node, slot });
+            self.queue.push(cost + rest, Entry { node, slot });
         }
     }
 
