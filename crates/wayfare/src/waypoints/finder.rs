@@ -91,7 +91,7 @@ impl<const D: usize> GraphSearch<D> {
     }
 
     /// The cheapest path, or a partial one to the reachable point nearest the goal. Fails if the
-    /// start can reach no part of the graph.
+    /// start is in a wall, or the graph has no enabled waypoint.
     pub fn find_path(
         &mut self,
         graph: &Graph<D>,
@@ -149,11 +149,10 @@ impl<const D: usize> GraphSearch<D> {
         let (goal, ends_on_waypoint) = closest.ok_or_else(no_goal)?;
         self.sees_goal =
             self.has_sight && !(starts_on_waypoint && ends_on_waypoint) && query.sees(start, goal);
-        if self.on.is_empty() && !self.sees_goal {
-            return Err(Error::new(
-                ErrorKind::Blocked,
-                format!("the start {start:?} can walk to no waypoint or link"),
-            ));
+        if self.on.is_empty() && query.sight.is_none_or(|sight| !sight.is_clear(start, start)) {
+            let cause =
+                if self.has_sight { "is in a wall" } else { "has no enabled waypoint to walk to" };
+            return Err(Error::new(ErrorKind::Blocked, format!("the start {start:?} {cause}")));
         }
         self.ends = Some([start, goal]);
         self.filter.copy_from(query.filter);

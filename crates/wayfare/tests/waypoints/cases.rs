@@ -180,6 +180,19 @@ fn with_sight_a_stray_waypoint_captures_nobody() {
 }
 
 #[test]
+fn a_start_that_sees_no_waypoint_stays_put() {
+    let (road, mut search) = (chain(&[[2.0, 0.0], [12.0, 0.0]]), GraphSearch::new());
+    let query = GraphQuery { sight: Some(&past_the_wall), ..GraphQuery::default() };
+    let path = search.find_path(&road, [0.0, 0.0], [5.0, 0.0], &query).unwrap();
+    assert_eq!((path.status, &path.points[..]), (Status::Partial, &[[0.0, 0.0]][..]));
+    let walled = GraphQuery { sight: Some(&|_, _| false), ..query };
+    assert_eq!(
+        search.find_path(&road, [0.0, 0.0], [5.0, 0.0], &walled).unwrap_err().kind(),
+        ErrorKind::Blocked
+    );
+}
+
+#[test]
 fn a_suspended_search_sees_an_edit() {
     let mut road = chain(&(0..50).map(|x| [x as f32, 0.0]).collect::<Vec<_>>());
     let (all, mut search) = (ids(&road), GraphSearch::new());
