@@ -89,6 +89,10 @@ fn an_open_field_of_pillars_stays_exact_within_its_memory() {
     let pillars: Vec<_> = (0..256).map(pillar).collect();
     let mesh = mesh(&room(160.0, 160.0, pillars.clone()), 0.0);
     assert!(mesh.memory_bytes() <= 500 * mesh.surface().polygons().len());
+    for (from, to) in random_ends(&mesh, 300) {
+        let [there, back] = [(from, to), (to, from)].map(|(a, b)| mesh.find_path(a, b).unwrap());
+        assert_near(there.cost, back.cost, 1e-9);
+    }
     let oracle = crate::oracle::Room::new(160.0, &pillars);
     let paths =
         random_ends(&mesh, 60).into_iter().map(|(from, to)| mesh.find_path(from, to).unwrap());
