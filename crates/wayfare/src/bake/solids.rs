@@ -66,7 +66,7 @@ impl<'a> Mesh<'a> {
         let weld = |&[x, y, z]: &[f32; 3]| points.number([bits(x), bits(y), bits(z)]);
         let welded: Vec<u32> = vertices.iter().map(weld).collect();
         let (sides, pairs) =
-            (Vec::with_capacity(3 * triangles.len()), Vec::with_capacity(2 * triangles.len()));
+            (Vec::with_capacity(3 * triangles.len()), Vec::with_capacity(3 * triangles.len()));
         let mut mesh = Self { vertices, triangles, sides, pairs };
         let mut heads = vec![END; 4 * points.keys().len()];
         for &[a, b, c] in triangles {

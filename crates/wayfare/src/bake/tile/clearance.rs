@@ -73,6 +73,7 @@ impl Clearance {
         for (index, _) in self.is_free.iter().enumerate().filter(|item| !item.1) {
             let node = &nodes[index];
             if node.is_open()
+                && self.is_beside_free(around.graph, index as u32)
                 && is_inner(node.x)
                 && is_inner(node.z)
                 && let Some(site) = around.site(index as u32, &mut self.seen)
@@ -83,6 +84,16 @@ impl Clearance {
                 self.waiting.push(index as u32);
             }
         }
+    }
+
+    /// Any other node on the rim, as on a narrow trim, is hidden behind those that are.
+    #[inline(always)]
+    fn is_beside_free(&self, graph: &Graph, node: u32) -> bool {
+        let is_free = |node: u32| self.is_free[node as usize];
+        (0..4).fold(false, |any, side| {
+            let beside = graph.next(node, side);
+            any | is_free(beside) | is_free(graph.next(beside, (side + 1) % 4))
+        })
     }
 
     fn spread(&mut self, graph: &Graph) {

@@ -144,6 +144,10 @@ impl Graph {
 
     fn place_nodes(&mut self, rules: &Rules, columns: &Columns) {
         let most = columns.patches.len();
+        if self.nodes.capacity() < most {
+            // Growing in place would double them, and hold the old ones meanwhile.
+            (self.nodes, self.links, self.steps) = Default::default();
+        }
         // What is left from the last tile is written over, but for node 0.
         self.nodes.resize(most, Node { blockers: UNDER_A_FLOOR, ..Node::default() });
         self.links.resize(most, [NONE; 4]);

@@ -90,6 +90,7 @@ impl Nearest {
 impl Surroundings<'_> {
     /// The nearest site to an open node that lacks one of its eight neighbours, and is not at the
     /// edge of the frame. `seen` remembers, for each facet, the last node that looked at it.
+    #[inline]
     pub(super) fn site(&self, index: u32, seen: &mut [(u32, bool)]) -> Option<Site> {
         let node = self.graph.node(index);
         let mut nearest =
@@ -120,6 +121,7 @@ impl Surroundings<'_> {
     }
 
     /// Offers what stands in a neighbouring cell, and tells whether there is anything.
+    #[inline(always)]
     fn offer_walls(
         &self,
         index: u32,
