@@ -90,5 +90,5 @@ fn a_path_may_start_and_end_nearer_to_a_wall_than_the_radius() {
     let path = folder.json("path out/a.json --from 4.4,1 --to 5.6,-0.3");
     assert_eq!(path["status"], "complete");
     assert!(path["length"].as_f64().unwrap() > 16.0);
-    folder.assert_fails("path out/a.json --from 4.6,1 --to 6,1", 1, "can walk to no waypoint");
+    folder.assert_fails("path out/a.json --from 4.6,1 --to 6,1", 1, "is in a wall");
 }
