@@ -10,6 +10,9 @@ use crate::{
     },
 };
 
+/// All shapes share one lattice, so one that reached much further than the ground would blur it.
+const MOST_OVERHANG: f64 = 4096.0;
+
 /// A 2D level. Its polygons may have either winding, be concave, overlap and cross themselves.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Level {
@@ -114,7 +117,7 @@ impl Level {
         let widest = radii.iter().try_fold(0.0, |widest, &radius| {
             checked_size("the agent's radius", radius).map(|radius| f64::from(radius).max(widest))
         })?;
-        let lattice = self.lattice(borders, widest);
+        let lattice = self.lattice(borders, widest)?;
         let (solid, thin): (Vec<&[[f32; 2]]>, Vec<_>) =
             self.obstacles.iter().map(Vec::as_slice).partition(|polygon| has_area(polygon));
         let walkable = Region::new(lattice, self.walkable.iter().map(Vec::as_slice));
@@ -145,7 +148,7 @@ impl Level {
         Ok(mesh)
     }
 
-    fn lattice(&self, borders: &[[Vec2; 2]], radius: f64) -> Lattice {
+    fn lattice(&self, borders: &[[Vec2; 2]], radius: f64) -> Result<Lattice> {
         let reach = |polygons: &[Vec<[f32; 2]>]| {
             polygons
                 .iter()
@@ -155,7 +158,13 @@ impl Level {
         };
         let kept = reach(&self.walkable);
         let borders = borders.as_flattened().iter().map(|end| end.magnitude());
-        Lattice::new(kept, borders.fold(kept.max(reach(&self.obstacles)), f64::max) + 2.0 * radius)
+        let cut_off = borders.fold(kept.max(reach(&self.obstacles)), f64::max);
+        if kept > 0.0 && cut_off > MOST_OVERHANG * kept {
+            return Err(Error::invalid(format!(
+                "an obstacle or area reaches {cut_off:e}, but the walkable ground only {kept}; trim it"
+            )));
+        }
+        Ok(Lattice::new(kept, cut_off + 2.0 * radius))
     }
 }
 

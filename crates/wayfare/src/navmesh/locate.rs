@@ -12,19 +12,23 @@ use wide::f32x4;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Snap {
     pub(super) sideways: f32,
-    pub(super) vertically: f32,
+    /// To a floor below the point, and to one above it.
+    pub(super) down: f32,
+    pub(super) up: f32,
 }
 
 impl Snap {
-    pub(super) const ANYWHERE: Self = Self { sideways: f32::INFINITY, vertically: f32::INFINITY };
+    pub(super) const ANYWHERE: Self =
+        Self { sideways: f32::INFINITY, down: f32::INFINITY, up: f32::INFINITY };
 
-    /// Enough for a point against a wall or in a room's corner.
+    /// Enough for a point against a wall or in a room's corner, but not for one deep in a solid
+    /// to count as being on its roof.
     pub(super) fn near(size: AgentSize) -> Self {
-        Self { sideways: 2.0 * size.radius + 0.25, vertically: 2.0 * size.height }
+        Self { sideways: 2.0 * size.radius + 0.25, down: 2.0 * size.height, up: size.height }
     }
 
     pub(super) fn times(self, factor: f32) -> Self {
-        Self { sideways: self.sideways * factor, vertically: self.vertically * factor }
+        Self { sideways: self.sideways * factor, down: self.down * factor, up: self.up * factor }
     }
 }
 
@@ -66,16 +70,16 @@ impl Ground {
         open: impl Fn(u32) -> bool + Copy,
     ) -> Option<Place> {
         if self.is_level() {
-            let is_near = (point[2] - self.bounds.min[2]).abs() <= snap.vertically;
+            let is_near = (-snap.up..=snap.down).contains(&(point[2] - self.bounds.min[2]));
             let most = snap.sideways * snap.sideways;
             let score = |squared: f32x4, _| squared;
             return self.lowest_score(point, most, open, score).filter(|_| is_near);
         }
         let [step, height] = [self.size.step, self.size.height].map(f32x4::splat);
-        let [widest, highest] = [snap.sideways, snap.vertically].map(f32x4::splat);
+        let [widest, highest, lowest] = [snap.sideways, snap.up, -snap.down].map(f32x4::splat);
         let nearest = self.lowest_score(point, f32::MAX, open, |squared, above| {
             let sideways = squared.sqrt();
-            let is_far = sideways.simd_gt(widest) | above.abs().simd_gt(highest);
+            let is_far = sideways.simd_gt(widest) | above.simd_gt(highest) | above.simd_lt(lowest);
             let penalty = (above.simd_gt(step) & height) + (is_far & f32x4::splat(f32::INFINITY));
             sideways + above.abs() * 0.5 + penalty
         })?;

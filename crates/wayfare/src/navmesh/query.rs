@@ -11,8 +11,8 @@ pub struct NavQuery<'a> {
     /// [`NavMesh::size_for`](super::NavMesh::size_for) finds it by radius.
     pub size: usize,
     /// How far from the mesh a goal may lie and still count as reached. By default that is the
-    /// agent's width plus 0.25 on the ground, and twice its height up or down. A start may lie four
-    /// times as far.
+    /// agent's width plus 0.25 on the ground, and twice its height above a floor or once below. A
+    /// start may lie four times as far.
     pub snap: Option<f32>,
     /// In 3D, a path gets a point wherever it would otherwise pass further than this above or below
     /// the surface. With infinity it has only its corners.

@@ -199,7 +199,7 @@ pub(super) fn snap_for(walkable: &Walkable, query: &NavQuery) -> Result<Snap> {
     Ok(match query.snap {
         None => Snap::near(walkable.ground.size),
         Some(f32::INFINITY) => Snap::ANYWHERE,
-        Some(far) => Snap { sideways: checked_size("the snap distance", far)?, vertically: far },
+        Some(far) => Snap { sideways: checked_size("the snap distance", far)?, down: far, up: far },
     })
 }
 

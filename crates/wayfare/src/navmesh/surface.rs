@@ -217,7 +217,7 @@ impl<const D: usize> crate::Sight<D> for Surface<'_, D> {
 impl Surface<'_, 3> {
     /// The height of the floor straight under a point or, failing that, over it.
     pub fn height_at(&self, point: impl Into<[f32; 3]>) -> Option<f32> {
-        let column = Snap { sideways: 0.0, vertically: f32::INFINITY };
+        let column = Snap { sideways: 0.0, ..Snap::ANYWHERE };
         Some(self.locate_within(point.into(), column)?.point[1])
     }
 }

@@ -90,3 +90,18 @@ fn a_wall_may_have_no_thickness() {
     let shrunk = NavMesh::from_level(&Level::from_tile(&tile).unwrap(), &[1.0]).unwrap();
     assert_eq!(shrunk.surface().nearest([3.9, 6.0]).unwrap().point(), [3.0, 6.0]);
 }
+
+#[test]
+fn an_obstacle_too_long_to_hold_exactly_is_refused() {
+    let with_wall_from = |y: f32| {
+        let (walkable, wall) =
+            (rectangle([0.0, 20.0], [0.0, 20.0]), rectangle([10.0, 11.0], [y, 15.0]));
+        NavMesh::from_level(
+            &Level { walkable: vec![walkable], obstacles: vec![wall], ..Level::default() },
+            &[0.0],
+        )
+    };
+    assert_refused(with_wall_from(-1e9), "reaches 1e9");
+    let path = with_wall_from(-8e4).unwrap().find_path([2.0, 2.0], [18.0, 2.0]).unwrap();
+    assert_eq!(path.points[1..3], [[10.0, 15.0], [11.0, 15.0]]);
+}

@@ -118,3 +118,9 @@ fn paths_and_triangles_follow_the_height_detail() {
     assert_eq!(triangles.len(), 800);
     assert!(triangles.as_flattened().iter().all(|&[x, y, z]| (y - hill(x, z)).abs() < 1e-5));
 }
+
+#[test]
+fn a_goal_far_under_a_floor_is_not_reached_on_it() {
+    let status = |y| house().find_path([1.0, 0.0, 1.0], [5.0, y, 5.0]).unwrap().status;
+    assert_eq!([status(-1.5), status(-3.5)], [Status::Complete, Status::Partial]);
+}

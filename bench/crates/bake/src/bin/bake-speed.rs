@@ -7,6 +7,7 @@ use wayfare::{
     Status,
     bake::{Level, Shape, Transform},
     navmesh::{NavQuery, NavSearch},
+    save,
 };
 
 fn main() -> ExitCode {
@@ -22,6 +23,13 @@ fn main() -> ExitCode {
             soup.name
         );
         targets.at_least(&format!("{} baking, times Recast", soup.name), theirs / ours, 2.0);
+        let saved = save::to_bytes(&soup.wayfare(), "");
+        let loading = one.install(|| seconds(7, || save::from_bytes(&saved).unwrap()));
+        targets.at_most(
+            &format!("{} loading, as a share of baking", soup.name),
+            loading / ours,
+            0.1,
+        );
         bakes.push(theirs / ours);
         threads.push(ours / both);
         paths.push(paths_beside_detour(&soup));
