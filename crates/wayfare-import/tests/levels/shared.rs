@@ -80,8 +80,9 @@ fn every_level_bakes_without_a_warning_and_close_to_its_floors() {
                 let heights = floors.iter().filter_map(move |&floor| height(floor, beside));
                 heights.map(|height| height - point[1]).filter(|gap| gap.abs() < 0.7)
             };
-            // On stairs, it passes between one tread and the next.
-            let around = [-0.3, -0.15, 0.0, 0.15, 0.3].map(|by| [[by, 0.0], [0.0, by]]);
+            // Within 0.3 of a step or its corner, it passes between one tread and the next.
+            let around = [-0.3, -0.15, 0.0, 0.15, 0.3]
+                .map(|by| [[by, 0.0], [0.0, by], [0.7 * by; 2], [0.7 * by, -0.7 * by]]);
             let is_between = |sign: f32| {
                 around.into_iter().flatten().flat_map(heights).any(|gap| gap * sign > -0.1)
             };
