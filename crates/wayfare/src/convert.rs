@@ -26,8 +26,7 @@ impl NavMesh<2> {
         }
         let borders: Vec<[Vec2; 2]> =
             borders.into_iter().map(|ends| ends.map(|end| place(end).into())).collect();
-        let costs = (0..WALL).map(|kind| (kind, grid.cost(kind))).filter(|&(_, cost)| cost != 1.0);
-        let level = Level { walkable, costs: costs.collect(), ..Level::default() };
+        let level = Level { walkable, costs: grid.terrain.special_costs(), ..Level::default() };
         level.build(radii, &borders, |at| {
             grid.cell_at(at.to_f32()).and_then(|cell| ground(grid, cell)).unwrap_or(0)
         })

@@ -20,6 +20,7 @@ mod batch;
 mod convert;
 mod error;
 mod filter;
+mod fingerprint;
 mod geometry;
 mod index;
 mod search;

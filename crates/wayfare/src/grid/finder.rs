@@ -4,7 +4,7 @@ use super::{
     Algorithm, Cell, Grid, GridPath, GridQuery, engine::Engine, lattice::Point, nearest::Nearest,
     probe::Probe, unit::Unit,
 };
-use crate::{Error, Filter, Result, Status, search::after_restarts};
+use crate::{Error, Filter, Result, Status, fingerprint::Fingerprint, search::after_restarts};
 
 /// Reusable memory for path queries, and a query in progress. Once warm, it allocates nothing.
 ///
@@ -22,8 +22,8 @@ use crate::{Error, Filter, Result, Status, search::after_restarts};
 #[derive(Clone, Debug, Default)]
 pub struct GridSearch {
     request: Request,
-    /// The revision of the grid for which the rest was set up.
-    revision: Option<u64>,
+    /// The fingerprint of the grid for which the rest was set up.
+    fingerprint: Option<Fingerprint>,
     restarts: u32,
     start: Point,
     unit: Unit,
@@ -104,9 +104,9 @@ impl GridSearch {
     /// search starts again, and so can fail as [`begin`](Self::begin) does. Each further restart
     /// doubles the steps, so that a search ends however often the grid changes.
     pub fn resume(&mut self, grid: &Grid, steps: u64) -> Result<&GridPath> {
-        if self.revision != Some(grid.revision) {
+        if self.fingerprint != Some(grid.fingerprint) {
             self.restarts +=
-                u32::from(self.revision.is_some() && self.path.status == Status::OutOfBudget);
+                u32::from(self.fingerprint.is_some() && self.path.status == Status::OutOfBudget);
             self.restart(grid)?;
         }
         let mut budget = after_restarts(steps, self.restarts);
@@ -133,7 +133,7 @@ impl GridSearch {
     }
 
     fn restart(&mut self, grid: &Grid) -> Result<()> {
-        self.revision = None;
+        self.fingerprint = None;
         self.path.cells.clear();
         (self.path.status, self.path.cost, self.path.length) = (Status::OutOfBudget, 0.0, 0.0);
         let Request { from, goals, filter, width, algorithm } = &self.request;
@@ -160,7 +160,7 @@ impl GridSearch {
         } else {
             self.launch(grid);
         }
-        self.revision = Some(grid.revision);
+        self.fingerprint = Some(grid.fingerprint);
         Ok(())
     }
 

@@ -8,7 +8,9 @@ use super::{
     lattice::{Lattice, Point},
     rules::Rules,
 };
-use crate::{Error, ErrorKind, Kind, Result, batch::answer_all, terrain::Terrain};
+use crate::{
+    Error, ErrorKind, Kind, Result, batch::answer_all, fingerprint::Fingerprint, terrain::Terrain,
+};
 
 /// The kind of a new grid's cells.
 pub const FLOOR: Kind = 0;
@@ -24,9 +26,8 @@ pub struct Grid {
     moves: Moves,
     origin: [f32; 2],
     spacing: [f32; 2],
-    pub(super) terrain: Terrain,
-    /// A hash of how the grid was made and edited, by which a suspended search knows it.
-    pub(super) revision: u64,
+    pub(crate) terrain: Terrain,
+    pub(super) fingerprint: Fingerprint,
     pub(super) rules: &'static Rules,
     pub(super) cells: Cells,
     pub(super) lanes: Lanes,
@@ -57,16 +58,16 @@ impl Grid {
             origin: [0.0; 2],
             spacing: [1.0; 2],
             terrain: Terrain::default(),
-            revision: 0,
+            fingerprint: Fingerprint::default(),
             rules,
             cells,
             lanes,
             islands,
         };
-        grid.revise(u64::from(width) << 8 | u64::from(moves.number()));
+        grid.fingerprint.note(u64::from(width) << 8 | u64::from(moves.number()));
         for run in kinds.chunk_by(|a, b| a == b) {
             grid.terrain.recount(run[0], run.len() as i32);
-            grid.revise((run.len() as u64) << 8 | u64::from(run[0]));
+            grid.fingerprint.note((run.len() as u64) << 8 | u64::from(run[0]));
         }
         Ok(grid)
     }
@@ -101,7 +102,7 @@ impl Grid {
         }
         self.terrain.recount(old, -1);
         self.terrain.recount(kind, 1);
-        self.revise(u64::from(point.node()) << 8 | u64::from(kind));
+        self.fingerprint.note(u64::from(point.node()) << 8 | u64::from(kind));
         if old == WALL || kind == WALL {
             self.lanes.flip(&self.cells, point);
             self.islands.flip(&self.cells, point);
@@ -120,7 +121,7 @@ impl Grid {
             return Err(Error::invalid(format!("kind {WALL} is the wall, which has no cost")));
         }
         if self.terrain.set_cost(kind, cost)? {
-            self.revise(1 << 63 | u64::from(cost.to_bits()) << 8 | u64::from(kind));
+            self.fingerprint.note(1 << 63 | u64::from(cost.to_bits()) << 8 | u64::from(kind));
         }
         Ok(())
     }
@@ -217,11 +218,6 @@ impl Grid {
 
     pub(super) fn kinds_in_use(&self) -> impl Iterator<Item = Kind> {
         self.terrain.in_use().filter(|&kind| kind != WALL)
-    }
-
-    fn revise(&mut self, change: u64) {
-        self.revision =
-            (self.revision.rotate_left(29) ^ change).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     }
 }
 

@@ -5,12 +5,12 @@ use super::{
     assemble::{Source, assemble},
     links::stored,
     locate::Snap,
-    prices::Costs,
     search::snap_for,
     walkable::Walkable,
 };
 use crate::{
-    Error, Filter, Kind, Result, batch, filter::checked_cost, geometry::coordinates::checked_size,
+    Error, Filter, Kind, Result, batch, fingerprint::Fingerprint,
+    geometry::coordinates::checked_size, terrain::Terrain,
 };
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -34,9 +34,8 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct NavMesh<const D: usize> {
     pub(super) walkables: Vec<Arc<Walkable>>,
-    pub(super) costs: Box<Costs>,
-    /// Differs between meshes that differ, so that a suspended search can tell.
-    pub(super) fingerprint: u64,
+    pub(super) terrain: Box<Terrain>,
+    pub(super) fingerprint: Fingerprint,
 }
 
 impl<const D: usize> NavMesh<D> {
@@ -72,44 +71,40 @@ impl<const D: usize> NavMesh<D> {
 
     pub(super) fn from_walkables(walkables: Vec<Walkable>) -> Self {
         let walkables = walkables.into_iter().map(Arc::new).collect();
-        let mut mesh = Self { walkables, costs: Box::new([1.0; 256]), fingerprint: 0 };
+        let mut mesh =
+            Self { walkables, terrain: Box::default(), fingerprint: Fingerprint::default() };
         (0..mesh.walkables.len()).for_each(|size| mesh.note_size(size));
         mesh
-    }
-
-    fn note(&mut self, change: u64) {
-        self.fingerprint =
-            (self.fingerprint.rotate_left(23) ^ change).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     }
 
     fn note_size(&mut self, size: usize) {
         let walkable = Arc::clone(&self.walkables[size]);
         let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-        self.note(size as u64 + 1);
+        self.fingerprint.note(size as u64 + 1);
         for edge in &walkable.ground.edges {
             let [x, y, height] = edge.start.map(f32::to_bits);
             let kind = walkable.ground.polygon(edge.polygon).kind;
-            self.note(pair(x, y));
-            self.note(pair(height ^ edge.next, edge.twin ^ u32::from(kind) << 24));
+            self.fingerprint.note(pair(x, y));
+            self.fingerprint.note(pair(height ^ edge.next, edge.twin ^ u32::from(kind) << 24));
         }
         for stop in 0..2 * walkable.links.lanes.len() as u32 {
             let (link, at) = (walkable.links.link(stop), walkable.links.place(stop).at);
             let rules = pair(link.one_way.into(), link.kind.map_or(256, u32::from));
             let facts = [at.x, at.y, walkable.links.lane(stop).cost].map(f64::to_bits);
-            facts.into_iter().chain([rules, link.tag]).for_each(|fact| self.note(fact));
+            facts.into_iter().chain([rules, link.tag]).for_each(|fact| self.fingerprint.note(fact));
         }
     }
 
     /// Prices a kind of terrain, per unit of length on the ground, for all queries. It starts at 1.
     pub fn set_cost(&mut self, kind: Kind, cost: f32) -> Result<()> {
-        self.costs[usize::from(kind)] = checked_cost(kind, cost)?;
-        self.note(u64::from(kind) << 32 | u64::from(cost.to_bits()));
+        self.terrain.set_cost(kind, cost)?;
+        self.fingerprint.note(u64::from(kind) << 32 | u64::from(cost.to_bits()));
         Ok(())
     }
 
     /// What a kind of terrain costs unless a filter prices it.
     pub fn cost(&self, kind: Kind) -> f32 {
-        self.costs[usize::from(kind)]
+        self.terrain.cost(kind)
     }
 
     /// Replaces the links of one size of agent. This takes about as long as making the mesh from
@@ -145,7 +140,7 @@ impl<const D: usize> NavMesh<D> {
     /// The memory that it takes, in bytes.
     pub fn memory_bytes(&self) -> usize {
         let each = self.walkables.iter().map(|walkable| size_of::<Walkable>() + walkable.bytes());
-        size_of::<Costs>() + each.sum::<usize>()
+        size_of::<Terrain>() + each.sum::<usize>()
     }
 
     /// The cheapest path for the first size of agent, or a partial one to the reachable point

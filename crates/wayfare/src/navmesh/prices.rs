@@ -1,15 +1,12 @@
 //! What one query pays for each kind of terrain on a mesh.
 
 use super::{ground::Ground, walkable::Walkable};
-use crate::{Filter, Kind};
-
-/// The mesh's own cost for each kind.
-pub(super) type Costs = [f32; 256];
+use crate::{Filter, Kind, terrain::Terrain};
 
 #[derive(Clone, Debug)]
 pub(super) struct Prices {
     /// Infinite where forbidden. Only the kinds that occur are up to date.
-    by_kind: Costs,
+    by_kind: [f32; 256],
     /// The lowest price of any ground.
     pub(super) least: f64,
     /// The lowest price that multiplies the cost of any link.
@@ -29,10 +26,10 @@ impl Default for Prices {
 
 impl Prices {
     #[inline]
-    pub(super) fn set(&mut self, walkable: &Walkable, costs: &Costs, filter: &Filter) {
+    pub(super) fn set(&mut self, walkable: &Walkable, terrain: &Terrain, filter: &Filter) {
         let mut range = |kinds: &[Kind], start: [f32; 2]| {
             kinds.iter().fold(start, |[least, most], &kind| {
-                let price = filter.price(kind, costs[usize::from(kind)]).unwrap_or(f32::INFINITY);
+                let price = filter.price(kind, terrain.cost(kind)).unwrap_or(f32::INFINITY);
                 self.by_kind[usize::from(kind)] = price;
                 [least.min(price), most.max(price)]
             })

@@ -61,9 +61,8 @@ fn require(holds: bool, fault: &str) -> Result<()> {
 
 impl<const D: usize> NavMesh<D> {
     pub(crate) fn to_saved(&self) -> Saved {
-        let costs = (0..=Kind::MAX).map(|kind| (kind, self.cost(kind)));
         let sizes = self.walkables.iter().map(|walkable| SavedSize::new(walkable)).collect();
-        Saved { costs: costs.filter(|cost| cost.1 != 1.0).collect(), sizes }
+        Saved { costs: self.terrain.special_costs(), sizes }
     }
 
     pub(crate) fn from_saved(saved: Saved) -> Result<Self> {

@@ -11,6 +11,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Filter, Result, Status,
+    fingerprint::Fingerprint,
     geometry::coordinates::{checked, checked_size, distance, inward, outward},
     search::after_restarts,
 };
@@ -37,7 +38,7 @@ struct Request<const D: usize> {
     to: [f32; D],
     query: NavQuery<'static>,
     /// Of the mesh that the search is on, once it has begun without fault.
-    fingerprint: Option<u64>,
+    fingerprint: Option<Fingerprint>,
 }
 
 impl<const D: usize> NavSearch<D> {
@@ -109,7 +110,7 @@ impl<const D: usize> NavSearch<D> {
         if query.height_tolerance.is_nan() || query.height_tolerance < 0.0 {
             return Err(Error::invalid("the height tolerance must be 0 or more"));
         }
-        self.router.prices.set(walkable, &mesh.costs, &self.filter);
+        self.router.prices.set(walkable, &mesh.terrain, &self.filter);
         let (ground, allows) = (&walkable.ground, self.router.prices.allows(&walkable.ground));
         let start = ground.locate(from, snap.times(START_SNAP), allows);
         let start = start.ok_or_else(|| off_mesh::<D>(walkable, from, snap.times(START_SNAP)))?;

@@ -12,6 +12,7 @@ use super::{
 };
 use crate::{
     Filter, Kind,
+    fingerprint::Fingerprint,
     geometry::{
         Vec2,
         coordinates::{inward, is_in_range, outward},
@@ -27,7 +28,7 @@ pub struct Surface<'a, const D: usize> {
     pub(super) walkable: &'a Walkable,
     pub(super) prices: Prices,
     snap: Snap,
-    stamp: u64,
+    stamp: Fingerprint,
     sweep: Sweep,
     pub(super) engine: Engine,
     islands: IslandSet,
@@ -43,7 +44,7 @@ pub struct Location<const D: usize> {
     point: [f32; D],
     place: Place,
     /// Of the mesh and the size that the place is on.
-    stamp: u64,
+    stamp: Fingerprint,
 }
 
 impl<const D: usize> Location<D> {
@@ -71,10 +72,10 @@ pub struct Hit<const D: usize> {
 
 impl<'a, const D: usize> Surface<'a, D> {
     pub(super) fn new(mesh: &'a NavMesh<D>, size: usize, filter: &Filter, snap: Snap) -> Self {
-        let (walkable, stamp) =
-            (&*mesh.walkables[size], mesh.fingerprint.wrapping_add(size as u64));
+        let (walkable, mut stamp) = (&*mesh.walkables[size], mesh.fingerprint);
+        stamp.note(size as u64);
         let mut prices = Prices::default();
-        prices.set(walkable, &mesh.costs, filter);
+        prices.set(walkable, &mesh.terrain, filter);
         let (sweep, engine, islands, homes, weights, ring) = Default::default();
         Self { walkable, prices, snap, stamp, sweep, engine, islands, homes, weights, ring }
     }
