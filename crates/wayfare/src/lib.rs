@@ -21,8 +21,11 @@ mod convert;
 mod error;
 mod filter;
 mod fingerprint;
+mod footprint;
 mod geometry;
+mod ids;
 mod index;
+mod journal;
 mod search;
 mod sight;
 mod status;
@@ -30,6 +33,9 @@ mod terrain;
 
 pub use error::{Error, ErrorKind, Result};
 pub use filter::{Filter, Kind};
+pub use footprint::{Footprint, MAX_CORNERS, Outline};
+pub use ids::{AreaId, LinkId, ObstacleId};
+pub use journal::{Change, Version};
 pub use sight::Sight;
 pub use status::Status;
 

@@ -42,6 +42,11 @@ impl Terrain {
         *word = *word & !(1 << bit) | u64::from(*count > 0) << bit;
     }
 
+    /// A bit for each kind in use.
+    pub(crate) fn in_use_bits(&self) -> [u64; 4] {
+        self.in_use
+    }
+
     pub(crate) fn in_use(&self) -> impl Iterator<Item = Kind> {
         let (mut left, mut word) = (self.in_use, 0);
         std::iter::from_fn(move || {

@@ -2,6 +2,7 @@
 
 use super::{
     Algorithm, Grid, GridPath, Moves,
+    block::Block,
     jumps::Jumps,
     lattice::Point,
     rules::{STEPS, has},
@@ -148,6 +149,28 @@ impl Engine {
         let reached =
             self.steps.nodes.iter().map(|(node, label)| (distance(node), label.cost(), node));
         reached.min().map(|(_, _, node)| node).expect("the start is reached")
+    }
+
+    /// The cost below which the search still holds if a block of cells has changed, or `None` if it
+    /// has been there. Jumps keep no record of what they scan, but no cheaper path meets the block.
+    pub fn soundness(&self, grid: &Grid, unit: &Unit, start: Point, block: Block) -> Option<u64> {
+        if !self.by_jumps {
+            return (!block.is_reached(grid, &self.steps)).then_some(Cost::INFINITE);
+        }
+        let metric = Metric::new(&grid.cells.lattice, grid.rules, unit.cheapest);
+        let away = |point: Point| metric.of(block.gap(grid.cells.lattice.cell(point)));
+        Some(away(start) + self.targets.iter().map(|target| away(target.point)).min()?)
+    }
+
+    /// Whether a search by jumps has come to paths of this cost.
+    pub fn has_expanded_above(&self, grid: &Grid, unit: &Unit, cost: u64) -> bool {
+        let goal = goal::<false>(grid, unit, &self.targets, &Algorithm::Fastest, true);
+        let mut expanded = self.jumps.nodes.iter().filter(|(_, label)| label.is_expanded());
+        expanded.any(|(node, label)| label.cost() + goal.estimate(node) >= cost)
+    }
+
+    pub fn has_jumped_below(&self, cost: u64) -> bool {
+        self.jumps.arrival().is_some_and(|arrival| arrival.1 < cost)
     }
 
     pub fn reached(&self) -> impl Iterator<Item = Point> {

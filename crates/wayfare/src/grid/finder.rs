@@ -1,10 +1,10 @@
 //! A path query from start to finish: choosing where to head, within a budget, and the answer.
 
 use super::{
-    Algorithm, Cell, Grid, GridPath, GridQuery, engine::Engine, lattice::Point, nearest::Nearest,
+    Algorithm, Cell, Grid, GridPath, GridQuery, block::Block, engine::Engine, lattice::Point, nearest::Nearest,
     probe::Probe, unit::Unit,
 };
-use crate::{Error, Filter, Result, Status, fingerprint::Fingerprint, search::after_restarts};
+use crate::{Change, Error, Filter, Result, Status, Version, search::{Cost, after_restarts}};
 
 /// Reusable memory for path queries, and a query in progress. Once warm, it allocates nothing.
 ///
@@ -22,8 +22,11 @@ use crate::{Error, Filter, Result, Status, fingerprint::Fingerprint, search::aft
 #[derive(Clone, Debug, Default)]
 pub struct GridSearch {
     request: Request,
-    /// The fingerprint of the grid for which the rest was set up.
-    fingerprint: Option<Fingerprint>,
+    /// The version of the grid for which the rest holds, and the kinds that it had.
+    version: Option<Version>,
+    kinds: [u64; 4],
+    /// A search by jumps has gone on after edits that matter only to paths of at least this cost.
+    sound_below: u64,
     restarts: u32,
     start: Point,
     unit: Unit,
@@ -100,14 +103,12 @@ impl GridSearch {
     }
 
     /// Searches on for at most `steps` expansions, each some tens of nanoseconds. The path does not
-    /// depend on how the steps are shared out. If the grid has changed since the last call, the
-    /// search starts again, and so can fail as [`begin`](Self::begin) does. Each further restart
-    /// doubles the steps, so that a search ends however often the grid changes.
+    /// depend on how the steps are shared out. If an edit has touched the search, it starts again,
+    /// and so can fail as [`begin`](Self::begin) does. Each further restart doubles the steps, so
+    /// that a search ends however often the grid changes.
     pub fn resume(&mut self, grid: &Grid, steps: u64) -> Result<&GridPath> {
-        if self.fingerprint != Some(grid.fingerprint) {
-            self.restarts +=
-                u32::from(self.fingerprint.is_some() && self.path.status == Status::OutOfBudget);
-            self.restart(grid)?;
+        if self.version != Some(grid.version()) {
+            self.catch_up(grid)?;
         }
         let mut budget = after_restarts(steps, self.restarts);
         while self.path.status == Status::OutOfBudget && budget > 0 {
@@ -117,10 +118,25 @@ impl GridSearch {
                 .probe
                 .yield_turn(&mut budget, |turn| self.engine.run(grid, &self.unit, turn))
             {
-                self.finish(grid);
+                if self.sound_below == u64::INFINITE || self.engine.has_jumped_below(self.sound_below) {
+                    self.finish(grid);
+                } else {
+                    self.restarts += 1;
+                    self.restart(grid)?;
+                }
             }
         }
         Ok(&self.path)
+    }
+
+    /// Whether no edit has touched what a suspended search has explored, so that it can go on, or
+    /// the path of one that has ended.
+    pub fn is_current(&self, grid: &Grid) -> bool {
+        if self.path.status == Status::OutOfBudget {
+            self.soundness(grid).is_some()
+        } else {
+            grid.is_current(&self.path)
+        }
     }
 
     /// The cells that the last search reached. A search by jumps reaches only corners.
@@ -132,8 +148,44 @@ impl GridSearch {
         self.path
     }
 
+    #[cold]
+    fn catch_up(&mut self, grid: &Grid) -> Result<()> {
+        let is_suspended = self.version.is_some() && self.path.status == Status::OutOfBudget;
+        let Some(sound_below) = is_suspended.then(|| self.soundness(grid)).flatten() else {
+            self.restarts += u32::from(is_suspended);
+            return self.restart(grid);
+        };
+        (self.version, self.sound_below) = (Some(grid.version()), sound_below);
+        Ok(())
+    }
+
+    /// The cost below which the work done so far still holds, or `None` if edits have touched it.
+    fn soundness(&self, grid: &Grid) -> Option<u64> {
+        let changes = grid.changes_since(self.version?)?;
+        let island = grid.islands.of(self.start);
+        let is_open = |point: Point| self.unit.fits(&grid.cells, point);
+        let has_same_ends = is_open(self.start)
+            && self.targets.iter().all(|&goal| is_open(goal) && island.holds(goal));
+        let has_dropped_goals = self.is_partial || self.targets.len() < self.request.goals.len();
+        if self.kinds != grid.terrain.in_use_bits() || !has_same_ends {
+            return None;
+        }
+        let mut sound_below = self.sound_below;
+        for change in changes {
+            if change.bounds == Change::EVERYWHERE || (change.opens && has_dropped_goals) {
+                return None;
+            }
+            let block = Block::around(change, 1 + self.request.width as i32 / 2);
+            if self.probe.has_reached_any(grid, block) {
+                return None;
+            }
+            sound_below = sound_below.min(self.engine.soundness(grid, &self.unit, self.start, block)?);
+        }
+        Some(sound_below).filter(|&cost| cost == self.sound_below || !self.engine.has_expanded_above(grid, &self.unit, cost))
+    }
+
     fn restart(&mut self, grid: &Grid) -> Result<()> {
-        self.fingerprint = None;
+        (self.version, self.sound_below) = (None, u64::INFINITE);
         self.path.cells.clear();
         (self.path.status, self.path.cost, self.path.length) = (Status::OutOfBudget, 0.0, 0.0);
         let Request { from, goals, filter, width, algorithm } = &self.request;
@@ -160,7 +212,7 @@ impl GridSearch {
         } else {
             self.launch(grid);
         }
-        self.fingerprint = Some(grid.fingerprint);
+        (self.version, self.kinds) = (Some(grid.version()), grid.terrain.in_use_bits());
         Ok(())
     }
 
@@ -186,6 +238,7 @@ impl GridSearch {
     fn finish(&mut self, grid: &Grid) {
         let arrived =
             self.engine.write_path(grid, &self.unit, self.nearest.center(), &mut self.path);
+        (self.path.version, self.path.reach) = (grid.version(), (self.request.width / 2) as f32 + 0.5);
         self.path.status =
             if arrived && !self.is_partial { Status::Complete } else { Status::Partial };
     }

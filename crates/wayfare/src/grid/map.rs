@@ -6,10 +6,11 @@ use super::{
     islands::Islands,
     lanes::Lanes,
     lattice::{Lattice, Point},
+    overlay::Overlay,
     rules::Rules,
 };
 use crate::{
-    Error, ErrorKind, Kind, Result, batch::answer_all, fingerprint::Fingerprint, terrain::Terrain,
+    Change, Error, ErrorKind, Kind, Result, batch::answer_all, fingerprint::Fingerprint, journal::Journal, terrain::Terrain,
 };
 
 /// The kind of a new grid's cells.
@@ -27,7 +28,8 @@ pub struct Grid {
     origin: [f32; 2],
     spacing: [f32; 2],
     pub(crate) terrain: Terrain,
-    pub(super) fingerprint: Fingerprint,
+    pub(crate) journal: Journal,
+    pub(super) overlay: Overlay,
     pub(super) rules: &'static Rules,
     pub(super) cells: Cells,
     pub(super) lanes: Lanes,
@@ -52,24 +54,25 @@ impl Grid {
         let cells = Cells::new(Lattice::new(width as i32, height as i32, moves), kinds);
         let rules = Rules::of(moves);
         let (lanes, islands) = (Lanes::new(&cells, rules), Islands::new(&cells));
-        let mut grid = Self {
+        let (mut terrain, mut fingerprint) = (Terrain::default(), Fingerprint::default());
+        fingerprint.note(u64::from(width) << 8 | u64::from(moves.number()));
+        for run in kinds.chunk_by(|a, b| a == b) {
+            terrain.recount(run[0], run.len() as i32);
+            fingerprint.note((run.len() as u64) << 8 | u64::from(run[0]));
+        }
+        Ok(Self {
             size: [width, height],
             moves,
             origin: [0.0; 2],
             spacing: [1.0; 2],
-            terrain: Terrain::default(),
-            fingerprint: Fingerprint::default(),
+            terrain,
+            journal: Journal::new(fingerprint),
+            overlay: Overlay::default(),
             rules,
             cells,
             lanes,
             islands,
-        };
-        grid.fingerprint.note(u64::from(width) << 8 | u64::from(moves.number()));
-        for run in kinds.chunk_by(|a, b| a == b) {
-            grid.terrain.recount(run[0], run.len() as i32);
-            grid.fingerprint.note((run.len() as u64) << 8 | u64::from(run[0]));
-        }
-        Ok(grid)
+        })
     }
 
     /// The number of columns.
@@ -87,43 +90,15 @@ impl Grid {
         self.moves
     }
 
-    /// The kind of a cell, or `None` off the grid.
+    /// The kind of a cell as paths find it, with obstacles and areas, or `None` off the grid.
     #[inline]
     pub fn kind(&self, cell: Cell) -> Option<Kind> {
         self.cells.lattice.point(cell).map(|point| self.cells.kind(point))
     }
 
-    /// Changes a cell. The next query sees it.
-    pub fn set_kind(&mut self, cell: Cell, kind: Kind) -> Result<()> {
-        let point = self.locate("cell", cell)?;
-        let old = std::mem::replace(&mut self.cells.kinds[self.cells.lattice.index(point)], kind);
-        if old == kind {
-            return Ok(());
-        }
-        self.terrain.recount(old, -1);
-        self.terrain.recount(kind, 1);
-        self.fingerprint.note(u64::from(point.node()) << 8 | u64::from(kind));
-        if old == WALL || kind == WALL {
-            self.lanes.flip(&self.cells, point);
-            self.islands.flip(&self.cells, point);
-        }
-        Ok(())
-    }
-
     /// What a kind of terrain costs per cell of length, unless a query's filter says otherwise.
     pub fn cost(&self, kind: Kind) -> f32 {
         self.terrain.cost(kind)
-    }
-
-    /// Prices a kind of terrain, from 0.001 to 1,000,000. Every kind starts at 1.
-    pub fn set_cost(&mut self, kind: Kind, cost: f32) -> Result<()> {
-        if kind == WALL {
-            return Err(Error::invalid(format!("kind {WALL} is the wall, which has no cost")));
-        }
-        if self.terrain.set_cost(kind, cost)? {
-            self.fingerprint.note(1 << 63 | u64::from(cost.to_bits()) << 8 | u64::from(kind));
-        }
-        Ok(())
     }
 
     /// How many cells are of a kind.
@@ -132,7 +107,8 @@ impl Grid {
     }
 
     /// Places the grid in the world: [`Moves::center`] is multiplied by `spacing`, then moved by
-    /// `origin`. A negative spacing flips its axis, as for a world whose y points up.
+    /// `origin`. A negative spacing flips its axis, as for a world whose y points up. Obstacles
+    /// and areas stay where they are in the world.
     pub fn place(
         &mut self,
         origin: impl Into<[f32; 2]>,
@@ -147,7 +123,14 @@ impl Grid {
                 "the spacing {spacing:?} must be finite and not zero"
             )));
         }
-        (self.origin, self.spacing) = (origin, spacing);
+        if (origin, spacing) != self.placement() {
+            (self.origin, self.spacing) = (origin, spacing);
+            self.lay_shapes();
+            let mut detail = Fingerprint::default();
+            [origin, spacing].into_iter().for_each(|point| detail.note_point(point));
+            let change = Change { bounds: Change::EVERYWHERE, closes: true, opens: true };
+            self.journal.record(change, detail.bits(), ());
+        }
         Ok(())
     }
 
@@ -187,6 +170,8 @@ impl Grid {
             + self.cells.kinds.capacity()
             + self.lanes.memory_bytes()
             + self.islands.memory_bytes()
+            + self.overlay.memory_bytes()
+            + self.journal.bytes()
     }
 
     /// The cheapest path, or a partial one to the reachable cell nearest the goal. Fails if either

@@ -11,10 +11,12 @@
 //! ```
 
 mod bits;
+mod block;
 mod bridges;
 mod cells;
 mod chunk;
 mod disc;
+mod edits;
 mod engine;
 mod field;
 mod finder;
@@ -26,9 +28,11 @@ mod lattice;
 mod map;
 mod moves;
 mod nearest;
+mod overlay;
 mod probe;
 mod query;
 mod race;
+mod raster;
 mod regions;
 mod rules;
 mod saved;

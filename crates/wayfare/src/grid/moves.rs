@@ -49,7 +49,7 @@ impl HexLayout {
         if self.is_flat() { [y, x] } else { [x, y] }
     }
 
-    fn shift(self, row: i32) -> f64 {
+    pub(super) fn shift(self, row: i32) -> f64 {
         0.5 * f64::from((row ^ self.parity()) & 1)
     }
 }

@@ -5,6 +5,7 @@
 
 use super::{
     Grid,
+    block::Block,
     lattice::Point,
     steps::{StepSearch, Steps, Trail},
     unit::Unit,
@@ -45,6 +46,10 @@ impl Probe {
 
     pub fn has_reached(&self, point: Point) -> bool {
         self.is_needed && self.flood.nodes.get(point.node()).is_some()
+    }
+
+    pub fn has_reached_any(&self, grid: &Grid, block: Block) -> bool {
+        self.is_needed && block.is_reached(grid, &self.flood)
     }
 
     /// Floods for what is left of its turn. Tells whether the targets have proved unreachable.

@@ -1,7 +1,7 @@
 //! What can be asked of a grid, and what it answers.
 
 use super::Cell;
-use crate::{Filter, Status};
+use crate::{Filter, Status, Version};
 use std::{fmt, sync::Arc};
 
 /// Who is walking, and how to search. The default finds the cheapest path for a unit of one cell.
@@ -64,4 +64,7 @@ pub struct GridPath {
     /// Every cell from the start to the end, or only the corners once smoothed. Empty while the
     /// search is out of budget.
     pub cells: Vec<Cell>,
+    pub(super) version: Version,
+    /// A cell matters to the path if its centre is this near on both axes.
+    pub(super) reach: f32,
 }

@@ -1,7 +1,7 @@
 //! A grid as plain data. The order and types of these fields are part of the save format.
 
-use super::{Grid, Moves, map::checked_area};
-use crate::{Error, Kind, Result};
+use super::{Grid, Moves, map::checked_area, overlay::Shapes};
+use crate::{Error, Kind, Result, journal::Journal};
 use serde::{Deserialize, Serialize};
 
 #[derive(Serialize, Deserialize)]
@@ -14,13 +14,15 @@ pub(crate) struct Saved {
     costs: Vec<(Kind, f32)>,
     /// Runs of cells of one kind, in reading order.
     runs: Vec<(Kind, u32)>,
+    shapes: Shapes,
+    journal: Journal,
 }
 
 impl Grid {
     pub(crate) fn to_saved(&self) -> Saved {
         let mut runs: Vec<(Kind, u32)> = Vec::new();
         let rows = (0..self.height() as i32).map(|y| (0..self.width() as i32).map(move |x| [x, y]));
-        for kind in rows.flatten().filter_map(|cell| self.kind(cell)) {
+        for kind in rows.flatten().filter_map(|cell| self.ground(cell)) {
             match runs.last_mut() {
                 Some((last, count)) if *last == kind => *count += 1,
                 _ => runs.push((kind, 1)),
@@ -35,11 +37,13 @@ impl Grid {
             spacing,
             costs,
             runs,
+            shapes: self.overlay.shapes.clone(),
+            journal: self.journal.to_saved(),
         }
     }
 
     pub(crate) fn from_saved(saved: Saved) -> Result<Self> {
-        let Saved { size: [width, height], moves, origin, spacing, costs, runs } = saved;
+        let Saved { size: [width, height], moves, origin, spacing, costs, runs, shapes, journal } = saved;
         let moves = *Moves::ALL
             .get(usize::from(moves))
             .ok_or_else(|| Error::invalid("the grid's moves are unknown"))?;
@@ -52,6 +56,8 @@ impl Grid {
         let mut grid = Self::from_kinds(width, height, moves, &kinds)?;
         grid.place(origin, spacing)?;
         costs.into_iter().try_for_each(|(kind, cost)| grid.set_cost(kind, cost))?;
+        grid.restore_shapes(shapes)?;
+        grid.journal = journal;
         Ok(grid)
     }
 }

@@ -6,9 +6,18 @@ use super::{
     network::Edge,
 };
 use crate::{
-    Error, Kind, Result,
-    geometry::coordinates::{checked, checked_size},
+    Change, Error, Kind, Result, Version,
+    geometry::coordinates::{checked, checked_size, inward},
 };
+
+/// In the journal, for a change that has no node.
+pub(super) const NO_NODE: u32 = u32::MAX;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Effect {
+    Closes,
+    Opens,
+}
 
 impl<const D: usize> Graph<D> {
     /// Adds a waypoint. Fails if its name is taken or its position is out of range.
@@ -23,6 +32,7 @@ impl<const D: usize> Graph<D> {
     /// Removes a waypoint and its links.
     pub fn remove_waypoint(&mut self, id: WaypointId) -> Result<()> {
         let node = self.placed(id)?.node;
+        self.record_waypoint(id, Effect::Closes);
         while let Some(edge) = self.network.node(node).edges.last() {
             self.remove_link(edge.link)?;
         }
@@ -32,7 +42,6 @@ impl<const D: usize> Graph<D> {
             self.names.remove(&name);
         }
         self.network.vacant.push(node);
-        self.next_revision();
         Ok(())
     }
 
@@ -44,7 +53,7 @@ impl<const D: usize> Graph<D> {
     }
 
     /// Switches a waypoint on or off.
-    pub fn set_waypoint_enabled(&mut self, id: WaypointId, enabled: bool) -> Result<()> {
+    pub fn enable_waypoint(&mut self, id: WaypointId, enabled: bool) -> Result<()> {
         self.change_waypoint(id, self.waypoint(id)?.position, enabled)
     }
 
@@ -59,6 +68,7 @@ impl<const D: usize> Graph<D> {
     /// Removes a link.
     pub fn remove_link(&mut self, id: LinkId) -> Result<()> {
         let link = *self.link(id)?;
+        self.record_link(link, Effect::Closes);
         for end in self.store.ends(&link) {
             let edges = &mut self.network.nodes[end.node as usize].edges;
             edges.iter().rposition(|edge| edge.link == id).map(|index| edges.remove(index));
@@ -66,17 +76,16 @@ impl<const D: usize> Graph<D> {
         self.near_links.update(id, self.store.link_shape(id), None);
         self.store.links.remove(id);
         self.terrain.recount(link.kind, -1);
-        self.next_revision();
         Ok(())
     }
 
     /// Switches a link on or off.
-    pub fn set_link_enabled(&mut self, id: LinkId, enabled: bool) -> Result<()> {
+    pub fn enable_link(&mut self, id: LinkId, enabled: bool) -> Result<()> {
         let link = *self.link(id)?;
         if link.enabled != enabled {
             let old_shape = self.store.link_shape(id);
-            self.store.links[id] =
-                Strung { link: Link { enabled, ..link }, changed: self.next_revision() };
+            let changed = self.record_link(link, if enabled { Effect::Opens } else { Effect::Closes });
+            self.store.links[id] = Strung { link: Link { enabled, ..link }, changed };
             self.restring(id, 0.0, 0);
             self.near_links.update(id, old_shape, self.store.link_shape(id));
         }
@@ -85,10 +94,22 @@ impl<const D: usize> Graph<D> {
 
     /// Prices a kind of link, from 0.001 to 1,000,000. Every kind starts at 1.
     pub fn set_cost(&mut self, kind: Kind, cost: f32) -> Result<()> {
+        let change = Change::repricing(self.cost(kind), cost);
         if self.terrain.set_cost(kind, cost)? {
-            self.repriced = self.next_revision();
+            self.repriced = self.record_everywhere(change, u64::from(cost.to_bits()) << 8 | u64::from(kind));
         }
         Ok(())
+    }
+
+    /// The graph's present state, to ask later what has changed.
+    pub fn version(&self) -> Version {
+        self.journal.version()
+    }
+
+    /// The changes since a version, oldest first. It is `None` if there have been over 1,024, or
+    /// the version is another map's.
+    pub fn changes_since(&self, version: Version) -> Option<impl Iterator<Item = &Change> + Clone> {
+        self.journal.since(version)
     }
 
     /// Checks and keeps a waypoint, which has yet to be given a node and be indexed.
@@ -98,8 +119,9 @@ impl<const D: usize> Graph<D> {
         if let Some(name) = name.as_ref().filter(|name| self.names.contains_key(*name)) {
             return Err(Error::invalid(format!("another waypoint is already named {name:?}")));
         }
-        let changed = self.next_revision();
-        let id = self.store.waypoints.insert(Placed { waypoint, node: 0, changed });
+        let node = self.network.vacant.last().map_or(self.network.nodes.len() as u32, |&node| node);
+        let id = self.store.waypoints.insert(Placed { waypoint, node, changed: 0 });
+        self.store.waypoints[id].changed = self.record_waypoint(id, Effect::Opens);
         self.names.extend(name.map(|name| (name, id)));
         Ok(id)
     }
@@ -109,7 +131,7 @@ impl<const D: usize> Graph<D> {
         self.placed(link.from).and(self.placed(link.to))?;
         let cost = link.cost.map(|cost| checked_size("the cost", cost + 0.0)).transpose()?;
         self.terrain.recount(link.kind, 1);
-        let changed = self.next_revision();
+        let changed = self.record_link(link, Effect::Opens);
         Ok(self.store.links.insert(Strung { link: Link { cost, ..link }, changed }))
     }
 
@@ -152,11 +174,13 @@ impl<const D: usize> Graph<D> {
             (link, self.store.cost(&self.store.links[link].link), self.store.link_shape(link))
         };
         let links: Vec<_> = self.links_of(id)?.map(before).collect();
-        let (old_shape, changed) = (self.store.waypoint_shape(id), self.next_revision());
+        let old_shape = self.store.waypoint_shape(id);
+        self.record_with_links(id, Effect::Closes);
         let placed = &mut self.store.waypoints[id];
-        (placed.waypoint.position, placed.waypoint.enabled, placed.changed) =
-            (position, enabled, changed);
+        (placed.waypoint.position, placed.waypoint.enabled) = (position, enabled);
         self.network.nodes[placed.node as usize].position = position;
+        self.record_with_links(id, Effect::Opens);
+        self.store.waypoints[id].changed = self.version().count;
         self.near_waypoints.update(id, old_shape, self.store.waypoint_shape(id));
         for (place, (link, old_cost, old_shape)) in links.into_iter().enumerate() {
             self.restring(link, old_cost, place);
@@ -165,8 +189,37 @@ impl<const D: usize> Graph<D> {
         Ok(())
     }
 
-    fn next_revision(&mut self) -> u64 {
-        self.revision += 1;
-        self.revision
+    /// Each of these gives the journal's new count.
+    pub(super) fn record_everywhere(&mut self, change: Change, detail: u64) -> u64 {
+        self.journal.record(change, detail, [NO_NODE; 2]);
+        self.version().count
+    }
+
+    fn record_waypoint(&mut self, id: WaypointId, effect: Effect) -> u64 {
+        self.record_link(Link::new(id, id), effect)
+    }
+
+    fn record_link(&mut self, link: Link, effect: Effect) -> u64 {
+        let [from, to] = self.store.positions(&link).map(|position| {
+            let [x, y, _] = inward(position);
+            Change { bounds: [[x, y]; 2], closes: effect == Effect::Closes, opens: effect == Effect::Opens }
+        });
+        let rules = u64::from(link.kind) << 2 | u64::from(link.one_way) << 1 | u64::from(link.enabled);
+        let detail = u64::from((self.store.cost(&link) as f32).to_bits()) << 10 | rules;
+        self.journal.record(from.join(to), detail, self.store.ends(&link).map(|end| end.node));
+        self.version().count
+    }
+
+    /// Notes a waypoint and its links as they stand. One that is switched off opens nothing.
+    fn record_with_links(&mut self, id: WaypointId, effect: Effect) {
+        let placed = &self.store.waypoints[id];
+        let node = placed.node;
+        if placed.waypoint.enabled || effect == Effect::Closes {
+            self.record_waypoint(id, effect);
+            for place in 0..self.network.node(node).edges.len() {
+                let link = self.network.node(node).edges[place].link;
+                self.record_link(self.store.links[link].link, effect);
+            }
+        }
     }
 }

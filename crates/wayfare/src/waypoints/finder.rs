@@ -2,12 +2,13 @@
 
 use super::{
     End, Graph, GraphPath, LinkId, WaypointId,
+    edits::NO_NODE,
     join::{Direct, Heading, Ramp},
     network::{Edges, Engine, Exits, Prices},
     path::Leg,
 };
 use crate::{
-    Error, ErrorKind, Filter, Result, Sight, Status, batch::answer_all,
+    Change, Error, ErrorKind, Filter, Result, Sight, Status, batch::answer_all,
     geometry::coordinates::distance, search::after_restarts,
 };
 
@@ -78,8 +79,10 @@ pub struct GraphSearch<const D: usize> {
     restarts: u32,
     exits: Vec<(u32, f64)>,
     engine: Engine,
-    /// How many nodes the graph had, which with the path's revision tells that it is the same.
-    node_count: usize,
+    /// What the estimates in the queue rest on: the network's overshoot and least rate.
+    bounds: [f64; 2],
+    /// The kinds that have been priced.
+    kinds: [u64; 4],
     nodes: Vec<u32>,
     path: GraphPath<D>,
 }
@@ -164,26 +167,13 @@ impl<const D: usize> GraphSearch<D> {
     }
 
     /// Searches on through at most `steps` waypoints. The path does not depend on how the steps are
-    /// shared out. If the graph has changed since the last call, the search starts again, with
-    /// twice the steps each further time. But if prices changed, or where its ends join the graph,
-    /// it fails with [`ErrorKind::Stale`].
+    /// shared out. If an edit has touched the search, it starts again, with twice the steps each
+    /// further time. But if prices changed, or where its ends join the graph, it fails with
+    /// [`ErrorKind::Stale`].
     pub fn resume(&mut self, graph: &Graph<D>, steps: u64) -> Result<&GraphPath<D>> {
         let [start, goal] = self.ends.ok_or_else(no_goal)?;
-        if (self.path.revision, self.node_count) != (graph.revision, graph.network.nodes.len()) {
-            let ramps = || self.on.iter().chain(&self.off);
-            let (waypoints, links) =
-                (ramps().map(|ramp| ramp.waypoint), ramps().filter_map(Ramp::link));
-            if self.path.revision >= graph.revision
-                || !graph.is_unchanged_since(self.path.revision, waypoints, links)
-            {
-                return Err(Error::new(
-                    ErrorKind::Stale,
-                    "the graph has changed under the search; begin it again",
-                ));
-            }
-            self.price(graph);
-            self.restarts += u32::from(self.path.status == Status::OutOfBudget);
-            self.restart(graph, goal);
+        if self.path.version != graph.version() {
+            self.catch_up(graph, goal)?;
         }
         let mut budget = after_restarts(steps, self.restarts);
         while self.path.status == Status::OutOfBudget {
@@ -219,6 +209,46 @@ impl<const D: usize> GraphSearch<D> {
         Ok(&self.path)
     }
 
+    /// Whether no edit has touched what a suspended search has explored, so that it can go on, or
+    /// the path of one that has ended.
+    pub fn is_current(&self, graph: &Graph<D>) -> bool {
+        if self.path.status != Status::OutOfBudget {
+            return graph.is_current(&self.path);
+        }
+        let is_elsewhere = |(change, nodes): (&Change, &[u32; 2])| {
+            !nodes.contains(&NO_NODE)
+                && nodes.iter().all(|&node| self.engine.nodes.get(node).is_none())
+                // The way to the nearest point rests on a search that is no longer at hand.
+                && self.short.is_empty()
+                && !(change.opens && self.kinds != graph.terrain.in_use_bits())
+        };
+        self.bounds == [graph.network.overshoot, graph.network.least_rate]
+            && graph.journal.entries_since(self.path.version).is_some_and(|mut all| all.all(is_elsewhere))
+            && self.has_same_ramps(graph)
+    }
+
+    fn has_same_ramps(&self, graph: &Graph<D>) -> bool {
+        let ramps = || self.on.iter().chain(&self.off);
+        let (waypoints, links) = (ramps().map(|ramp| ramp.waypoint), ramps().filter_map(Ramp::link));
+        graph.is_unchanged_since(self.path.version, waypoints, links)
+    }
+
+    #[cold]
+    fn catch_up(&mut self, graph: &Graph<D>, goal: [f32; D]) -> Result<()> {
+        let is_suspended = self.path.status == Status::OutOfBudget;
+        if is_suspended && self.is_current(graph) {
+            self.path.version = graph.version();
+            return Ok(());
+        }
+        if self.path.version.count >= graph.version().count || !self.has_same_ramps(graph) {
+            return Err(Error::new(ErrorKind::Stale, "the graph has changed under the search; begin it again"));
+        }
+        self.price(graph);
+        self.restarts += u32::from(is_suspended);
+        self.restart(graph, goal);
+        Ok(())
+    }
+
     fn price(&mut self, graph: &Graph<D>) {
         let mut least = f32::MAX;
         for kind in graph.terrain.in_use() {
@@ -232,7 +262,8 @@ impl<const D: usize> GraphSearch<D> {
     fn restart(&mut self, graph: &Graph<D>, goal: [f32; D]) {
         self.path.clear();
         self.short.clear();
-        (self.path.revision, self.node_count) = (graph.revision, graph.network.nodes.len());
+        (self.path.version, self.kinds) = (graph.version(), graph.terrain.in_use_bits());
+        self.bounds = [graph.network.overshoot, graph.network.least_rate];
         self.launch(graph, goal, self.direct);
     }
 

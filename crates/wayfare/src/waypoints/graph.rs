@@ -6,7 +6,7 @@ use super::{
     network::{Edge, Network},
     survey::Adjacency,
 };
-use crate::{Error, ErrorKind, Kind, Result, geometry::coordinates::distance, terrain::Terrain};
+use crate::{Change, Error, Kind, Result, geometry::coordinates::distance, ids::stale, journal::Journal, terrain::Terrain};
 use slotmap::SlotMap;
 use std::collections::BTreeMap;
 
@@ -23,8 +23,8 @@ pub struct Graph<const D: usize> {
     /// The enabled waypoints, and the open links that are walked.
     pub(super) near_waypoints: Forest<WaypointId, D, 1>,
     pub(super) near_links: Forest<LinkId, D, 2>,
-    /// Counts edits. Each part notes the one that last changed it.
-    pub(super) revision: u64,
+    /// With the nodes at the ends of what changed. Each part notes the count at its last change.
+    pub(crate) journal: Journal<[u32; 2]>,
     pub(super) repriced: u64,
 }
 
@@ -141,7 +141,7 @@ impl<const D: usize> Graph<D> {
     /// short cuts slow searches down until it is called. It costs as much as searching the whole
     /// graph about twenty times.
     pub fn refresh(&mut self) {
-        self.revision += 1;
+        self.record_everywhere(Change { bounds: Change::EVERYWHERE, closes: false, opens: false }, 0);
         let store = &self.store;
         (self.near_waypoints, self.near_links) = rayon::join(
             || {
@@ -240,8 +240,4 @@ fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = values.collect();
     let middle = values.len() / 2;
     if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
-}
-
-fn stale(what: &str) -> Error {
-    Error::new(ErrorKind::Stale, format!("the {what} is not in the graph"))
 }

@@ -24,9 +24,11 @@ mod path;
 mod saved;
 mod survey;
 
+use crate::LinkId;
+
 pub use finder::{GraphQuery, GraphSearch};
 pub use graph::Graph;
 pub use linking::{Linking, MAX_PAIRS};
 pub use nearest::LinkPoint;
-pub use parts::{End, Link, LinkId, Waypoint, WaypointId};
+pub use parts::{End, Link, Waypoint, WaypointId};
 pub use path::GraphPath;

@@ -1,12 +1,10 @@
 //! What a graph is made of.
 
-use crate::Kind;
+use crate::{Kind, ids::handles};
 
-slotmap::new_key_type! {
+handles! {
     /// Names a waypoint of one graph, until it is removed.
-    pub struct WaypointId;
-    /// Names a link of one graph, until it is removed.
-    pub struct LinkId;
+    WaypointId,
 }
 
 /// A place that paths go through.

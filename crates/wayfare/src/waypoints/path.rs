@@ -1,7 +1,7 @@
 //! A path on a graph: building it leg by leg, smoothing it, and telling whether it still holds.
 
 use super::{Graph, LinkId, WaypointId};
-use crate::{Sight, Status, geometry::coordinates::distance};
+use crate::{Sight, Status, Version, geometry::coordinates::distance};
 
 /// A path on a waypoint graph.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -23,7 +23,7 @@ pub struct GraphPath<const D: usize> {
     legs: Vec<Leg>,
     /// The links that it joins and leaves midway.
     pub(super) partly_used: [Option<LinkId>; 2],
-    pub(super) revision: u64,
+    pub(super) version: Version,
 }
 
 /// What a straight piece of a path costs.
@@ -85,15 +85,16 @@ impl<const D: usize> Graph<D> {
     /// elsewhere may still have opened a better way. With no edit at all, it is one comparison.
     pub fn is_current(&self, path: &GraphPath<D>) -> bool {
         let links = path.links.iter().chain(path.partly_used.iter().flatten());
-        self.is_unchanged_since(path.revision, path.waypoints.iter().copied(), links.copied())
+        self.is_unchanged_since(path.version, path.waypoints.iter().copied(), links.copied())
     }
 
     pub(super) fn is_unchanged_since(
         &self,
-        revision: u64,
+        version: Version,
         mut waypoints: impl Iterator<Item = WaypointId>,
         mut links: impl Iterator<Item = LinkId>,
     ) -> bool {
+        let revision = version.count;
         let waypoint_holds =
             |id| self.store.waypoints.get(id).is_some_and(|placed| placed.changed <= revision);
         let link_holds = |id| {
@@ -103,7 +104,7 @@ impl<const D: usize> Graph<D> {
                     && waypoint_holds(strung.link.to)
             })
         };
-        revision == self.revision
+        version == self.version()
             || (self.repriced <= revision && waypoints.all(waypoint_holds) && links.all(link_holds))
     }
 }

@@ -14,9 +14,9 @@ fn edit<const D: usize>(rng: &mut fastrand::Rng, graph: &mut Graph<D>) {
         (0, _) if waypoints.len() > 2 => graph.remove_waypoint(a),
         (1, _) => graph.move_waypoint(a, nudged),
         (2, _) => graph.move_waypoint(a, any_position::<D>(rng)),
-        (3, _) => graph.set_waypoint_enabled(a, rng.u8(..3) > 0),
+        (3, _) => graph.enable_waypoint(a, rng.u8(..3) > 0),
         (4, Some(link)) => graph.remove_link(link),
-        (5, Some(link)) => graph.set_link_enabled(link, rng.bool()),
+        (5, Some(link)) => graph.enable_link(link, rng.bool()),
         (6, _) => graph.add_link(any_link(rng, a, b)).map(drop),
         (7, _) => graph.set_cost(2, 0.5 + rng.f32()),
         _ => graph
