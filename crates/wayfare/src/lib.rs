@@ -26,6 +26,7 @@ mod geometry;
 mod ids;
 mod index;
 mod journal;
+mod progress;
 mod search;
 mod sight;
 mod status;
@@ -36,6 +37,7 @@ pub use filter::{Filter, Kind};
 pub use footprint::{Footprint, MAX_CORNERS, Outline};
 pub use ids::{AreaId, LinkId, ObstacleId};
 pub use journal::{Change, Version};
+pub use progress::Progress;
 pub use sight::Sight;
 pub use status::Status;
 

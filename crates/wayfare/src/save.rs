@@ -79,7 +79,8 @@ pub struct Loaded {
     pub note: String,
 }
 
-/// Saves a map, with a note for the game's own use. Equal maps give equal bytes on every machine.
+/// Saves a map, with a note for the game's own use. Maps that were made and edited alike give equal
+/// bytes on every machine.
 pub fn to_bytes<'a>(map: impl Into<MapRef<'a>>, note: &str) -> Vec<u8> {
     let mut bytes = write_body(map.into(), note, vec![0; HEADER]);
     let (header, body) = bytes.split_at_mut(HEADER);

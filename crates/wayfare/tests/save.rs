@@ -1,7 +1,7 @@
 //! Saved grids and graphs come back whole, and bad bytes are refused.
 
 use wayfare::{
-    ErrorKind,
+    ErrorKind, Footprint,
     grid::{Grid, HexLayout, Moves, WALL},
     save::{self, Map},
     waypoints::{Graph, Link, Waypoint},
@@ -12,6 +12,7 @@ fn grid() -> Grid {
     let mut grid = Grid::from_kinds(3, 2, moves, &[0, WALL, 0, 7, 7, 0]).unwrap();
     grid.set_cost(7, 2.5).unwrap();
     grid.place([1.0, 2.0], [4.0, -4.0]).unwrap();
+    grid.add_obstacle(Footprint::circle([40.0, 0.0], 1.0)).unwrap();
     grid
 }
 
@@ -37,22 +38,28 @@ fn floats(values: &[f32]) -> Vec<u8> {
 #[test]
 fn a_grid_in_format_one() {
     let (place, runs) = (floats(&[1.0, 2.0, 4.0, -4.0]), [5, 0, 1, 255, 1, 0, 1, 7, 2, 0, 1]);
-    let bytes =
-        sealed(&[b"\0\x02hi\x03\x02\x06", &place[..], &[1, 7], &floats(&[2.5]), &runs].concat());
-    assert_eq!(save::to_bytes(&grid(), "hi"), bytes);
+    let disc = [&[2, 0, 0, 1, 0], &floats(&[40.0, 0.0, 1.0, -1e9, 1e9])[..], &[1]].concat();
+    let shapes = [&disc[..], &[1, 0, 0], &[0]].concat();
+    let map =
+        [b"\0\x02hi\x03\x02\x06", &place[..], &[1, 7], &floats(&[2.5]), &runs, &shapes].concat();
+    assert!(save::to_bytes(&grid(), "hi")[24..].starts_with(&map));
+    let journal = [2, 99, 0];
+    let bytes = sealed(&[&map[..], &journal].concat());
     let loaded = save::from_bytes(&bytes).unwrap();
     let Map::Grid(map) = loaded.map else { panic!("not a grid") };
-    assert_eq!(map.find_path([0, 0], [2, 0]), grid().find_path([0, 0], [2, 0]));
+    let cells = |grid: &Grid| grid.find_path([0, 0], [2, 0]).unwrap().cells;
+    let original = grid();
+    assert!(cells(&map) == cells(&original) && map.obstacles().eq(original.obstacles()));
     assert_eq!(save::to_bytes(&*map, &loaded.note), bytes);
 }
 
 #[test]
 fn a_graph_in_format_one() {
-    let gate = [&[3], &floats(&[0.0, 1.0, 2.0])[..], b"\x01\x04gate\x01\x04door\x01"].concat();
-    let other = [&[3], &floats(&[1.0; 3])[..], &[0, 0, 0]].concat();
-    let link = [&[1, 0, 1, 1], &floats(&[0.5])[..], &[3, 1]].concat();
+    let gate = [&[1], &floats(&[0.0, 1.0, 2.0])[..], b"\x01\x04gate\x01\x04door\x01\x01"].concat();
+    let other = [&[1], &floats(&[1.0; 3])[..], &[0, 0, 0, 1]].concat();
+    let links = [&[2, 0, 0, 1, 2, 1, 1, 1, 1, 1], &floats(&[0.5])[..], &[3, 1, 1]].concat();
     let bytes =
-        sealed(&[&[4, 0, 1, 3], &floats(&[2.0])[..], &[2], &gate, &other, &[1], &link].concat());
+        sealed(&[&[4, 0, 1, 3], &floats(&[2.0])[..], &[3, 0, 0], &gate, &other, &links].concat());
     assert_eq!(save::to_bytes(&graph(), ""), bytes);
     let Map::Graph3(map) = save::from_bytes(&bytes).unwrap().map else { panic!("not a graph") };
     let original = graph();

@@ -3,8 +3,11 @@
 use std::ops::ControlFlow;
 
 use anyhow::{Result, ensure};
-use wayfare::bake::{self, Agent, Baked, Progress, Settings, Surface};
 use wayfare::navmesh::{Level, NavMesh};
+use wayfare::{
+    Progress,
+    bake::{self, Agent, Baked, Settings, Surface},
+};
 use wayfare_import::{levels, meshes};
 
 use super::navmesh::MeshMap;

@@ -8,7 +8,7 @@ use super::{
     tile::{BakedTile, Rules, TileBaker},
 };
 use crate::{
-    Error, ErrorKind, Result,
+    Error, ErrorKind, Progress, Result,
     navmesh::{AgentSize, Layer, NavMesh},
 };
 use rayon::prelude::*;
@@ -17,15 +17,6 @@ use std::{
     ops::ControlFlow,
     sync::atomic::{AtomicUsize, Ordering::Relaxed},
 };
-
-/// How far a bake has come, in tiles. Each agent's tiles count.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Progress {
-    /// From 1 to `total`. Calls from different threads can overtake each other.
-    pub done: usize,
-    /// The same in every call.
-    pub total: usize,
-}
 
 /// A navmesh, and how it came about.
 #[derive(Clone, Debug)]

@@ -28,7 +28,7 @@ mod tile;
 mod transform;
 
 pub use face::split_face;
-pub use job::{Baked, Progress};
+pub use job::Baked;
 pub use level::{Level, Surface, Volume};
 pub use links::{DROP_TAG, JUMP_TAG};
 pub use report::{Areas, Report};

@@ -16,7 +16,8 @@ impl Block {
     /// An offset that is no longer than the way from a cell to the block, on squares and on hexes.
     pub fn gap(self, cell: Cell) -> Point {
         let Self([first, last]) = self;
-        let [x, y] = [0, 1].map(|axis| (first[axis] - cell[axis]).max(cell[axis] - last[axis]).max(0));
+        let [x, y] =
+            [0, 1].map(|axis| (first[axis] - cell[axis]).max(cell[axis] - last[axis]).max(0));
         Point::new(x, -y)
     }
 

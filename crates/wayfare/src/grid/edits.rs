@@ -43,7 +43,8 @@ impl Grid {
         let Some(changes) = self.changes_since(path.version) else { return false };
         let at = |cell: &Cell| cell.map(|value| value as f32);
         let touches = |change: &Change| {
-            let mut lines = path.cells.iter().zip(path.cells.iter().skip(1).chain(path.cells.last()));
+            let mut lines =
+                path.cells.iter().zip(path.cells.iter().skip(1).chain(path.cells.last()));
             lines.any(|(from, to)| change.meets(at(from), at(to), path.reach))
         };
         !changes.filter(|change| change.closes).any(touches)

@@ -1,10 +1,13 @@
 //! A path query from start to finish: choosing where to head, within a budget, and the answer.
 
 use super::{
-    Algorithm, Cell, Grid, GridPath, GridQuery, block::Block, engine::Engine, lattice::Point, nearest::Nearest,
-    probe::Probe, unit::Unit,
+    Algorithm, Cell, Grid, GridPath, GridQuery, block::Block, engine::Engine, lattice::Point,
+    nearest::Nearest, probe::Probe, unit::Unit,
 };
-use crate::{Change, Error, Filter, Result, Status, Version, search::{Cost, after_restarts}};
+use crate::{
+    Change, Error, Filter, Result, Status, Version,
+    search::{Cost, after_restarts},
+};
 
 /// Reusable memory for path queries, and a query in progress. Once warm, it allocates nothing.
 ///
@@ -118,7 +121,9 @@ impl GridSearch {
                 .probe
                 .yield_turn(&mut budget, |turn| self.engine.run(grid, &self.unit, turn))
             {
-                if self.sound_below == u64::INFINITE || self.engine.has_jumped_below(self.sound_below) {
+                if self.sound_below == u64::INFINITE
+                    || self.engine.has_jumped_below(self.sound_below)
+                {
                     self.finish(grid);
                 } else {
                     self.restarts += 1;
@@ -179,9 +184,12 @@ impl GridSearch {
             if self.probe.has_reached_any(grid, block) {
                 return None;
             }
-            sound_below = sound_below.min(self.engine.soundness(grid, &self.unit, self.start, block)?);
+            sound_below =
+                sound_below.min(self.engine.soundness(grid, &self.unit, self.start, block)?);
         }
-        Some(sound_below).filter(|&cost| cost == self.sound_below || !self.engine.has_expanded_above(grid, &self.unit, cost))
+        Some(sound_below).filter(|&cost| {
+            cost == self.sound_below || !self.engine.has_expanded_above(grid, &self.unit, cost)
+        })
     }
 
     fn restart(&mut self, grid: &Grid) -> Result<()> {
@@ -238,7 +246,8 @@ impl GridSearch {
     fn finish(&mut self, grid: &Grid) {
         let arrived =
             self.engine.write_path(grid, &self.unit, self.nearest.center(), &mut self.path);
-        (self.path.version, self.path.reach) = (grid.version(), (self.request.width / 2) as f32 + 0.5);
+        (self.path.version, self.path.reach) =
+            (grid.version(), (self.request.width / 2) as f32 + 0.5);
         self.path.status =
             if arrived && !self.is_partial { Status::Complete } else { Status::Partial };
     }

@@ -10,7 +10,8 @@ use super::{
     rules::Rules,
 };
 use crate::{
-    Change, Error, ErrorKind, Kind, Result, batch::answer_all, fingerprint::Fingerprint, journal::Journal, terrain::Terrain,
+    Change, Error, ErrorKind, Kind, Result, batch::answer_all, fingerprint::Fingerprint,
+    journal::Journal, terrain::Terrain,
 };
 
 /// The kind of a new grid's cells.

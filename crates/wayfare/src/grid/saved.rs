@@ -43,7 +43,8 @@ impl Grid {
     }
 
     pub(crate) fn from_saved(saved: Saved) -> Result<Self> {
-        let Saved { size: [width, height], moves, origin, spacing, costs, runs, shapes, journal } = saved;
+        let Saved { size: [width, height], moves, origin, spacing, costs, runs, shapes, journal } =
+            saved;
         let moves = *Moves::ALL
             .get(usize::from(moves))
             .ok_or_else(|| Error::invalid("the grid's moves are unknown"))?;

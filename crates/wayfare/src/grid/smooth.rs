@@ -36,7 +36,11 @@ impl Grid {
             cells: bends.iter().map(|&bend| path.cells[bend]).collect(),
             version: self.version(),
             // Among shifted lines of hexes, a straight line strays from its cells' numbers.
-            reach: if self.cells.lattice.is_hex { 1.2 * (radius + path.reach) + 1.0 } else { radius + path.reach },
+            reach: if self.cells.lattice.is_hex {
+                1.2 * (radius + path.reach) + 1.0
+            } else {
+                radius + path.reach
+            },
         })
     }
 }

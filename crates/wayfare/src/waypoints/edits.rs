@@ -67,6 +67,13 @@ impl<const D: usize> Graph<D> {
 
     /// Removes a link.
     pub fn remove_link(&mut self, id: LinkId) -> Result<()> {
+        self.unstring(id)?;
+        self.store.links.remove(id);
+        Ok(())
+    }
+
+    /// Takes a link out of everything but the store.
+    fn unstring(&mut self, id: LinkId) -> Result<()> {
         let link = *self.link(id)?;
         self.record_link(link, Effect::Closes);
         for end in self.store.ends(&link) {
@@ -74,8 +81,18 @@ impl<const D: usize> Graph<D> {
             edges.iter().rposition(|edge| edge.link == id).map(|index| edges.remove(index));
         }
         self.near_links.update(id, self.store.link_shape(id), None);
-        self.store.links.remove(id);
         self.terrain.recount(link.kind, -1);
+        Ok(())
+    }
+
+    /// Gives a link other ends or rules.
+    pub fn set_link(&mut self, id: LinkId, link: Link) -> Result<()> {
+        let link = self.checked_link(link)?;
+        self.unstring(id)?;
+        self.store.links[id].link = link;
+        self.enrol_link(id);
+        self.string(id);
+        self.near_links.update(id, None, self.store.link_shape(id));
         Ok(())
     }
 
@@ -84,7 +101,8 @@ impl<const D: usize> Graph<D> {
         let link = *self.link(id)?;
         if link.enabled != enabled {
             let old_shape = self.store.link_shape(id);
-            let changed = self.record_link(link, if enabled { Effect::Opens } else { Effect::Closes });
+            let changed =
+                self.record_link(link, if enabled { Effect::Opens } else { Effect::Closes });
             self.store.links[id] = Strung { link: Link { enabled, ..link }, changed };
             self.restring(id, 0.0, 0);
             self.near_links.update(id, old_shape, self.store.link_shape(id));
@@ -96,7 +114,8 @@ impl<const D: usize> Graph<D> {
     pub fn set_cost(&mut self, kind: Kind, cost: f32) -> Result<()> {
         let change = Change::repricing(self.cost(kind), cost);
         if self.terrain.set_cost(kind, cost)? {
-            self.repriced = self.record_everywhere(change, u64::from(cost.to_bits()) << 8 | u64::from(kind));
+            self.repriced =
+                self.record_everywhere(change, u64::from(cost.to_bits()) << 8 | u64::from(kind));
         }
         Ok(())
     }
@@ -114,25 +133,45 @@ impl<const D: usize> Graph<D> {
 
     /// Checks and keeps a waypoint, which has yet to be given a node and be indexed.
     pub(super) fn store_waypoint(&mut self, waypoint: Waypoint<D>) -> Result<WaypointId> {
-        checked("the position", waypoint.position)?;
-        let name = waypoint.name.clone();
-        if let Some(name) = name.as_ref().filter(|name| self.names.contains_key(*name)) {
-            return Err(Error::invalid(format!("another waypoint is already named {name:?}")));
-        }
+        self.check_waypoint(&waypoint)?;
         let node = self.network.vacant.last().map_or(self.network.nodes.len() as u32, |&node| node);
         let id = self.store.waypoints.insert(Placed { waypoint, node, changed: 0 });
-        self.store.waypoints[id].changed = self.record_waypoint(id, Effect::Opens);
-        self.names.extend(name.map(|name| (name, id)));
+        self.enrol_waypoint(id);
         Ok(id)
+    }
+
+    pub(super) fn check_waypoint(&self, waypoint: &Waypoint<D>) -> Result<()> {
+        checked("the position", waypoint.position)?;
+        match waypoint.name.as_ref().filter(|name| self.names.contains_key(*name)) {
+            Some(name) => {
+                Err(Error::invalid(format!("another waypoint is already named {name:?}")))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn enrol_waypoint(&mut self, id: WaypointId) {
+        self.store.waypoints[id].changed = self.record_waypoint(id, Effect::Opens);
+        self.names.extend(self.store.waypoints[id].waypoint.name.clone().map(|name| (name, id)));
     }
 
     /// Checks and keeps a link, which has yet to be strung and indexed.
     pub(super) fn store_link(&mut self, link: Link) -> Result<LinkId> {
+        let id = self.store.links.insert(Strung { link: self.checked_link(link)?, changed: 0 });
+        self.enrol_link(id);
+        Ok(id)
+    }
+
+    pub(super) fn checked_link(&self, link: Link) -> Result<Link> {
         self.placed(link.from).and(self.placed(link.to))?;
         let cost = link.cost.map(|cost| checked_size("the cost", cost + 0.0)).transpose()?;
+        Ok(Link { cost, ..link })
+    }
+
+    pub(super) fn enrol_link(&mut self, id: LinkId) {
+        let link = self.store.links[id].link;
         self.terrain.recount(link.kind, 1);
-        let changed = self.record_link(link, Effect::Opens);
-        Ok(self.store.links.insert(Strung { link: Link { cost, ..link }, changed }))
+        self.store.links[id].changed = self.record_link(link, Effect::Opens);
     }
 
     /// Adds a new link's edges.
@@ -202,9 +241,14 @@ impl<const D: usize> Graph<D> {
     fn record_link(&mut self, link: Link, effect: Effect) -> u64 {
         let [from, to] = self.store.positions(&link).map(|position| {
             let [x, y, _] = inward(position);
-            Change { bounds: [[x, y]; 2], closes: effect == Effect::Closes, opens: effect == Effect::Opens }
+            Change {
+                bounds: [[x, y]; 2],
+                closes: effect == Effect::Closes,
+                opens: effect == Effect::Opens,
+            }
         });
-        let rules = u64::from(link.kind) << 2 | u64::from(link.one_way) << 1 | u64::from(link.enabled);
+        let rules =
+            u64::from(link.kind) << 2 | u64::from(link.one_way) << 1 | u64::from(link.enabled);
         let detail = u64::from((self.store.cost(&link) as f32).to_bits()) << 10 | rules;
         self.journal.record(from.join(to), detail, self.store.ends(&link).map(|end| end.node));
         self.version().count

@@ -223,13 +223,17 @@ impl<const D: usize> GraphSearch<D> {
                 && !(change.opens && self.kinds != graph.terrain.in_use_bits())
         };
         self.bounds == [graph.network.overshoot, graph.network.least_rate]
-            && graph.journal.entries_since(self.path.version).is_some_and(|mut all| all.all(is_elsewhere))
+            && graph
+                .journal
+                .entries_since(self.path.version)
+                .is_some_and(|mut all| all.all(is_elsewhere))
             && self.has_same_ramps(graph)
     }
 
     fn has_same_ramps(&self, graph: &Graph<D>) -> bool {
         let ramps = || self.on.iter().chain(&self.off);
-        let (waypoints, links) = (ramps().map(|ramp| ramp.waypoint), ramps().filter_map(Ramp::link));
+        let (waypoints, links) =
+            (ramps().map(|ramp| ramp.waypoint), ramps().filter_map(Ramp::link));
         graph.is_unchanged_since(self.path.version, waypoints, links)
     }
 
@@ -241,7 +245,10 @@ impl<const D: usize> GraphSearch<D> {
             return Ok(());
         }
         if self.path.version.count >= graph.version().count || !self.has_same_ramps(graph) {
-            return Err(Error::new(ErrorKind::Stale, "the graph has changed under the search; begin it again"));
+            return Err(Error::new(
+                ErrorKind::Stale,
+                "the graph has changed under the search; begin it again",
+            ));
         }
         self.price(graph);
         self.restarts += u32::from(is_suspended);

@@ -6,7 +6,11 @@ use super::{
     network::{Edge, Network},
     survey::Adjacency,
 };
-use crate::{Change, Error, Kind, Result, geometry::coordinates::distance, ids::stale, journal::Journal, terrain::Terrain};
+use crate::{
+    Change, Error, Kind, Result, geometry::coordinates::distance, ids::stale, journal::Journal,
+    terrain::Terrain,
+};
+use serde::{Deserialize, Serialize};
 use slotmap::SlotMap;
 use std::collections::BTreeMap;
 
@@ -28,22 +32,25 @@ pub struct Graph<const D: usize> {
     pub(super) repriced: u64,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Store<const D: usize> {
     pub waypoints: SlotMap<WaypointId, Placed<D>>,
     pub links: SlotMap<LinkId, Strung>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Placed<const D: usize> {
     pub waypoint: Waypoint<D>,
+    #[serde(skip)]
     pub node: u32,
+    #[serde(skip)]
     pub changed: u64,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(super) struct Strung {
     pub link: Link,
+    #[serde(skip)]
     pub changed: u64,
 }
 
@@ -141,7 +148,10 @@ impl<const D: usize> Graph<D> {
     /// short cuts slow searches down until it is called. It costs as much as searching the whole
     /// graph about twenty times.
     pub fn refresh(&mut self) {
-        self.record_everywhere(Change { bounds: Change::EVERYWHERE, closes: false, opens: false }, 0);
+        self.record_everywhere(
+            Change { bounds: Change::EVERYWHERE, closes: false, opens: false },
+            0,
+        );
         let store = &self.store;
         (self.near_waypoints, self.near_links) = rayon::join(
             || {

@@ -1,6 +1,7 @@
 //! What a graph is made of.
 
 use crate::{Kind, ids::handles};
+use serde::{Deserialize, Serialize};
 
 handles! {
     /// Names a waypoint of one graph, until it is removed.
@@ -8,9 +9,10 @@ handles! {
 }
 
 /// A place that paths go through.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Waypoint<const D: usize> {
     /// In 3D, Y is up.
+    #[serde(with = "serde_arrays")]
     pub position: [f32; D],
     /// No two waypoints of a graph have the same name.
     pub name: Option<String>,
@@ -43,7 +45,7 @@ impl<const D: usize> Waypoint<D> {
 /// A way between two waypoints. Its ends are handles, or indices for [`Graph::from_parts`].
 ///
 /// [`Graph::from_parts`]: super::Graph::from_parts
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Link<Id = WaypointId> {
     /// Where it starts.
     pub from: Id,

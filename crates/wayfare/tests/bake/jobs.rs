@@ -2,11 +2,7 @@
 
 use crate::scenes::*;
 use std::{ops::ControlFlow, sync::Mutex};
-use wayfare::{
-    ErrorKind,
-    bake::{Progress, Settings},
-    save,
-};
+use wayfare::{ErrorKind, Progress, bake::Settings, save};
 
 fn town() -> (Scene, Settings) {
     let (mut scene, mut random) = (Scene::placed(13.0, [0.0; 3]), fastrand::Rng::with_seed(9));

@@ -111,7 +111,7 @@ fn a_search_ends_though_the_grid_changes_on_every_frame() {
     let query = GridQuery { algorithm: Algorithm::Dijkstra, ..GridQuery::default() };
     search.begin(&grid, [0, 0], [299, 0], &query).unwrap();
     let ended = (0..20).position(|frame| {
-        grid.set_kind([frame, 299], WALL).unwrap();
+        grid.set_kind([frame, 2], WALL).unwrap();
         search.resume(&grid, 100).unwrap().status == Status::Complete
     });
     assert!(ended.is_some_and(|frame| frame > 5));

@@ -5,6 +5,8 @@ mod edits;
 mod errors;
 mod fields;
 mod memory;
+mod obstacles;
 mod oracle;
 mod paths;
 mod smoothing;
+mod touched;

@@ -10,7 +10,7 @@ fn edit<const D: usize>(rng: &mut fastrand::Rng, graph: &mut Graph<D>) {
     let (waypoints, link) = (ids(graph), rng.choice(graph.links()).map(|(id, _)| id));
     let [a, b] = [(); 2].map(|()| waypoints[rng.usize(..waypoints.len())]);
     let nudged = position(graph, a).map(|value| value + 6.0 * (rng.f32() - 0.5));
-    match (rng.u8(..10), link) {
+    match (rng.u8(..11), link) {
         (0, _) if waypoints.len() > 2 => graph.remove_waypoint(a),
         (1, _) => graph.move_waypoint(a, nudged),
         (2, _) => graph.move_waypoint(a, any_position::<D>(rng)),
@@ -18,6 +18,7 @@ fn edit<const D: usize>(rng: &mut fastrand::Rng, graph: &mut Graph<D>) {
         (4, Some(link)) => graph.remove_link(link),
         (5, Some(link)) => graph.enable_link(link, rng.bool()),
         (6, _) => graph.add_link(any_link(rng, a, b)).map(drop),
+        (8, Some(link)) => graph.set_link(link, any_link(rng, a, b)),
         (7, _) => graph.set_cost(2, 0.5 + rng.f32()),
         _ => graph
             .add_waypoint(Waypoint::at(nudged))
@@ -144,6 +145,29 @@ fn a_path_knows_whether_an_edit_touched_it() {
         outcomes[usize::from(graph.is_current(&path))] += 1;
     }
     assert!(outcomes.iter().all(|&count| count > 30));
+}
+
+#[test]
+fn a_search_that_goes_on_through_edits_is_right_for_the_last_graph() {
+    let mut outcomes = [0; 2];
+    for seed in 0..1500 {
+        let mut rng = fastrand::Rng::with_seed(seed);
+        let (mut graph, mut search) = (random_graph::<2>(&mut rng), GraphSearch::new());
+        let (from, to) = (ids(&graph)[0], ids(&graph)[1]);
+        search.begin(&graph, from, to, &GraphQuery::default()).unwrap();
+        while let Ok(path) = search.resume(&graph, 2) {
+            if path.status != Status::OutOfBudget {
+                let prices = [Some(1.0), Some(1.0), Some(graph.cost(2).into())];
+                let cheapest = dijkstra(&graph, from, prices).get(&to).copied();
+                assert_eq!(path.status == Status::Complete, cheapest.is_some(), "seed {seed}");
+                assert_close(path.cost, cheapest.unwrap_or(path.cost));
+                break;
+            }
+            edit(&mut rng, &mut graph);
+            outcomes[usize::from(search.is_current(&graph))] += 1;
+        }
+    }
+    assert!(outcomes.iter().all(|&count| count > 300), "{outcomes:?}");
 }
 
 #[test]
