@@ -1,4 +1,4 @@
-//! The cells round an edit, which a suspended search must not have relied on.
+//! The cells round an edit.
 
 use super::{Cell, Grid, lattice::Point, steps::StepSearch};
 use crate::Change;
@@ -21,10 +21,13 @@ impl Block {
         Point::new(x, -y)
     }
 
-    pub fn is_reached(self, grid: &Grid, search: &StepSearch) -> bool {
+    pub fn cells(self) -> impl Iterator<Item = Cell> {
         let Self([first, last]) = self;
-        let cells = (first[1]..=last[1]).flat_map(|y| (first[0]..=last[0]).map(move |x| [x, y]));
-        let mut points = cells.filter_map(|cell| grid.cells.lattice.point(cell));
+        (first[1]..=last[1]).flat_map(move |y| (first[0]..=last[0]).map(move |x| [x, y]))
+    }
+
+    pub fn is_reached(self, grid: &Grid, search: &StepSearch) -> bool {
+        let mut points = self.cells().filter_map(|cell| grid.cells.lattice.point(cell));
         points.any(|point| search.nodes.get(point.node()).is_some())
     }
 }

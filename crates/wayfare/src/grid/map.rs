@@ -22,12 +22,11 @@ pub const WALL: Kind = Kind::MAX;
 pub const MAX_SIDE: u32 = 16_384;
 
 /// A map of square or hexagonal cells, each a [`WALL`] or a kind of terrain.
-#[derive(Clone)]
 pub struct Grid {
-    size: [u32; 2],
-    moves: Moves,
-    origin: [f32; 2],
-    spacing: [f32; 2],
+    pub(super) size: [u32; 2],
+    pub(super) moves: Moves,
+    pub(super) origin: [f32; 2],
+    pub(super) spacing: [f32; 2],
     pub(crate) terrain: Terrain,
     pub(crate) journal: Journal,
     pub(super) overlay: Overlay,

@@ -38,6 +38,7 @@ mod rules;
 mod saved;
 mod sight;
 mod smooth;
+mod snapshot;
 mod steps;
 mod targets;
 mod unit;

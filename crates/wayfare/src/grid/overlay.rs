@@ -152,9 +152,8 @@ impl Grid {
 
     /// Finds the cells of every shape anew, as when the grid has been moved under them.
     pub(super) fn lay_shapes(&mut self) {
-        for (cell, cover) in std::mem::take(&mut self.overlay.covers) {
-            self.show(cell, cover.ground);
-        }
+        let cells: Vec<Cell> = self.overlay.covers.keys().copied().collect();
+        self.recover(&cells, |cover| (cover.obstacles, cover.areas) = (0, Vec::new()));
         let shapes = std::mem::take(&mut self.overlay.shapes);
         for footprint in shapes.obstacles.values() {
             self.swap(None, Some(self.obstacle_patch(footprint)));

@@ -131,3 +131,24 @@ fn a_suspended_search_sees_an_edit() {
     assert!(search.resume(&grid, u64::MAX).is_err());
     assert!(search.resume(&Grid::new(2, 2, Moves::Eight).unwrap(), u64::MAX).is_err());
 }
+
+#[test]
+fn an_old_snapshot_is_brought_up_to_date() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let mut model = Model::open([160, 160], Moves::Eight);
+    let mut grid = model.grid();
+    let mut snapshots = [grid.clone(), grid.clone(), Grid::new(160, 160, Moves::Four).unwrap()];
+    for turn in 0..12 {
+        for _ in 0..[3, 3, 3, 3, 2000][turn % 5] {
+            let cell = model.any_cell(&mut rng);
+            model.set(cell, WALL);
+            grid.set_kind(cell, WALL).unwrap();
+        }
+        grid.set_cost(FLOOR, 1.0 + turn as f32).unwrap();
+        model.prices[usize::from(FLOOR)] = Some(1.0 + turn as f64);
+        let snapshot = &mut snapshots[turn % 3];
+        snapshot.clone_from(&grid);
+        assert_eq!(snapshot.version(), grid.version());
+        check_islands(&mut rng, &model, snapshot);
+    }
+}
