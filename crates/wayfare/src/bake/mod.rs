@@ -25,6 +25,7 @@ mod settings;
 mod shape;
 mod solids;
 mod tile;
+mod tiling;
 mod transform;
 
 pub use face::split_face;
