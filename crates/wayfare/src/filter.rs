@@ -17,7 +17,7 @@ const COSTS: std::ops::RangeInclusive<f32> = 0.001..=1e6;
 /// let cart = Filter::new().with_cost(mud, 8.0)?.forbid(water);
 /// # Ok::<(), wayfare::Error>(())
 /// ```
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub struct Filter {
     /// Sorted by kind; `None` forbids.
     prices: Vec<(Kind, Option<f32>)>,
@@ -58,6 +58,12 @@ impl Filter {
     /// The cost of a kind that the map prices at `map_cost`, or `None` if it is forbidden.
     pub(crate) fn price(&self, kind: Kind, map_cost: f32) -> Option<f32> {
         self.position(kind).map_or(Some(map_cost), |index| self.prices[index].1)
+    }
+
+    /// Checks the costs of a filter that has been loaded.
+    pub(crate) fn check(&self) -> Result<()> {
+        let mut costs = self.prices.iter().filter_map(|&(kind, price)| Some((kind, price?)));
+        costs.try_for_each(|(kind, cost)| checked_cost(kind, cost).map(drop))
     }
 
     /// Copies `other` into this filter's memory, for a search that outlives its query.

@@ -6,11 +6,13 @@
 //! | [`navmesh`] | Free movement over polygons, in 2D or on several storeys |
 //! | [`bake`] | Making a navmesh from a 3D level |
 //! | [`waypoints`] | Graphs of places and the links between them |
+//! | [`crowd`] | Agents that walk on any of these, and avoid each other |
 //! | [`save`] | Any of these to bytes and back |
 //!
 //! Each map has a `find_path` that needs no set-up. Maps are `Send + Sync`, and queries take `&self`.
 
 pub mod bake;
+pub mod crowd;
 pub mod grid;
 pub mod navmesh;
 pub mod save;
@@ -26,6 +28,7 @@ mod geometry;
 mod ids;
 mod index;
 mod journal;
+mod map;
 mod progress;
 mod search;
 mod sight;
@@ -37,6 +40,7 @@ pub use filter::{Filter, Kind};
 pub use footprint::{Footprint, MAX_CORNERS, Outline};
 pub use ids::{AreaId, LinkId, ObstacleId};
 pub use journal::{Change, Version};
+pub use map::Walkable;
 pub use progress::Progress;
 pub use sight::Sight;
 pub use status::Status;

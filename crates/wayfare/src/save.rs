@@ -9,7 +9,9 @@
 //! # Ok::<(), wayfare::Error>(())
 //! ```
 
-use crate::{Error, ErrorKind, Result, grid::Grid, navmesh::NavMesh, waypoints::Graph};
+use crate::{
+    Error, ErrorKind, Result, crowd::Crowd, grid::Grid, navmesh::NavMesh, waypoints::Graph,
+};
 use serde::{Serialize, de::DeserializeOwned};
 
 /// The first bytes of every saved map.
@@ -68,6 +70,10 @@ kinds! {
     3 => Graph2(Graph<2>),
     /// A waypoint graph in 3D.
     4 => Graph3(Graph<3>),
+    /// A crowd in 2D, without its map.
+    5 => Crowd2(Crowd<2>),
+    /// A crowd in 3D, without its map.
+    6 => Crowd3(Crowd<3>),
 }
 
 /// What [`from_bytes`] gives.

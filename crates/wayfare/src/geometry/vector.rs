@@ -4,7 +4,7 @@ use std::ops::{Add, Mul, Neg, Sub};
 
 /// Maps store `f32` and compute in `f64`. Differences of stored points are then exact, and since
 /// rounding keeps order, [`Vec2::cross`] of two of them never has the wrong sign.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, serde::Serialize, serde::Deserialize)]
 pub(crate) struct Vec2 {
     pub(crate) x: f64,
     pub(crate) y: f64,

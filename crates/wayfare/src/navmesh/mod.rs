@@ -32,6 +32,7 @@ mod surface;
 mod sweep;
 mod walk;
 mod walkable;
+mod walker;
 
 pub use input::{AgentSize, Layer, Link, Tile};
 pub use inspect::Polygon;

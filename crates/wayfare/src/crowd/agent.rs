@@ -1,0 +1,346 @@
+//! All that is kept of one agent.
+
+use super::{
+    AgentSettings, EventKind, State, WhenIdle,
+    claim::{Claim, Standing, Ticket},
+    neighbours::{Bearing, Presence, Role},
+    routes::{Bend, Span},
+};
+use crate::{
+    Filter,
+    geometry::{
+        Vec2,
+        coordinates::{Point, distance},
+    },
+    map::{Body, Post, Spot},
+};
+use serde::{Deserialize, Serialize};
+
+/// By default, top speed is reached in this part of a second.
+const BRISKNESS: f64 = 4.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Errand {
+    #[default]
+    None,
+    /// It is on its way to its destination.
+    Going,
+    /// It is on its way back to its anchor, having made way.
+    Returning,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Footing {
+    #[default]
+    Ground,
+    /// From the route's last corner to its next.
+    Link,
+    OffMap,
+    /// It is an obstacle that the game moves, and has nothing to do with the map.
+    Carried,
+}
+
+/// What an agent asks of the planner. A greater one does for a lesser.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) enum Want {
+    #[default]
+    Nothing,
+    /// Its route is good, but there may be a shorter one.
+    Shortcut,
+    /// A way back to its route, of which it has lost sight.
+    Mending,
+    Route,
+}
+
+/// A route, and how far along it the agent is.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Progress {
+    /// Empty while there is no route.
+    pub(super) span: Span,
+    /// The corner that it heads for: its number, a copy, and the share of top speed to take it at.
+    pub(super) next: u32,
+    pub(super) bend: Bend,
+    pub(super) ease: f32,
+    /// The point that was asked for.
+    pub(super) goal: Point,
+    pub(super) is_partial: bool,
+    /// An edit may have cut it.
+    pub(super) is_doubtful: bool,
+    /// How much longer than this one a route could be and still be cheaper.
+    pub(super) slack: f32,
+    /// The least that has remained, and the seconds since that fell.
+    pub(super) best: f32,
+    pub(super) stalled: f32,
+}
+
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Request {
+    pub(super) want: Want,
+    /// What it waits in a queue for.
+    pub(super) queued: Want,
+    pub(super) is_served: bool,
+    /// Changing this voids its place in a queue, and any search under way.
+    pub(super) number: u32,
+}
+
+/// What few agents need.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Extras {
+    pub(super) filter: Filter,
+    pub(super) patrol: Vec<Point>,
+    pub(super) patrol_next: u32,
+    /// Those who would not let it pass on the way to this destination.
+    pub(super) posts: Vec<Post>,
+}
+
+/// What has happened to an agent that the crowd has yet to deal with, as bits.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct News(u16);
+
+impl News {
+    pub(super) const WANTS_PLAN: Self = Self(1 << 8);
+    pub(super) const WANTS_LINK: Self = Self(1 << 9);
+    pub(super) const ENDED_ROUTE: Self = Self(1 << 10);
+
+    pub(super) fn add(&mut self, news: impl Into<Self>) {
+        self.0 |= news.into().0;
+    }
+
+    pub(super) fn has(self, news: impl Into<Self>) -> bool {
+        self.0 & news.into().0 != 0
+    }
+
+    pub(super) fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+}
+
+impl From<EventKind> for News {
+    fn from(kind: EventKind) -> Self {
+        Self(1 << kind as u16)
+    }
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Agent {
+    /// Odd while the slot is in use.
+    pub(super) version: u32,
+    pub(super) settings: AgentSettings,
+    pub(super) spot: Spot,
+    /// Whether the map, as it is now, has found `spot`.
+    pub(super) is_located: bool,
+    pub(super) footing: Footing,
+    /// While it is off the map, the nearest place that is on it.
+    pub(super) landing: Option<Spot>,
+    /// Where the game has put it since the last step.
+    pub(super) moved_to: Option<Point>,
+    /// The height of its feet, which follows the floor's no faster than it can walk.
+    pub(super) height: f32,
+    pub(super) rise: f32,
+    /// The recent slope of its track.
+    pub(super) grade: f32,
+    pub(super) velocity: Vec2,
+    pub(super) heading: [f32; 2],
+
+    pub(super) destination: Option<Point>,
+    pub(super) errand: Errand,
+    pub(super) is_stopped: bool,
+    /// How it rests: idle, arrived or at a partial end.
+    pub(super) outcome: State,
+    pub(super) is_stuck: bool,
+    pub(super) route: Progress,
+    pub(super) request: Request,
+    pub(super) news: News,
+
+    /// Where it rests.
+    pub(super) anchor: Point,
+    /// It has been told to rest, and is still slowing down.
+    pub(super) is_coasting: bool,
+    /// At the end of a partial route, how far that was from the destination.
+    pub(super) shortfall: f32,
+    /// It shares its destination with others, so any place among them will do.
+    pub(super) is_gathered: bool,
+    /// The seconds since it last made way, and the times that it has set out to return since a
+    /// walker disturbed it.
+    pub(super) calm: f32,
+    pub(super) returns: u8,
+
+    /// The seconds until it next looks ahead.
+    pub(super) look_in: f32,
+    /// Whether it may have lost sight of its next corner.
+    pub(super) has_strayed: bool,
+    /// The heading that it has chosen, to pass others.
+    pub(super) dodge: u8,
+    pub(super) course: Bearing,
+    pub(super) ticket: Ticket,
+    /// What it has won by having nowhere to make way to, and the seconds that it has been so.
+    pub(super) bid: Claim,
+    pub(super) pinned: f32,
+    /// The seconds that it has stood waiting.
+    pub(super) waited: f32,
+    /// How many tickets it has had on this errand. Each makes it more patient.
+    pub(super) tickets: u8,
+    /// The tick before which it will not plan round those who hold their places again.
+    pub(super) next_detour: u64,
+
+    pub(super) extras: Option<Box<Extras>>,
+}
+
+impl Agent {
+    pub(super) fn is_alive(&self) -> bool {
+        self.version % 2 == 1
+    }
+
+    #[inline(always)]
+    pub(super) fn body(&self) -> Body<'_> {
+        let filter = self.extras.as_ref().map_or(Filter::NONE, |extras| &extras.filter);
+        Body { radius: self.settings.radius, filter }
+    }
+
+    pub(super) fn posts(&self) -> &[Post] {
+        self.extras.as_ref().map_or(&[], |extras| &extras.posts)
+    }
+
+    pub(super) fn is_patrolling(&self) -> bool {
+        self.errand == Errand::Going
+            && self.extras.as_ref().is_some_and(|extras| !extras.patrol.is_empty())
+    }
+
+    #[inline(always)]
+    pub(super) fn speed(&self) -> f64 {
+        self.settings.speed.into()
+    }
+
+    /// The length by which all nearness is judged: its radius, unless it is a point.
+    #[inline(always)]
+    pub(super) fn scale(&self) -> f64 {
+        let AgentSettings { radius, speed, .. } = self.settings;
+        f64::from(if radius > 0.0 { radius } else { (speed * 0.125).max(1e-3) })
+    }
+
+    /// The time by which all patience is judged: the seconds in which it walks its own width.
+    #[inline(always)]
+    pub(super) fn pace(&self) -> f32 {
+        (2.0 * self.scale() as f32 / self.settings.speed).clamp(0.1, 2.0)
+    }
+
+    #[inline(always)]
+    pub(super) fn acceleration(&self) -> f64 {
+        self.settings.acceleration.map_or(self.speed() * BRISKNESS, |rate| rate.min(1e18).into())
+    }
+
+    /// How fast it changes its velocity to keep out of someone's way.
+    #[inline(always)]
+    pub(super) fn agility(&self) -> f64 {
+        self.acceleration().max(self.speed() * 2.0 / f64::from(self.pace()))
+    }
+
+    pub(super) fn point(&self) -> Point {
+        let [x, y] = self.spot.at.to_f32();
+        [x, y, self.height]
+    }
+
+    #[inline(always)]
+    pub(super) fn has_route(&self) -> bool {
+        self.route.span.len > 0
+    }
+
+    #[inline(always)]
+    pub(super) fn is_walking(&self) -> bool {
+        self.errand != Errand::None && self.has_route() && !self.is_stopped
+    }
+
+    #[inline(always)]
+    pub(super) fn is_fixed(&self) -> bool {
+        self.settings.speed == 0.0
+            || self.settings.when_idle == WhenIdle::Hold && !self.is_walking()
+    }
+
+    /// Where its errand leads.
+    pub(super) fn goal(&self) -> Option<Point> {
+        match self.errand {
+            Errand::None => self.destination.filter(|_| self.outcome == State::AtPartialEnd),
+            Errand::Going => self.destination,
+            Errand::Returning => Some(self.anchor),
+        }
+    }
+
+    pub(super) fn remaining(&self) -> f32 {
+        match (self.errand, self.has_route()) {
+            (Errand::Going, true) => {
+                distance(self.point(), self.route.bend.point) as f32 + self.route.bend.rest
+            }
+            (Errand::Going, false) => f32::INFINITY,
+            _ => 0.0,
+        }
+    }
+
+    pub(super) fn state(&self) -> State {
+        match self.footing {
+            Footing::Link => State::OnLink,
+            Footing::OffMap => State::OffMap,
+            _ if self.errand != Errand::Going => self.outcome,
+            _ if self.is_stopped => State::Idle,
+            _ if !self.has_route() => State::Planning,
+            _ if self.is_stuck => State::Stuck,
+            _ => State::Moving,
+        }
+    }
+
+    pub(super) fn ask_for(&mut self, want: Want) {
+        if want > self.request.want {
+            self.request.want = want;
+            self.news.add(News::WANTS_PLAN);
+        }
+    }
+
+    /// Withdraws whatever it has asked of the planner.
+    pub(super) fn withdraw(&mut self) {
+        self.request =
+            Request { number: self.request.number.wrapping_add(1), ..Request::default() };
+    }
+
+    #[inline(always)]
+    pub(super) fn role(&self) -> Role {
+        match self.footing {
+            _ if !self.settings.avoids => Role::Absent,
+            Footing::Link | Footing::OffMap => Role::Gliding,
+            _ if self.is_fixed() => Role::Fixed,
+            _ if self.is_walking() => Role::Walking,
+            _ => Role::Resting,
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn own_claim(&self, role: Role) -> Claim {
+        let (standing, priority, ticket) = match role {
+            Role::Fixed | Role::Gliding => (Standing::Unyielding, u8::MAX, Ticket::default()),
+            Role::Walking if self.errand == Errand::Going => {
+                (Standing::Walking, self.settings.priority, self.ticket)
+            }
+            Role::Walking => (Standing::Returning, 0, self.ticket),
+            Role::Resting | Role::Absent => (Standing::Resting, 0, Ticket::default()),
+        };
+        Claim::new(standing, priority, ticket).max(self.bid)
+    }
+
+    /// How others see it, unless it is pushing or being pushed.
+    #[inline(always)]
+    pub(super) fn presence(&self, index: u32) -> Presence {
+        let role = self.role();
+        Presence {
+            at: self.spot.at,
+            velocity: self.velocity.to_f32(),
+            intent: [0.0; 2],
+            claim: self.own_claim(role),
+            radius: self.settings.radius,
+            span: [self.height, self.height + self.settings.height * 0.9],
+            index,
+            wish: Bearing::default(),
+            course: self.course,
+            role,
+            is_asleep: false,
+            is_settled: self.errand == Errand::None && self.outcome != State::Idle,
+        }
+    }
+}

@@ -1,0 +1,146 @@
+//! Looking ahead: a walker tries a fan of headings against where the others are going, and takes
+//! the one that passes them with the least detour (after Moussaïd et al., 2011).
+
+use super::{
+    follow::Wish,
+    neighbours::{Presence, Role},
+    turn::Turn,
+};
+use crate::{geometry::Vec2, map::Navigator};
+use wide::f32x4;
+
+/// Straight on, then by turns to the right and the left: 4, 9, 15, 23, 33, 46, 62 and 80 degrees.
+const COS: [f32; 16] = [
+    1.0, 0.997_564, 0.997_564, 0.987_688, 0.987_688, 0.965_926, 0.965_926, 0.920_505, 0.920_505,
+    0.838_671, 0.838_671, 0.694_658, 0.694_658, 0.469_472, 0.469_472, 0.173_648,
+];
+const SIN: [f32; 16] = [
+    0.0, -0.069_756, 0.069_756, -0.156_434, 0.156_434, -0.258_819, 0.258_819, -0.390_731,
+    0.390_731, -0.544_639, 0.544_639, -0.719_34, 0.719_34, -0.882_948, 0.882_948, -0.984_808,
+];
+/// How far ahead it looks, in its radii.
+const SIGHT: f64 = 10.0;
+/// How far apart it likes to pass, as a share of the sum of the radii.
+const BERTH: f32 = 1.25;
+/// What it costs to change heading, beside the detour.
+const STEADINESS: f32 = 0.5;
+
+type Fan = [f32x4; 4];
+
+fn fan(values: &[f32; 16]) -> Fan {
+    std::array::from_fn(|part| {
+        f32x4::from(std::array::from_fn::<_, 4, _>(|lane| values[4 * part + lane]))
+    })
+}
+
+impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
+    #[inline(always)]
+    pub(super) fn dodged(&self, wish: Wish) -> Vec2 {
+        if self.agent.dodge == 0 {
+            wish.toward * wish.speed
+        } else {
+            turned(wish.toward, self.agent.dodge) * wish.speed
+        }
+    }
+
+    pub(super) fn choose_dodge(&mut self, wish: Wish) {
+        let scale = self.agent.scale();
+        let sight = (SIGHT * scale).min(wish.left).min(wish.distance + 4.0 * scale);
+        let dangers = if sight > scale { self.dangers(wish, sight) } else { None };
+        let Some(dangers) = dangers else {
+            self.agent.dodge = 0;
+            return;
+        };
+        let old = usize::from(self.agent.dodge) % 16;
+        let mut costs: [f32; 16] = std::array::from_fn(|heading| {
+            let (cos, sin) = (COS[heading], SIN[heading]);
+            let detour = (1.0 - cos) * if sin > 0.0 { 1.3 } else { 1.0 };
+            detour
+                + STEADINESS * (1.0 - cos * COS[old] - sin * SIN[old])
+                + dangers[heading / 4].as_array()[heading % 4]
+        });
+        self.agent.dodge = 0;
+        for _ in 0..3 {
+            let best = (0..16)
+                .fold(0, |best, heading| if costs[heading] < costs[best] { heading } else { best });
+            if best == 0
+                || self.has_room(turned(wish.toward, best as u8) * (2.0 * scale).min(sight))
+            {
+                self.agent.dodge = best as u8;
+                return;
+            }
+            costs[best..].iter_mut().step_by(2).for_each(|cost| *cost = f32::INFINITY);
+        }
+    }
+
+    fn has_room(&self, offset: Vec2) -> bool {
+        let (from, to) = (self.agent.spot, self.agent.spot.at + offset);
+        self.scene.map.slide(self.agent.body(), from, to, from.height).at == to
+    }
+
+    /// For each heading, how badly and how soon it meets the worst of the others. Lengths are in
+    /// units of `sight`, and times in the time that it takes to walk so far.
+    fn dangers(&self, wish: Wish, sight: f64) -> Option<Fan> {
+        let (me, ahead) = (self.me, wish.toward);
+        let local = |vector: Vec2, unit: f64| {
+            [vector.dot(ahead) * unit, ahead.cross(vector) * unit].map(|part| part as f32)
+        };
+        let (per_length, per_speed) = (1.0 / sight, 1.0 / self.agent.speed());
+        let (centre, reach) = (me.at + ahead * (0.6 * sight), 0.8 * sight);
+        let (cos, sin, mut dangers, mut is_any) = (fan(&COS), fan(&SIN), [f32x4::ZERO; 4], false);
+        self.scene.neighbours.visit(
+            centre,
+            reach + self.scene.neighbours.widest_common(),
+            |others| {
+                for other in others {
+                    let (offset, reach) = (other.at - centre, reach + f64::from(other.radius));
+                    if offset.dot(offset) > reach * reach
+                        || other.index == me.index
+                        || D == 3 && !me.is_level_with(other)
+                    {
+                        continue;
+                    }
+                    let ([x, y], [u, v]) = (
+                        local(other.at - me.at, per_length),
+                        local(other.velocity.into(), per_speed),
+                    );
+                    let berth = (me.radius + other.radius) * BERTH * per_length as f32;
+                    // Seeing oncomers a little to the left makes both keep right.
+                    let y = y - u.min(0.0) * 0.15 * berth;
+                    let per_area = 1.0 / (berth * berth).min(x * x + y * y).max(1e-12);
+                    let weight = self.weight_of(other);
+                    for part in 0..4 {
+                        let (wx, wy) = (cos[part] - u, sin[part] - v);
+                        let when = ((wx * x + wy * y) / (wx * wx + wy * wy + 1e-6))
+                            .fast_max(f32x4::ZERO)
+                            .fast_min(f32x4::ONE);
+                        let (mx, my) = (wx * when - x, wy * when - y);
+                        let (depth, soon) =
+                            (f32x4::ONE - (mx * mx + my * my) * per_area, f32x4::ONE - when * 0.7);
+                        dangers[part] = dangers[part].fast_max(depth * soon * soon * weight);
+                    }
+                    is_any = true;
+                }
+            },
+        );
+        is_any.then_some(dangers)
+    }
+
+    /// How much it minds meeting another.
+    #[inline(always)]
+    fn weight_of(&self, other: &Presence) -> f32 {
+        let (me, agent) = (self.me, &*self.agent);
+        match other.role {
+            Role::Fixed | Role::Gliding => 2.0,
+            _ if agent.route.stalled > 2.0 * agent.pace() => 0.0,
+            Role::Walking if me.claim.outranks(other.claim) => 0.02,
+            Role::Walking if me.course.unit().dot(other.course.unit()) > 0.5 => 0.3,
+            _ => 1.0,
+        }
+    }
+}
+
+fn turned(toward: Vec2, heading: u8) -> Vec2 {
+    let heading = usize::from(heading) % 16;
+    toward * f64::from(COS[heading]) + toward.left() * f64::from(SIN[heading])
+}

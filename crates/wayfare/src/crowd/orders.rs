@@ -1,0 +1,197 @@
+//! What a game can tell an agent. Orders are cheap: the work is done in the next step.
+
+use super::{
+    AgentId, AgentSettings, Crowd, State,
+    agent::{Errand, Footing, Want},
+    roster::Core,
+};
+use crate::{
+    Error, Filter, Result,
+    geometry::{
+        Vec2,
+        coordinates::{Point, checked, distance},
+    },
+    map::Spot,
+};
+
+impl<const D: usize> Crowd<D> {
+    /// Sends an agent to a point, or as near as it can get. This ends a patrol. It may be called on
+    /// every frame: the agent keeps walking, and plans again once the point has moved far enough.
+    pub fn set_destination(&mut self, id: AgentId, destination: impl Into<[f32; D]>) -> Result<()> {
+        let (index, point) =
+            (self.core.walker(id)?, checked("the destination", destination.into())?);
+        self.core.end_patrol(index);
+        if self.core.agents[index].destination != Some(point) {
+            self.core.send(index, point);
+        }
+        Ok(())
+    }
+
+    /// Sends an agent round a list of points, from the first, until it gets another order.
+    pub fn patrol(&mut self, id: AgentId, points: &[[f32; D]]) -> Result<()> {
+        let index = self.core.walker(id)?;
+        let points = points.iter().map(|&point| checked("the patrol point", point));
+        let points = points.collect::<Result<Vec<Point>>>()?;
+        if points.len() < 2 {
+            return Err(Error::invalid("a patrol needs at least two points"));
+        }
+        self.core.send(index, points[0]);
+        let extras = self.core.agents[index].extras.get_or_insert_default();
+        (extras.patrol, extras.patrol_next) = (points, 0);
+        Ok(())
+    }
+
+    /// Halts an agent until [`resume`](Self::resume). It keeps its destination, and may be given
+    /// another. On a link, it first finishes crossing.
+    pub fn stop(&mut self, id: AgentId) -> Result<()> {
+        self.set_stopped(id, true)
+    }
+
+    /// Lets a stopped agent go on.
+    pub fn resume(&mut self, id: AgentId) -> Result<()> {
+        self.set_stopped(id, false)
+    }
+
+    fn set_stopped(&mut self, id: AgentId, is_stopped: bool) -> Result<()> {
+        let index = self.core.walker(id)?;
+        self.core.agents[index].is_stopped = is_stopped;
+        self.core.wake(index);
+        Ok(())
+    }
+
+    /// Takes away an agent's destination or patrol, so that it comes to rest.
+    pub fn clear(&mut self, id: AgentId) -> Result<()> {
+        let index = self.core.walker(id)?;
+        self.core.end_patrol(index);
+        let agent = &mut self.core.agents[index];
+        (agent.destination, agent.errand, agent.outcome) = (None, Errand::None, State::Idle);
+        (agent.anchor, agent.is_gathered, agent.is_coasting) = (agent.point(), false, true);
+        agent.withdraw();
+        if agent.footing != Footing::Link {
+            self.core.drop_route(index);
+        }
+        self.core.wake(index);
+        Ok(())
+    }
+
+    /// Puts an agent somewhere else at once, at rest. It keeps its destination, and plans afresh.
+    pub fn warp(&mut self, id: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
+        let (index, point) = (self.core.index(id)?, checked("the position", position.into())?);
+        self.core.drop_route(index);
+        let agent = &mut self.core.agents[index];
+        (agent.spot, agent.height, agent.anchor) = (Spot::near(point), point[2], point);
+        (agent.velocity, agent.moved_to, agent.is_located) = (Vec2::ZERO, None, false);
+        if agent.footing == Footing::Link {
+            agent.footing = Footing::Ground;
+        }
+        agent.errand = Errand::None;
+        agent.withdraw();
+        if let Some(destination) = agent.destination {
+            self.core.send(index, destination);
+        }
+        self.core.publish(index);
+        Ok(())
+    }
+
+    /// Tells where the game's physics or animation has really taken an agent, which keeps its route
+    /// and its velocity. It also moves an obstacle, or an agent on a link that the game crosses.
+    pub fn set_position(&mut self, id: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
+        let (index, point) = (self.core.index(id)?, checked("the position", position.into())?);
+        let agent = &mut self.core.agents[index];
+        agent.moved_to = (point != agent.point()).then_some(point);
+        if agent.moved_to.is_some() {
+            self.core.has_moves = true;
+            self.core.wake(index);
+        }
+        Ok(())
+    }
+
+    /// Puts an agent that is on a link at its far end, from where it walks on.
+    pub fn finish_link(&mut self, id: AgentId) -> Result<()> {
+        let index = self.core.index(id)?;
+        let agent = &mut self.core.agents[index];
+        if agent.footing != Footing::Link {
+            return Err(Error::invalid("the agent is not on a link"));
+        }
+        agent.land();
+        self.core.publish(index);
+        Ok(())
+    }
+
+    /// Changes an agent's body and habits.
+    pub fn set_agent_settings(&mut self, id: AgentId, settings: &AgentSettings) -> Result<()> {
+        let (index, settings) = (self.core.index(id)?, settings.checked()?);
+        let old = std::mem::replace(&mut self.core.agents[index].settings, settings);
+        if old.radius != settings.radius {
+            self.core.reshape(index);
+        }
+        if old != settings {
+            self.core.publish(index);
+            self.work.forget_sizes();
+        }
+        Ok(())
+    }
+
+    /// Gives an agent its own prices for terrain. To it, forbidden terrain is a wall.
+    pub fn set_filter(&mut self, id: AgentId, filter: &Filter) -> Result<()> {
+        let index = self.core.walker(id)?;
+        let agent = &mut self.core.agents[index];
+        if agent.body().filter != filter {
+            agent.extras.get_or_insert_default().filter.copy_from(filter);
+            self.core.reshape(index);
+        }
+        Ok(())
+    }
+}
+
+impl Core {
+    /// The slot of one who can take orders.
+    pub(super) fn walker(&self, id: AgentId) -> Result<usize> {
+        let index = self.index(id)?;
+        if self.agents[index].footing == Footing::Carried {
+            return Err(Error::invalid("a moving obstacle takes no orders"));
+        }
+        Ok(index)
+    }
+
+    fn end_patrol(&mut self, index: usize) {
+        if let Some(extras) = &mut self.agents[index].extras {
+            extras.patrol.clear();
+        }
+    }
+
+    pub(super) fn send(&mut self, index: usize, point: Point) {
+        if self.agents[index].errand != Errand::Going {
+            self.agents[index].withdraw();
+            if self.agents[index].footing != Footing::Link {
+                self.drop_route(index);
+            }
+        }
+        let agent = &mut self.agents[index];
+        let is_elsewhere = |old| distance(old, point) > 8.0 * agent.scale();
+        if !agent.posts().is_empty() && agent.destination.is_none_or(is_elsewhere) {
+            agent.extras.get_or_insert_default().posts.clear();
+            agent.withdraw();
+        }
+        (agent.destination, agent.errand, agent.is_gathered) = (Some(point), Errand::Going, false);
+        if !agent.has_route() || agent.has_outdated_route() {
+            agent.ask_for(Want::Route);
+        }
+        self.aims[index] = [point[0], point[1]];
+        self.planner.enqueue(index, agent);
+        self.wake(index);
+    }
+
+    /// The map is another to an agent whose radius or filter has changed.
+    fn reshape(&mut self, index: usize) {
+        let agent = &mut self.agents[index];
+        (agent.is_located, agent.route.is_doubtful) = (false, true);
+        agent.withdraw();
+        agent.try_again();
+        if agent.goal().is_some() {
+            agent.ask_for(Want::Route);
+        }
+        self.planner.enqueue(index, agent);
+        self.wake(index);
+    }
+}

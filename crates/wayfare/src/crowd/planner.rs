@@ -1,0 +1,392 @@
+//! Finds agents their routes, in turn and within a budget.
+//!
+//! The work is dealt to a number of lanes that depends on the crowd, not on the threads. A search
+//! is advanced in fixed slices, so its whole state follows from its job: a snapshot keeps the job
+//! and repeats the slices.
+
+use super::{
+    agent::{Agent, Errand, Footing, Progress, Want},
+    roster::Core,
+    routes::Routes,
+    sharing::Recent,
+};
+use crate::{
+    Status,
+    geometry::coordinates::{Point, distance},
+    map::{Corner, Navigator, Route, Spot, Trip},
+    search::after_restarts,
+};
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::{any::Any, collections::VecDeque, ops::Range};
+
+const AGENTS_PER_LANE: usize = 250;
+const MOST_LANES: usize = 8;
+/// The default budget for each agent, and the least for a crowd.
+const WORK_PER_AGENT: u64 = 2;
+const LEAST_WORK: u64 = 2000;
+/// When agents have been kept waiting for some seconds, a small crowd's budget grows to this.
+const HURRIED_WORK: u64 = 20_000;
+const HURRY_AFTER: f32 = 2.0;
+/// The work of a job, besides its search.
+const OVERHEAD: u32 = 4;
+/// A way back joins the route at least this many radii past the corner that was lost from sight.
+const REJOIN: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Entry {
+    index: u32,
+    number: u32,
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+struct Job {
+    entry: Entry,
+    from: Spot,
+    to: Point,
+    /// The corner of the old route at which the new one joins it.
+    rejoins: Option<u32>,
+    slices: u32,
+    restarts: u32,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Lane {
+    job: Option<Job>,
+    /// Work done beyond earlier budgets.
+    debt: u64,
+    spent: u64,
+    recent: Recent,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Planner {
+    /// Those who need a route, and those who might have a better one.
+    queues: [VecDeque<Entry>; 2],
+    lanes: Vec<Lane>,
+    /// The seconds for which the first queue has not been empty.
+    backlog: f32,
+}
+
+/// A lane's memory, none of which is part of a snapshot.
+#[derive(Debug, Default)]
+pub(super) struct Desk {
+    search: Option<Box<dyn Any + Send + Sync>>,
+    /// Whether the search is that of the lane's job.
+    is_current: bool,
+    route: Route,
+    /// How many entries it has taken from each queue.
+    taken: [usize; 2],
+    found: Vec<Found>,
+    corners: Vec<Corner>,
+}
+
+#[derive(Clone, Debug)]
+struct Found {
+    job: Job,
+    corners: Range<usize>,
+    is_partial: bool,
+    /// Its cost as a length of the cheapest ground.
+    worth: f64,
+}
+
+impl Planner {
+    pub(super) fn enqueue(&mut self, index: usize, agent: &mut Agent) {
+        let (is_optional, request) = (agent.request.want == Want::Shortcut, &mut agent.request);
+        let is_waiting = request.queued >= request.want.min(Want::Mending);
+        if is_waiting || request.is_served || agent.footing == Footing::Link {
+            return;
+        }
+        (request.queued, request.number) = (request.want, request.number.wrapping_add(1));
+        let entry = Entry { index: index as u32, number: request.number };
+        self.queues[usize::from(is_optional)].push_back(entry);
+    }
+
+    pub(super) fn spent(&self) -> u64 {
+        self.lanes.iter().map(|lane| lane.spent).sum()
+    }
+
+    /// Searches start again on the changed map, and shared routes are forgotten.
+    pub(super) fn note_edit(&mut self) {
+        for lane in &mut self.lanes {
+            lane.recent.clear();
+            if let Some(job) = &mut lane.job {
+                (job.slices, job.restarts) = (0, job.restarts + 1);
+            }
+        }
+    }
+
+    /// Whether a loaded planner refers only to what there is.
+    pub(super) fn fits(&self, agents: &[Agent]) -> bool {
+        self.lanes.iter().filter_map(|lane| lane.job).all(|job| {
+            agents.get(job.entry.index as usize).is_some_and(|agent| {
+                let is_void = agent.request.number != job.entry.number;
+                is_void || job.rejoins.is_none_or(|corner| corner < agent.route.span.len)
+            })
+        })
+    }
+
+    fn is_idle(&self) -> bool {
+        self.queues.iter().all(VecDeque::is_empty)
+            && self.lanes.iter().all(|lane| lane.job.is_none())
+    }
+
+    /// Takes from the front of the queues what the lanes have dealt with.
+    fn dequeue(&mut self, desks: &[Desk]) {
+        for (which, queue) in self.queues.iter_mut().enumerate() {
+            let rounds = desks.iter().map(|desk| desk.taken[which]).max().unwrap_or(0);
+            let end = (rounds * desks.len()).min(queue.len());
+            let mut kept = end;
+            for place in (0..end).rev() {
+                if place / desks.len() >= desks[place % desks.len()].taken[which] {
+                    kept -= 1;
+                    queue[kept] = queue[place];
+                }
+            }
+            queue.drain(..kept);
+        }
+    }
+}
+
+impl Core {
+    fn planning_budget(&self) -> u64 {
+        let usual = (self.agents.len() as u64 * WORK_PER_AGENT).max(LEAST_WORK);
+        let hurried = (self.planner.backlog - HURRY_AFTER).clamp(0.0, 1.0) * HURRIED_WORK as f32;
+        self.settings.planning_budget.map_or(usual.max(hurried as u64), u64::from)
+    }
+
+    pub(super) fn plan<const D: usize, M: Navigator<D>>(
+        &mut self,
+        map: &M,
+        desks: &mut Vec<Desk>,
+        seconds: f32,
+        is_parallel: bool,
+    ) {
+        let count = (self.agents.len() / AGENTS_PER_LANE).clamp(1, MOST_LANES);
+        let budget = self.planning_budget().div_ceil(count as u64);
+        let planner = &mut self.planner;
+        planner.lanes.resize_with(count, Lane::default);
+        desks.resize_with(count, Desk::default);
+        planner
+            .queues
+            .iter_mut()
+            .for_each(|queue| queue.reserve(self.agents.len().saturating_sub(queue.len())));
+        planner.backlog =
+            if planner.queues[0].is_empty() { 0.0 } else { planner.backlog + seconds };
+        if planner.is_idle() {
+            return planner.lanes.iter_mut().for_each(|lane| (lane.debt, lane.spent) = (0, 0));
+        }
+        let office = Office {
+            map,
+            agents: &self.agents,
+            routes: &self.routes,
+            queues: &planner.queues,
+            count,
+        };
+        let work = |(number, (lane, desk)): (usize, (&mut Lane, &mut Desk))| {
+            office.work(number, lane, desk, budget)
+        };
+        if is_parallel && count > 1 {
+            planner.lanes.par_iter_mut().zip(&mut *desks).enumerate().for_each(work);
+        } else {
+            planner.lanes.iter_mut().zip(&mut *desks).enumerate().for_each(work);
+        }
+        planner.dequeue(desks);
+        for (number, desk) in desks.iter_mut().enumerate() {
+            for found in &desk.found {
+                self.deliver(found, &desk.corners, &mut desk.route);
+            }
+            if let Some(job) = self.planner.lanes[number].job {
+                self.note_service(job);
+            }
+        }
+    }
+
+    /// From now on, what the agent asks for is for a later job.
+    fn note_service(&mut self, job: Job) -> bool {
+        let request = &mut self.agents[job.entry.index as usize].request;
+        let is_wanted = request.number == job.entry.number;
+        if is_wanted && !request.is_served {
+            (request.want, request.queued, request.is_served) =
+                (Want::Nothing, Want::Nothing, true);
+        }
+        is_wanted
+    }
+
+    fn deliver(&mut self, found: &Found, corners: &[Corner], joined: &mut Route) {
+        if !self.note_service(found.job) {
+            return;
+        }
+        let index = found.job.entry.index as usize;
+        let agent = &mut self.agents[index];
+        let (old, corners) = (agent.route, &corners[found.corners.clone()]);
+        let later = agent.request.want;
+        agent.withdraw();
+        match found.job.rejoins {
+            Some(_) if found.is_partial => agent.ask_for(Want::Route),
+            Some(corner) => {
+                let tail = &self.routes.get(old.span)[corner as usize..];
+                joined.clear();
+                joined.corners.extend(&corners[..corners.len() - 1]);
+                joined.corners.extend(tail.iter().map(|&bend| self.routes.corner(bend)));
+                self.routes.remove(old.span);
+                agent.take_route(&mut self.routes, &joined.corners, old);
+                agent.ask_for(if later == Want::Mending { Want::Nothing } else { later });
+            }
+            // There is no way round those who stand in the way, so it waits for them.
+            None if found.is_partial && !agent.posts().is_empty() => {
+                agent.extras.get_or_insert_default().posts.clear();
+                agent.ask_for(Want::Route);
+            }
+            None => agent.consider_route(&mut self.routes, found, corners),
+        }
+        self.planner.enqueue(index, agent);
+        self.wake(index);
+    }
+}
+
+impl Agent {
+    fn consider_route(&mut self, routes: &mut Routes, found: &Found, corners: &[Corner]) {
+        let (goal, is_partial) = (found.job.to, found.is_partial);
+        let shortfall = distance(corners[corners.len() - 1].point, goal) as f32;
+        if self.errand == Errand::None {
+            if is_partial && shortfall > self.shortfall - 0.5 * self.scale() as f32 {
+                return;
+            }
+            self.errand = Errand::Going;
+        }
+        if self.errand == Errand::Going {
+            self.shortfall = shortfall;
+        }
+        let length: f64 = corners.windows(2).map(|leg| distance(leg[0].point, leg[1].point)).sum();
+        let (slack, stalled) = ((found.worth - length).max(0.0) as f32, self.route.stalled);
+        routes.remove(self.route.span);
+        self.take_route(
+            routes,
+            corners,
+            Progress { goal, is_partial, slack, stalled, ..Progress::default() },
+        );
+    }
+}
+
+/// What all lanes read.
+struct Office<'a, M> {
+    map: &'a M,
+    agents: &'a [Agent],
+    routes: &'a Routes,
+    queues: &'a [VecDeque<Entry>; 2],
+    count: usize,
+}
+
+impl<M> Office<'_, M> {
+    fn work<const D: usize>(&self, number: usize, lane: &mut Lane, desk: &mut Desk, budget: u64)
+    where
+        M: Navigator<D>,
+    {
+        desk.found.clear();
+        desk.corners.clear();
+        (desk.taken, lane.spent) = ([0; 2], 0);
+        lane.job = lane.job.filter(|job| self.asker(job.entry).is_some());
+        let allowance =
+            |lane: &Lane| after_restarts(budget, lane.job.map_or(0, |job| job.restarts));
+        while lane.debt + lane.spent < allowance(lane) {
+            let Some(mut job) = lane.job.or_else(|| self.next_job(number, desk)) else { break };
+            lane.spent += u64::from(self.advance(&mut job, &mut lane.recent, desk));
+            lane.job = (desk.route.status == Status::OutOfBudget).then_some(job);
+            if lane.job.is_none() {
+                self.file(job, desk);
+            }
+        }
+        lane.debt = (lane.debt + lane.spent).saturating_sub(budget).min(budget.saturating_mul(8));
+    }
+
+    fn asker(&self, entry: Entry) -> Option<&Agent> {
+        self.agents.get(entry.index as usize).filter(|agent| agent.request.number == entry.number)
+    }
+
+    /// Mostly from the first queue, but not so that the second starves.
+    fn next_job(&self, number: usize, desk: &mut Desk) -> Option<Job> {
+        loop {
+            let front =
+                |which: usize| self.queues[which].get(number + desk.taken[which] * self.count);
+            let is_turn =
+                front(0).is_none_or(|entry| entry.index % 4 == 0 && desk.taken[1] < desk.taken[0]);
+            let which = usize::from(is_turn && front(1).is_some());
+            let entry = *front(which)?;
+            desk.taken[which] += 1;
+            if let Some(job) = self.asker(entry).and_then(|agent| self.job_for(entry, agent)) {
+                return Some(job);
+            }
+        }
+    }
+
+    fn job_for(&self, entry: Entry, agent: &Agent) -> Option<Job> {
+        let mends = agent.request.want == Want::Mending && !agent.route.is_doubtful;
+        let (bends, next) = (self.routes.get(agent.route.span), agent.route.next as usize);
+        let enough = agent.route.bend.rest - (REJOIN * agent.scale()) as f32;
+        let rejoins = (next..bends.len().saturating_sub(1))
+            .find(|&corner| bends[corner].rest <= enough || bends[corner].takes_off())
+            .filter(|_| mends);
+        let to = rejoins.map_or(agent.goal(), |corner| Some(bends[corner].point))?;
+        let rejoins = rejoins.map(|corner| corner as u32);
+        Some(Job { entry, from: agent.spot, to, rejoins, slices: 0, restarts: 0 })
+    }
+
+    /// Does a slice of a job, and gives the work that it took.
+    fn advance<const D: usize>(&self, job: &mut Job, recent: &mut Recent, desk: &mut Desk) -> u32
+    where
+        M: Navigator<D>,
+    {
+        let (map, agent) = (self.map, &self.agents[job.entry.index as usize]);
+        if !desk.search.as_ref().is_some_and(|search| search.is::<M::Search>()) {
+            desk.search = Some(Box::new(M::Search::default()));
+            desk.is_current = false;
+        }
+        let search = desk.search.as_mut().and_then(|search| search.downcast_mut());
+        let search = search.expect("the search has just been given this type");
+        desk.route.clear();
+        let start = if job.slices == 0 { agent.spot } else { job.from };
+        let Some(from) = map.locate(agent.body(), start) else {
+            desk.route.status = Status::Partial;
+            desk.route.push(start.point());
+            return OVERHEAD;
+        };
+        job.from = start;
+        let trip = Trip { body: agent.body(), from, to: job.to, posts: agent.posts() };
+        let is_shared =
+            job.rejoins.is_none() && agent.errand == Errand::Going && trip.posts.is_empty();
+        if job.slices == 0 && is_shared && recent.borrow(map, trip, agent.scale(), &mut desk.route)
+        {
+            return OVERHEAD + desk.route.corners.len() as u32 / 2;
+        }
+        if job.slices == 0 || !desk.is_current {
+            map.begin(search, trip);
+            for _ in 0..job.slices {
+                if desk.route.status == Status::OutOfBudget {
+                    map.advance(search, trip, &mut desk.route);
+                }
+            }
+        }
+        (job.slices, desk.is_current) = (job.slices + 1, true);
+        let has_ended = desk.route.status != Status::OutOfBudget;
+        let work = if has_ended { 0 } else { map.advance(search, trip, &mut desk.route) };
+        if is_shared && desk.route.status != Status::OutOfBudget {
+            recent.note(trip, &desk.route);
+        }
+        work.saturating_add(OVERHEAD)
+    }
+
+    fn file<const D: usize>(&self, job: Job, desk: &mut Desk)
+    where
+        M: Navigator<D>,
+    {
+        let (first, body) = (desk.corners.len(), self.agents[job.entry.index as usize].body());
+        desk.corners.extend(&desk.route.corners);
+        desk.found.push(Found {
+            job,
+            corners: first..desk.corners.len(),
+            is_partial: desk.route.status == Status::Partial,
+            worth: desk.route.cost / self.map.least_price(body).max(1e-30),
+        });
+    }
+}

@@ -1,0 +1,279 @@
+//! One step of a crowd: take in what has changed, plan, and give each agent its turn.
+
+use super::{
+    Crowd, Event, EventKind,
+    agent::{Agent, Footing, News},
+    neighbours::{Neighbours, Presence, Sizes},
+    planner::Desk,
+    roster::Core,
+    turn::{Notes, Scene, Turn},
+};
+use crate::{Change, Error, Result, Walkable, map::Navigator};
+use rayon::prelude::*;
+
+/// Agents are dealt to threads in runs of this many.
+const CHUNK: usize = 128;
+/// A smaller crowd is not worth waking threads for.
+const LEAST_FOR_THREADS: usize = 400;
+/// A step is cut into ticks in which nobody goes further than this share of its radius, unless
+/// that takes too many. Longer ticks are as safe, but make agents more hesitant.
+const STRIDE: f64 = 0.6;
+const MOST_TICKS: f64 = 16.0;
+const LONGEST_STEP: f32 = 3600.0;
+/// Bodies this many times as wide as the mean are kept apart, if they are few.
+const WIDE: f64 = 2.5;
+const FEW: usize = 16;
+
+/// Memory that a step reuses. Nothing in it decides what happens.
+#[derive(Debug, Default)]
+pub(super) struct Workspace {
+    neighbours: Neighbours,
+    census: Option<Census>,
+    notes: Vec<Notes>,
+    desks: Vec<Desk>,
+    changes: Vec<Change>,
+}
+
+impl Clone for Workspace {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl Workspace {
+    pub(super) fn forget_sizes(&mut self) {
+        self.census = None;
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.neighbours.bytes()
+    }
+}
+
+/// What follows from the settings of those who avoid each other.
+#[derive(Clone, Copy, Debug, Default)]
+struct Census {
+    sizes: Sizes,
+    top_speed: f64,
+    /// The most radii that anyone walks in a second.
+    briskest: f64,
+}
+
+impl Census {
+    fn take(agents: &[Agent]) -> Self {
+        let present = || agents.iter().filter(|agent| agent.is_alive() && agent.settings.avoids);
+        let (mut census, mut total, mut count) = (Self::default(), 0.0, 0.0);
+        for agent in present() {
+            census.top_speed = census.top_speed.max(agent.speed());
+            census.briskest = census.briskest.max(agent.speed() / agent.scale());
+            census.sizes.widest_common = census.sizes.widest_common.max(agent.settings.radius);
+            (total, count) = (total + agent.scale(), count + 1.0);
+        }
+        let mean = if count > 0.0 { total / count } else { 1.0 };
+        let wide = (mean * WIDE) as f32;
+        let radii = || present().map(|agent| agent.settings.radius);
+        if census.sizes.widest_common > wide
+            && radii().filter(|&radius| radius > wide).count() <= FEW
+        {
+            census.sizes.widest_common =
+                radii().filter(|&radius| radius <= wide).fold(0.0, f32::max);
+        }
+        census.sizes.cell = (mean * 5.0).max(1e-3);
+        census
+    }
+}
+
+/// Calls `work` with each chunk of a list and the index at which it starts.
+pub(super) fn each_chunk<T: Send>(
+    list: &mut [T],
+    size: usize,
+    is_parallel: bool,
+    work: impl Fn(usize, &mut [T]) + Sync,
+) {
+    let work = |(number, chunk): (usize, &mut [T])| work(number * size, chunk);
+    if is_parallel && list.len() > size {
+        list.par_chunks_mut(size).enumerate().for_each(work);
+    } else {
+        list.chunks_mut(size).enumerate().for_each(work);
+    }
+}
+
+impl<const D: usize> Crowd<D> {
+    /// Moves everyone on by `seconds`, on the threads of the current `rayon` pool. The result does
+    /// not depend on their number. The map may have been edited since the last step, or be another.
+    pub fn step(&mut self, map: &impl Walkable<D>, seconds: f32) -> Result<()> {
+        if !(0.0..=LONGEST_STEP).contains(&seconds) {
+            let message =
+                format!("the step is {seconds} seconds; it must be from 0 to {LONGEST_STEP}");
+            return Err(Error::invalid(message));
+        }
+        let Self { core, work } = self;
+        core.events.clear();
+        core.events.reserve(core.agents.len());
+        if seconds < 1e-9 {
+            return Ok(());
+        }
+        let is_parallel =
+            core.agents.len() >= LEAST_FOR_THREADS && rayon::current_num_threads() > 1;
+        let mut step = Step { core, work, map, seconds: seconds.into(), is_parallel };
+        if is_parallel && !step.core.is_still {
+            // Entering the pool once spares a wait for it at each stage.
+            rayon::join(|| step.run(), || ());
+        } else {
+            step.run();
+        }
+        Ok(())
+    }
+}
+
+struct Step<'a, M> {
+    core: &'a mut Core,
+    work: &'a mut Workspace,
+    map: &'a M,
+    seconds: f64,
+    is_parallel: bool,
+}
+
+impl<M> Step<'_, M> {
+    fn run<const D: usize>(&mut self)
+    where
+        M: Navigator<D>,
+    {
+        self.work
+            .notes
+            .resize_with(self.core.agents.len().div_ceil(CHUNK), || Notes::with_room(CHUNK));
+        self.take_in_changes();
+        self.core.plan(self.map, &mut self.work.desks, self.seconds as f32, self.is_parallel);
+        let census = *self.work.census.get_or_insert_with(|| Census::take(&self.core.agents));
+        let ticks = libm::ceil(self.seconds * census.briskest / STRIDE).clamp(1.0, MOST_TICKS);
+        for _ in 0..ticks as u32 {
+            if !self.core.is_still {
+                self.tick(census, self.seconds / ticks);
+            }
+        }
+    }
+
+    /// Deals with the map's edits, and with the agents that the game has moved.
+    fn take_in_changes<const D: usize>(&mut self)
+    where
+        M: Navigator<D>,
+    {
+        let Self { core, work: Workspace { changes, notes, .. }, map, seconds, is_parallel } = self;
+        let since = std::mem::replace(&mut core.version, map.version());
+        changes.clear();
+        if since != core.version {
+            if !map.visit_changes(since, |change| changes.push(change)) || changes.is_empty() {
+                changes.clear();
+                changes.push(Change { bounds: Change::EVERYWHERE, closes: true, opens: true });
+            }
+            core.planner.note_edit();
+        }
+        if !std::mem::take(&mut core.has_moves) && changes.is_empty() {
+            return;
+        }
+        let Core { agents, presences, routes, .. } = core;
+        each_agent(agents, presences, notes, *is_parallel, |index, agent, presence, notes| {
+            if agent.is_alive() {
+                agent.note_changes(changes, routes, presence);
+                agent.note_move(*map, *seconds, presence);
+                notes.note(index, agent, presence);
+            }
+        });
+        self.read_notes();
+    }
+
+    fn tick<const D: usize>(&mut self, census: Census, seconds: f64)
+    where
+        M: Navigator<D>,
+    {
+        let Core { agents, presences, aims, routes, settings, tick, .. } = self.core;
+        *tick += 1;
+        self.work.neighbours.sort(presences, census.sizes, self.is_parallel);
+        let scene = Scene {
+            map: self.map,
+            neighbours: &self.work.neighbours,
+            routes,
+            aims,
+            seconds,
+            step_seconds: self.seconds,
+            tick: *tick,
+            longest_stride: census.top_speed * seconds,
+            stuck_after: settings.stuck_after,
+        };
+        each_agent(
+            agents,
+            presences,
+            &mut self.work.notes,
+            self.is_parallel,
+            |index, agent, presence, notes| {
+                if !presence.is_asleep {
+                    *presence = Turn::<M, D>::take(&scene, agent, presence, notes);
+                    notes.note(index, agent, presence);
+                }
+            },
+        );
+        self.read_notes();
+        self.core.admit_to_links(seconds as f32);
+    }
+
+    /// Does what agents could not do side by side, in the order of their slots.
+    fn read_notes(&mut self) {
+        self.core.is_still = true;
+        for notes in &mut self.work.notes {
+            self.core.is_still &= !std::mem::take(&mut notes.has_wakeful);
+            notes.woken.drain(..).for_each(|index| self.core.wake(index as usize));
+            notes.with_news.drain(..).for_each(|index| self.core.read_news(index as usize));
+        }
+    }
+}
+
+#[inline(always)]
+fn each_agent(
+    agents: &mut [Agent],
+    presences: &mut [Presence],
+    notes: &mut [Notes],
+    is_parallel: bool,
+    work: impl Fn(u32, &mut Agent, &mut Presence, &mut Notes) + Sync,
+) {
+    type Run<'a> = ((&'a mut [Agent], &'a mut [Presence]), &'a mut Notes);
+    let work = |(number, ((agents, presences), notes)): (usize, Run)| {
+        for (offset, (agent, presence)) in agents.iter_mut().zip(presences).enumerate() {
+            work((number * CHUNK + offset) as u32, agent, presence, notes);
+        }
+    };
+    if is_parallel {
+        let chunks = agents.par_chunks_mut(CHUNK).zip(presences.par_chunks_mut(CHUNK));
+        chunks.zip(notes).enumerate().for_each(work);
+    } else {
+        agents
+            .chunks_mut(CHUNK)
+            .zip(presences.chunks_mut(CHUNK))
+            .zip(notes)
+            .enumerate()
+            .for_each(work);
+    }
+}
+
+impl Core {
+    fn read_news(&mut self, index: usize) {
+        let (id, news) = (self.id(index), std::mem::take(&mut self.agents[index].news));
+        let kinds = EventKind::ALL.into_iter().filter(|&kind| news.has(kind));
+        self.events.extend(kinds.map(|kind| Event { agent: id, kind }));
+        if news.has(News::ENDED_ROUTE) && self.agents[index].footing != Footing::Link {
+            self.drop_route(index);
+        }
+        let agent = &mut self.agents[index];
+        if news.has(EventKind::PassedPatrolPoint)
+            && let Some(extras) = &mut agent.extras
+        {
+            extras.patrol_next = (extras.patrol_next + 1) % extras.patrol.len().max(1) as u32;
+            if let Some(&point) = extras.patrol.get(extras.patrol_next as usize) {
+                self.send(index, point);
+            }
+        }
+        if news.has(News::WANTS_LINK) {
+            self.crossings.note_waiting(index);
+        }
+        self.planner.enqueue(index, &mut self.agents[index]);
+    }
+}

@@ -1,0 +1,40 @@
+//! A path as agents follow it.
+
+use crate::{LinkId, Status, geometry::coordinates::Point};
+use serde::{Deserialize, Serialize};
+
+/// A link that is not walked along, but jumped, climbed or teleported through.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Passage {
+    /// A link that came with a navmesh's tile has no handle.
+    pub(crate) link: Option<LinkId>,
+    pub(crate) tag: u64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Corner {
+    pub(crate) point: Point,
+    /// The link that leads from here to the next corner.
+    pub(crate) passage: Option<Passage>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Route {
+    /// Out of budget until the search has ended.
+    pub(crate) status: Status,
+    pub(crate) cost: f64,
+    /// From the start to the end. Every leg that is no passage can be walked in a straight line.
+    pub(crate) corners: Vec<Corner>,
+}
+
+impl Route {
+    pub(crate) fn clear(&mut self) {
+        (self.status, self.cost) = (Status::OutOfBudget, 0.0);
+        self.corners.clear();
+    }
+
+    /// Adds a corner that is walked on from.
+    pub(crate) fn push(&mut self, point: Point) {
+        self.corners.push(Corner { point, passage: None });
+    }
+}
