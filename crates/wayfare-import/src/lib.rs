@@ -1,6 +1,7 @@
 //! Reads maps from files.
 //!
-//! Errors name the file, the line where there is one, and the cause.
+//! Errors name the file, the line where there is one, and the cause. Each reader has a way in that
+//! needs no file system: it parses text or bytes, or takes its [`Files`] from [`Memory`].
 
 pub mod grids;
 pub mod levels;
@@ -11,5 +12,9 @@ pub mod tiles;
 pub mod waypoints;
 
 mod error;
+mod files;
+mod format;
 
 pub use error::{Error, Result};
+pub use files::{Disk, Files, Memory};
+pub use format::Format;

@@ -2,18 +2,27 @@
 
 use std::path::Path;
 
-use crate::{Error, Result};
+use crate::{Disk, Files, Result};
 
 /// Reads a whole file.
 pub fn read_bytes(file: &Path) -> Result<Vec<u8>> {
-    std::fs::read(file).map_err(|error| Error::new(error).in_file(file))
+    Ok(Disk.read(file)?.into_owned())
 }
 
 /// Hands a file's text to `parse`, and names the file in any error.
 ///
 /// The text is UTF-8, or UTF-16 behind a byte order mark. Malformed bytes become U+FFFD.
 pub fn parse_file<T>(file: &Path, parse: impl FnOnce(&str) -> Result<T>) -> Result<T> {
-    let bytes = read_bytes(file)?;
+    parse_in(&Disk, file, parse)
+}
+
+/// [`parse_file`] for a file that is among `files`.
+pub fn parse_in<T>(
+    files: &dyn Files,
+    file: &Path,
+    parse: impl FnOnce(&str) -> Result<T>,
+) -> Result<T> {
+    let bytes = files.read(file)?;
     let (text, ..) = encoding_rs::UTF_8.decode(&bytes);
     parse(&text).map_err(|error| error.in_file(file))
 }

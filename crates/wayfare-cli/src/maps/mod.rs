@@ -2,7 +2,6 @@
 
 mod cells;
 mod fences;
-mod format;
 mod grid;
 mod levels;
 mod navmesh;
@@ -20,6 +19,7 @@ use wayfare::{Filter, Kind, Sight};
 use wayfare_import::grids;
 use wayfare_import::queries::Ends;
 use wayfare_import::tiles::TileMap;
+use wayfare_import::{Disk, Format};
 
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
@@ -27,7 +27,6 @@ use crate::console;
 use crate::obj::Obj;
 use crate::picture::{Picture, Request};
 use crate::route::Route;
-use format::Format;
 pub use setting::Setting;
 pub use waypoints::warn_of_unknown_keys;
 
@@ -117,7 +116,8 @@ fn read(args: &MapArgs) -> Result<Opened> {
     let file = &args.file;
     let _spinner = console::spinner("Loading");
     let options = cells::read_options(&args.shape.tiles);
-    match Format::of(file)? {
+    ensure!(!file.is_dir(), "{} is a folder, not a map", file.display());
+    match Format::of(&Disk, file)? {
         Format::Mask => cells::open_grid(grids::read_mask(file)?, args),
         Format::TextGrid => cells::open_text(args),
         Format::Tiled => cells::open_tiles(&TileMap::read_tiled(file, &options)?, args),

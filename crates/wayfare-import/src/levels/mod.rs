@@ -6,7 +6,7 @@
 mod gltf;
 mod obj;
 
-use crate::{Error, Result, text};
+use crate::{Disk, Error, Files, Result, text};
 use std::{collections::BTreeSet, path::Path};
 use wayfare::bake::{Level, Surface, Transform};
 
@@ -30,11 +30,17 @@ impl Default for Options {
 
 /// Reads an `.obj`, `.gltf` or `.glb` file.
 pub fn read(file: &Path, options: &Options) -> Result<Level> {
+    read_in(&Disk, file, options)
+}
+
+/// [`read`] for a file that is among `files`, as are its buffers.
+pub fn read_in(files: &dyn Files, file: &Path, options: &Options) -> Result<Level> {
     let extension = file.extension().unwrap_or_default().to_ascii_lowercase();
     let level = match extension.to_str() {
-        Some("obj") => text::parse_file(file, |text| parse_obj(text, options)),
+        Some("obj") => text::parse_in(files, file, |text| parse_obj(text, options)),
         Some("gltf" | "glb") => {
-            parse_gltf(&text::read_bytes(file)?, file.parent().unwrap_or(file), options)
+            let (bytes, folder) = (files.read(file)?, file.parent().unwrap_or(file));
+            build(options, |builder| gltf::parse(&bytes, files, folder, builder))
         }
         _ => Err(Error::new("a 3D level is an .obj, .gltf or .glb file")),
     };
@@ -48,7 +54,7 @@ pub fn parse_obj(text: &str, options: &Options) -> Result<Level> {
 
 /// Reads the bytes of a `.gltf` or `.glb` file. Buffers that it refers to are read from `folder`.
 pub fn parse_gltf(bytes: &[u8], folder: &Path, options: &Options) -> Result<Level> {
-    build(options, |builder| gltf::parse(bytes, folder, builder))
+    build(options, |builder| gltf::parse(bytes, &Disk, folder, builder))
 }
 
 /// A level while a reader fills it.

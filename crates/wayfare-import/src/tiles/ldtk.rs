@@ -10,7 +10,7 @@ use super::lattice::{Lattice, Orientation, TileBudget, Tiling, Window};
 use super::marks::{Mark, Way, same};
 use super::sheet::{Content, Form, Patch};
 use super::{ReadOptions, TileMap};
-use crate::{Error, Result, text};
+use crate::{Error, Files, Result, text};
 
 /// Which levels of an LDtk project to read.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -101,12 +101,18 @@ struct Layer {
     int_grid_csv: Vec<u32>,
 }
 
-pub(super) fn parse(text: &str, folder: &Path, options: &ReadOptions) -> Result<TileMap> {
+pub(super) fn parse(
+    text: &str,
+    files: &dyn Files,
+    folder: &Path,
+    options: &ReadOptions,
+) -> Result<TileMap> {
     let project: Project = serde_json::from_str(text)?;
     let (levels, notes) = choose_levels(&project, &options.levels)?;
     let mut layers = Vec::new();
     for level in &levels {
-        layers.extend(int_grids(level, folder)?.into_iter().rev().map(|layer| (level, layer)));
+        layers
+            .extend(int_grids(level, files, folder)?.into_iter().rev().map(|layer| (level, layer)));
     }
     options.check_layers(&layers.iter().map(|(_, layer)| &*layer.name).collect::<Vec<_>>())?;
     layers.retain(|(_, layer)| options.includes([&*layer.name].into_iter()));
@@ -167,11 +173,11 @@ fn laid_out(world: &World, depth: i32) -> Vec<Level> {
     world.levels.iter().filter(|level| level.world_depth == depth).map(place).collect()
 }
 
-fn int_grids(level: &Level, folder: &Path) -> Result<Vec<Layer>> {
+fn int_grids(level: &Level, files: &dyn Files, folder: &Path) -> Result<Vec<Layer>> {
     let layers = match (&level.layer_instances, &level.external_rel_path) {
         (None, Some(file)) => {
             let parse = |text: &str| Ok(serde_json::from_str::<Level>(text)?.layer_instances);
-            text::parse_file(&folder.join(file), parse)?
+            text::parse_in(files, &folder.join(file), parse)?
         }
         (layers, _) => layers.clone(),
     };

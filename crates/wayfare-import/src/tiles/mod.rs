@@ -29,7 +29,7 @@ pub use ldtk::Levels;
 pub use level::TileLevel;
 pub use sheet::TileMap;
 
-use crate::{Result, text};
+use crate::{Disk, Files, Result, text};
 
 /// Which part of a file to read.
 #[derive(Clone, Debug, Default)]
@@ -62,12 +62,22 @@ impl ReadOptions {
 impl TileMap {
     /// Reads a Tiled map, in XML or JSON, with its tilesets and templates.
     pub fn read_tiled(file: &Path, options: &ReadOptions) -> Result<Self> {
-        text::parse_file(file, |text| tiled::parse(text, folder(file), options))
+        Self::read_tiled_in(&Disk, file, options)
+    }
+
+    /// [`read_tiled`](Self::read_tiled) for a map that is among `files`, as is all that it refers to.
+    pub fn read_tiled_in(files: &dyn Files, file: &Path, options: &ReadOptions) -> Result<Self> {
+        text::parse_in(files, file, |text| tiled::parse(text, files, folder(file), options))
     }
 
     /// Reads the IntGrid layers of an LDtk project.
     pub fn read_ldtk(file: &Path, options: &ReadOptions) -> Result<Self> {
-        text::parse_file(file, |text| ldtk::parse(text, folder(file), options))
+        Self::read_ldtk_in(&Disk, file, options)
+    }
+
+    /// [`read_ldtk`](Self::read_ldtk) for a project that is among `files`, as are its levels.
+    pub fn read_ldtk_in(files: &dyn Files, file: &Path, options: &ReadOptions) -> Result<Self> {
+        text::parse_in(files, file, |text| ldtk::parse(text, files, folder(file), options))
     }
 }
 

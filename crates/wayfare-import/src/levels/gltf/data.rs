@@ -4,7 +4,7 @@ use super::{
     item,
     schema::{Accessor, Document, Sparse},
 };
-use crate::{Error, Result, text};
+use crate::{Error, Files, Result, text};
 use base64::Engine;
 use std::{borrow::Cow, cell::OnceCell, path::Path};
 
@@ -13,6 +13,7 @@ const MOST_ZEROS: usize = 1 << 24;
 
 pub(super) struct Data<'a> {
     document: &'a Document,
+    files: &'a dyn Files,
     folder: &'a Path,
     /// A GLB file's own buffer.
     binary: Option<&'a [u8]>,
@@ -45,9 +46,14 @@ impl Component {
 }
 
 impl<'a> Data<'a> {
-    pub(super) fn new(document: &'a Document, folder: &'a Path, binary: Option<&'a [u8]>) -> Self {
+    pub(super) fn new(
+        document: &'a Document,
+        files: &'a dyn Files,
+        folder: &'a Path,
+        binary: Option<&'a [u8]>,
+    ) -> Self {
         let buffers = document.buffers.iter().map(|_| OnceCell::new()).collect();
-        Self { document, folder, binary, buffers }
+        Self { document, files, folder, binary, buffers }
     }
 
     pub(super) fn vectors<const N: usize>(&self, accessor: usize) -> Result<Vec<[f32; N]>> {
@@ -140,7 +146,7 @@ impl<'a> Data<'a> {
     fn buffer(&self, index: usize) -> Result<&[u8]> {
         let uri = item(&self.document.buffers, "buffer", index)?.uri.as_deref();
         let load = || match (uri, self.binary) {
-            (Some(uri), _) => load(uri, self.folder).map(Cow::Owned),
+            (Some(uri), _) => load(uri, self.files, self.folder),
             (None, Some(binary)) if index == 0 => Ok(binary.into()),
             (None, _) => Err(Error::new(format!("buffer {index} has no data"))),
         };
@@ -148,17 +154,19 @@ impl<'a> Data<'a> {
     }
 }
 
-fn load(uri: &str, folder: &Path) -> Result<Vec<u8>> {
+fn load<'a>(uri: &str, files: &'a dyn Files, folder: &Path) -> Result<Cow<'a, [u8]>> {
     if let Some(rest) = uri.strip_prefix("data:") {
         let (_, encoded) =
             rest.split_once(";base64,").ok_or(Error::new("a data URI is not base64"))?;
         let decoded = base64::engine::general_purpose::STANDARD_PAD_INDIFFERENT.decode(encoded);
-        return decoded.map_err(|error| Error::new(format!("a data URI is damaged: {error}")));
+        return decoded
+            .map(Cow::Owned)
+            .map_err(|error| Error::new(format!("a data URI is damaged: {error}")));
     }
     let file = folder.join(&*percent_encoding::percent_decode_str(uri).decode_utf8_lossy());
     // A device or a pipe would be read for ever.
-    if !file.is_file() {
+    if !files.has(&file) {
         return Err(Error::new(format!("its buffer {} is not a file beside it", text::quote(uri))));
     }
-    text::read_bytes(&file)
+    files.read(&file)
 }

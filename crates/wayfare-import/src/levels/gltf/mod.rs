@@ -4,7 +4,7 @@ mod data;
 mod schema;
 
 use super::Builder;
-use crate::{Error, Result, text};
+use crate::{Error, Files, Result, text};
 use data::Data;
 use schema::{Attributes, Document, Header, Node, Primitive};
 use std::path::Path;
@@ -26,13 +26,18 @@ const UNDERSTOOD: [&str; 9] = [
 /// The most vertices and triangles of a scene, counting each instance.
 const MOST_PLACED: usize = 1 << 27;
 
-pub(super) fn parse(bytes: &[u8], folder: &Path, builder: &mut Builder) -> Result<()> {
+pub(super) fn parse(
+    bytes: &[u8],
+    files: &dyn Files,
+    folder: &Path,
+    builder: &mut Builder,
+) -> Result<()> {
     let (json, binary) = if bytes.starts_with(b"glTF") { split_glb(bytes)? } else { (bytes, None) };
     let (json, ..) = encoding_rs::UTF_8.decode(json);
     let json = json.trim_end_matches('\0');
     check(&serde_json::from_str(json)?)?;
     let document: Document = serde_json::from_str(json)?;
-    let data = Data::new(&document, folder, binary);
+    let data = Data::new(&document, files, folder, binary);
     let mut models: Vec<Option<Model>> = document.meshes.iter().map(|_| None).collect();
     let (mut placements, mut size) = (Vec::new(), 0usize);
     for (index, transform) in scene(&document, builder.root)? {

@@ -9,7 +9,7 @@ use super::shapes;
 use crate::tiles::lattice::{Orientation, Tiling};
 use crate::tiles::marks::{Mark, Way};
 use crate::tiles::outline::{Outline, Point};
-use crate::{Error, Result, text};
+use crate::{Error, Files, Result, text};
 
 /// The bits of a global tile ID below its flip flags.
 pub(super) const ID_BITS: u32 = 0x0fff_ffff;
@@ -58,13 +58,17 @@ impl Tilesets {
 }
 
 /// Reads each file once.
-#[derive(Default)]
-pub(super) struct Library {
+pub(super) struct Library<'f> {
+    files: &'f dyn Files,
     tilesets: HashMap<PathBuf, Rc<LoadedTileset>>,
     templates: HashMap<PathBuf, Rc<Template>>,
 }
 
-impl Library {
+impl<'f> Library<'f> {
+    pub fn new(files: &'f dyn Files) -> Self {
+        Self { files, tilesets: HashMap::new(), templates: HashMap::new() }
+    }
+
     pub fn tilesets<'a>(
         &mut self,
         entries: impl IntoIterator<Item = &'a Tileset>,
@@ -88,7 +92,7 @@ impl Library {
         if let Some(known) = self.tilesets.get(&file) {
             return Ok(known.clone());
         }
-        let tileset = read(&file, "tileset")?;
+        let tileset = read(self.files, &file, "tileset")?;
         let loaded = Rc::new(self.load(&tileset, crate::tiles::folder(&file))?);
         Ok(self.tilesets.entry(file).or_insert(loaded).clone())
     }
@@ -97,7 +101,7 @@ impl Library {
         if let Some(known) = self.templates.get(file) {
             return Ok(known.clone());
         }
-        let template = Rc::new(read(file, "template")?);
+        let template = Rc::new(read(self.files, file, "template")?);
         Ok(self.templates.entry(file.to_owned()).or_insert(template).clone())
     }
 
@@ -184,14 +188,14 @@ impl Library {
     }
 }
 
-fn read<T: serde::de::DeserializeOwned>(file: &Path, what: &str) -> Result<T> {
-    if !file.is_file() {
+fn read<T: serde::de::DeserializeOwned>(files: &dyn Files, file: &Path, what: &str) -> Result<T> {
+    if !files.has(file) {
         let file = file.display();
         return Err(Error::new(format!(
             "its {what} {file} is missing, and may say where walls are"
         )));
     }
-    text::parse_file(file, document::parse)
+    text::parse_in(files, file, document::parse)
 }
 
 fn listed(tiles: &Tiles) -> Vec<(u32, &Tile)> {

@@ -18,18 +18,23 @@ use super::sheet::{Content, Form, Patch};
 use super::{ReadOptions, TileMap};
 use crate::grids::Stagger;
 use crate::text::quote;
-use crate::{Error, Result};
+use crate::{Error, Files, Result};
 use document::{Data, Layer, Map, Object, class_of};
 use library::{ID_BITS, Library, Tilesets};
 
-pub(super) fn parse(text: &str, folder: &Path, options: &ReadOptions) -> Result<TileMap> {
+pub(super) fn parse(
+    text: &str,
+    files: &dyn Files,
+    folder: &Path,
+    options: &ReadOptions,
+) -> Result<TileMap> {
     let map: Map = document::parse(text)?;
     let mut layers = Vec::new();
     flatten(&map.layers, &Placed::default(), &mut layers);
     options.check_layers(
         &layers.iter().filter_map(|layer| layer.names().last()).collect::<Vec<_>>(),
     )?;
-    let mut builder = Builder::new(&map, folder, &layers)?;
+    let mut builder = Builder::new(&map, files, folder, &layers)?;
     for placed in layers.iter().filter(|placed| options.includes(placed.names())) {
         let name = quote(placed.names().last().unwrap_or(""));
         builder.add(placed).map_err(|error| match error.file() {
@@ -114,18 +119,23 @@ struct Builder<'a> {
     tiling: Tiling,
     /// The offset of the bottom tile layer, whose cells are the map's.
     base: Point,
-    library: Library,
+    library: Library<'a>,
     tilesets: Tilesets,
     budget: TileBudget,
     content: Content,
 }
 
 impl<'a> Builder<'a> {
-    fn new(map: &'a Map, folder: &'a Path, layers: &[Placed]) -> Result<Self> {
+    fn new(
+        map: &'a Map,
+        files: &'a dyn Files,
+        folder: &'a Path,
+        layers: &[Placed],
+    ) -> Result<Self> {
         let has_tiles = |layer: &&Layer| layer.data.is_some() || !layer.chunks.is_empty();
         let bottom = layers.iter().find(|placed| placed.lineage.last().is_some_and(has_tiles));
         let base = bottom.map_or([0.0; 2], |placed| placed.offset);
-        let mut library = Library::default();
+        let mut library = Library::new(files);
         let (tiling, tilesets) = (tiling(map)?, library.tilesets(&map.tilesets, folder)?);
         let (budget, content) = Default::default();
         Ok(Self { map, folder, tiling, base, library, tilesets, budget, content })
