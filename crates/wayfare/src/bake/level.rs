@@ -2,6 +2,7 @@
 
 use super::{Shape, Transform, solids};
 use crate::{Error, ErrorKind, Kind, Result};
+use std::ops::Range;
 
 /// No coordinate may be larger. Here, neighbouring `f32` values are an eighth apart.
 const FARTHEST: f32 = 2e6;
@@ -36,6 +37,8 @@ pub struct Level {
     corners: Vec<[u32; 3]>,
     surfaces: Vec<Surface>,
     seals: Vec<f32>,
+    /// The triangles of each shape.
+    shapes: Vec<Range<usize>>,
     /// The area of floor that seems to be wound the wrong way.
     pub(super) flipped_area: f64,
     pub(super) volumes: Vec<Volume>,
@@ -116,6 +119,7 @@ impl Level {
             self.flipped_area += solids.flipped_area;
         }
         self.surfaces.resize(self.corners.len(), Surface::Ground(0));
+        self.shapes.push(first..self.corners.len());
         Ok(&mut self.surfaces[first..])
     }
 
@@ -139,6 +143,11 @@ impl Level {
     /// Every triangle where it has been placed, with its surface.
     pub fn triangles(&self) -> impl ExactSizeIterator<Item = ([[f32; 3]; 3], Surface)> + Clone {
         (0..self.len()).map(|index| (self.corners(index), self.surfaces[index as usize]))
+    }
+
+    /// For each shape that was added, where its triangles lie among [`triangles`](Self::triangles).
+    pub fn shapes(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
+        self.shapes.iter().cloned()
     }
 
     pub(super) fn len(&self) -> u32 {
