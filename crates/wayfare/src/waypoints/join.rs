@@ -111,8 +111,11 @@ impl<const D: usize> Graph<D> {
         let beside = self.link_point_within(position, to_waypoint, query);
         let gap = beside.map_or(to_waypoint, |point| distance(position, point.position));
         let usual = if self.network.usual_length > 0.0 { self.network.usual_length } else { gap };
+        // The index measures from a link's end, so its rounding grows with the link.
+        let span =
+            beside.map_or(0.0, |point| self.store.length(&self.store.links[point.link].link));
         let reach = (NEARLY_AS_NEAR * gap).min(gap + usual)
-            + ROUNDING * (gap + distance(position, [0.0; D]));
+            + ROUNDING * (gap + span + distance(position, [0.0; D]));
         if reach.is_infinite() {
             return Ok(());
         }
