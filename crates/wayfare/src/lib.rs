@@ -19,6 +19,7 @@ pub mod save;
 pub mod waypoints;
 
 mod batch;
+mod blocking;
 mod convert;
 mod error;
 mod filter;

@@ -30,6 +30,7 @@ mod moves;
 mod nearest;
 mod overlay;
 mod probe;
+mod pull;
 mod query;
 mod race;
 mod raster;
@@ -42,6 +43,7 @@ mod snapshot;
 mod steps;
 mod targets;
 mod unit;
+mod walker;
 
 pub use field::Field;
 pub use finder::GridSearch;

@@ -1,15 +1,13 @@
-//! String pulling: replaces runs of a path's cells with straight lines that cost no more.
+//! Smoothing: replaces runs of a path's cells with straight lines that cost no more.
 
 use super::{
     Grid, GridPath, GridQuery,
     disc::Disc,
     lattice::Point,
+    pull::{Pull, TIE},
     rules::{direction_of, has},
 };
 use crate::{Error, Result};
-
-/// A line that ties with the cells that it replaces must win, despite rounding.
-const TIE: f64 = 1.0 + 1e-12;
 
 impl Grid {
     /// Straightens a path that was found with `query`, keeping only the cells at which it bends.
@@ -18,7 +16,12 @@ impl Grid {
     /// the grid has since been walled across it.
     pub fn smooth(&self, path: &GridPath, radius: f32, query: &GridQuery) -> Result<GridPath> {
         let thread = Thread::along(self, path, Disc::new(self, radius, query)?)?;
-        let bends = thread.tightened(&thread.pulled());
+        let mut pull = Pull::default();
+        pull.reset(thread.points.len());
+        while !pull.is_done() {
+            pull.step(|from, to| thread.line_cost(from, to));
+        }
+        let bends = pull.bends;
         let lines = || bends.windows(2).map(|pair| (pair[0], pair[1]));
         let cost: f64 = lines()
             .filter_map(|(from, to)| thread.line_cost(from, to))
@@ -86,42 +89,4 @@ impl<'a> Thread<'a> {
         let line = self.disc.cost(self.points[from], self.points[to])?;
         (self.costs[from] + line <= self.costs[to] * TIE).then_some(line)
     }
-
-    /// From each bend, goes as far along the path as a line will.
-    fn pulled(&self) -> Vec<usize> {
-        let last = self.points.len().saturating_sub(1);
-        let next = |&from: &usize| {
-            let reaches = |count: usize| self.line_cost(from, from + count).is_some();
-            (from < last).then(|| from + furthest(last - from, reaches).max(1))
-        };
-        std::iter::successors((!self.points.is_empty()).then_some(0), next).collect()
-    }
-
-    /// Pulling overshoots each corner and can stop short of a later view, so this drops each bend
-    /// that is needless, and slides the others back while that is cheaper.
-    fn tightened(&self, bends: &[usize]) -> Vec<usize> {
-        let mut tight: Vec<usize> = bends.first().copied().into_iter().collect();
-        for pair in bends.windows(2).skip(1) {
-            let (from, bend, to) = (tight[tight.len() - 1], pair[0], pair[1]);
-            let via = |bend: usize| Some(self.line_cost(from, bend)? + self.line_cost(bend, to)?);
-            let now = via(bend).unwrap_or(f64::INFINITY);
-            if self.line_cost(from, to).is_none_or(|direct| direct > now * TIE) {
-                let is_better = |back: usize| via(bend - back).is_some_and(|cost| cost <= now);
-                tight.push(bend - furthest(bend - from - 1, is_better));
-            }
-        }
-        tight.extend(bends.iter().skip(1).next_back());
-        tight
-    }
-}
-
-/// A count up to `most` that `holds`, where the next does not; or 0. It gallops, then bisects, so
-/// that long lines are not walked once for each of their cells.
-fn furthest(most: usize, holds: impl Fn(usize) -> bool) -> usize {
-    let (mut good, mut bad) = (0, most + 1);
-    while good + 1 < bad {
-        let count = if bad > most { (2 * good + 1).min(most) } else { good.midpoint(bad) };
-        if holds(count) { good = count } else { bad = count }
-    }
-    good
 }

@@ -23,6 +23,7 @@ mod parts;
 mod path;
 mod saved;
 mod survey;
+mod walker;
 
 use crate::LinkId;
 
@@ -32,3 +33,4 @@ pub use linking::{Linking, MAX_PAIRS};
 pub use nearest::LinkPoint;
 pub use parts::{End, Link, Waypoint, WaypointId};
 pub use path::GraphPath;
+pub use walker::Sighted;

@@ -1,0 +1,256 @@
+//! Agents on a waypoint graph, with or without a [`Sight`] that knows the walls.
+
+use super::{Graph, GraphPath, GraphQuery, GraphSearch, LinkId};
+use crate::{
+    Change, Result, Sight, Status, Version,
+    geometry::{
+        Vec2,
+        coordinates::{Point, distance, inward, outward},
+    },
+    map::{Body, Corner, Navigator, Passage, Route, Spot, Trip},
+};
+
+/// The units of work that a turn of the search takes, its expansions, and the turns in a slice.
+const TURN: u32 = 25;
+const EXPANSIONS: u64 = 32;
+const TURNS: u32 = 8;
+/// The units of work for joining both ends to the graph, and for one look through a sight.
+const JOINING: u32 = 20;
+const LOOK: u32 = 3;
+/// A link that rises more than this for its length on the ground is a ladder or a lift.
+const STEEPEST: f64 = 2.0;
+/// The cosine and sine of each angle by which a blocked move is turned, to find a way along the wall.
+const SWERVES: [[f64; 2]; 4] = [[0.96, 0.28], [0.8, 0.6], [0.6, 0.8], [0.28, 0.96]];
+/// How many times a move that no turn frees is halved.
+const HALVINGS: usize = 3;
+
+/// A graph together with the walls that it lies among, for a [`Crowd`](crate::crowd::Crowd) to walk
+/// on. [`Graph::with_sight`] makes one.
+#[derive(Clone, Copy)]
+pub struct Sighted<'a, const D: usize> {
+    graph: &'a Graph<D>,
+    sight: Option<&'a dyn Sight<D>>,
+}
+
+impl<const D: usize> Graph<D> {
+    /// Gives agents walls: they join the graph and step aside only where `sight` allows, so it
+    /// should be that of the widest of them. A link that it does not see along is crossed as a jump.
+    pub fn with_sight<'a>(&'a self, sight: &'a dyn Sight<D>) -> Sighted<'a, D> {
+        Sighted { graph: self, sight: Some(sight) }
+    }
+
+    /// Whether a link is a jump or a teleporter, which is not walked along; see [`Link::cost`].
+    ///
+    /// [`Link::cost`]: super::Link::cost
+    pub fn is_jump(&self, link: LinkId) -> bool {
+        self.link(link).is_ok_and(|link| !self.store.is_walked(link))
+    }
+
+    fn blind(&self) -> Sighted<'_, D> {
+        Sighted { graph: self, sight: None }
+    }
+}
+
+#[derive(Default)]
+pub(crate) struct Plan<const D: usize> {
+    search: GraphSearch<D>,
+    has_begun: bool,
+}
+
+impl<'a, const D: usize> Sighted<'a, D> {
+    fn query(&self, body: Body<'a>) -> GraphQuery<'a, D> {
+        GraphQuery { filter: body.filter, sight: self.sight }
+    }
+
+    fn prices(&self, body: Body) -> impl Iterator<Item = f32> {
+        let kinds = self.graph.terrain.in_use();
+        kinds.filter_map(move |kind| body.filter.price(kind, self.graph.cost(kind)))
+    }
+
+    fn sees(&self, from: Point, to: Point) -> bool {
+        self.sight.is_none_or(|sight| sight.is_clear(outward(from), outward(to)))
+    }
+
+    fn can_stand(&self, spot: Spot) -> bool {
+        self.sees(spot.point(), spot.point())
+    }
+
+    /// A place close by, or else the nearest on the graph.
+    #[cold]
+    fn way_out(&self, body: Body, near: Spot) -> Option<Spot> {
+        let ring = |share: f64| {
+            let ways = [[1.0, 0.0], [0.7, 0.7]]
+                .map(|[x, y]| Vec2::new(x, y) * (share * f64::from(body.radius)));
+            ways.into_iter().flat_map(|way| [way, way.left(), -way, -way.left()])
+        };
+        let mut close = [0.125, 0.25, 0.5, 1.0, 1.5]
+            .into_iter()
+            .flat_map(ring)
+            .map(|way| Spot { at: near.at + way, ..near });
+        close.find(|&spot| self.can_stand(spot)).or_else(|| {
+            let (at, query) = (outward(near.point()), self.graph.blind().query(body));
+            let beside = self.graph.nearest_on_link(at, &query).ok()?;
+            let waypoint = self.graph.nearest_waypoint(at, &query).ok()?;
+            let waypoint = waypoint.map(|id| self.graph.store.waypoints[id].waypoint.position);
+            let mut places = beside.map(|point| point.position).into_iter().chain(waypoint);
+            places.find_map(|at| Some(Spot::near(inward(at))).filter(|&spot| self.can_stand(spot)))
+        })
+    }
+
+    /// Gives the work done.
+    fn search(&self, plan: &mut Plan<D>, trip: Trip, route: &mut Route) -> Result<u32> {
+        let (looks, mut work) = (if self.sight.is_some() { LOOK } else { 0 }, 0);
+        if !std::mem::replace(&mut plan.has_begun, true) {
+            let [from, to] = [trip.from.point(), trip.to].map(outward::<D>);
+            plan.search.begin(self.graph, from, to, &self.query(trip.body))?;
+            work += JOINING * (1 + looks);
+        }
+        for _ in 0..TURNS {
+            work += TURN;
+            let path = plan.search.resume(self.graph, EXPANSIONS)?;
+            if path.status != Status::OutOfBudget {
+                self.write(path, route);
+                return Ok(work + looks * path.links.len() as u32);
+            }
+        }
+        Ok(work)
+    }
+
+    fn write(&self, path: &GraphPath<D>, route: &mut Route) {
+        (route.status, route.cost) = (path.status, path.cost);
+        let position = |id| self.graph.store.waypoints[id].waypoint.position;
+        let links = path.waypoints.windows(2).map(|ends| [ends[0], ends[1]].map(position));
+        let mut links = links.zip(&path.links).filter(|([from, to], _)| from != to).peekable();
+        for leg in path.points.windows(2).filter(|leg| leg[0] != leg[1]) {
+            let link = links.next_if(|(ends, _)| ends == leg).map(|(_, &link)| link);
+            let link = link.filter(|&link| !self.is_walked(link, leg[0], leg[1]));
+            let passage = link.map(|link| Passage {
+                link: Some(link),
+                tag: self.graph.store.links[link].link.kind.into(),
+            });
+            route.corners.push(Corner { point: inward(leg[0]), passage });
+        }
+        path.points.last().into_iter().for_each(|&end| route.push(inward(end)));
+    }
+
+    fn is_walked(&self, link: LinkId, from: [f32; D], to: [f32; D]) -> bool {
+        let [from, to] = [from, to].map(inward);
+        let run = distance([from[0], from[1]], [to[0], to[1]]);
+        !self.graph.is_jump(link)
+            && f64::from((to[2] - from[2]).abs()) <= STEEPEST * run
+            && self.sees(from, to)
+    }
+}
+
+impl<const D: usize> Navigator<D> for Sighted<'_, D> {
+    type Search = Plan<D>;
+
+    fn version(&self) -> Version {
+        self.graph.version()
+    }
+
+    fn visit_changes(&self, since: Version, visit: impl FnMut(Change)) -> bool {
+        self.graph.changes_since(since).map(|changes| changes.copied().for_each(visit)).is_some()
+    }
+
+    fn has_walls(&self) -> bool {
+        self.sight.is_some()
+    }
+
+    fn least_price(&self, body: Body) -> f64 {
+        f64::from(self.prices(body).fold(1.0, f32::min)) * self.graph.network.least_rate
+    }
+
+    fn locate(&self, body: Body, near: Spot) -> Option<Spot> {
+        if self.can_stand(near) { Some(near) } else { self.way_out(body, near) }
+    }
+
+    /// A sight does not tell which way a wall runs, so this tries some turns to either side.
+    fn slide(&self, _: Body, from: Spot, to: Vec2, height: f32) -> Spot {
+        let is_free = |spot: &Spot| self.sees(from.point(), spot.point());
+        let whole = Spot { at: to, height, ..from };
+        if is_free(&whole) {
+            return whole;
+        }
+        let step = to - from.at;
+        let swerves = SWERVES.into_iter().flat_map(|[cos, sin]| {
+            [sin, -sin].map(|sin| ((step * cos + step.left() * sin) * cos, cos * cos))
+        });
+        let shares = std::iter::successors(Some(0.5), |share| Some(share * 0.5)).take(HALVINGS);
+        let moved = |(step, share): (Vec2, f64)| Spot {
+            at: from.at + step,
+            height: from.height + (height - from.height) * share as f32,
+            ..from
+        };
+        swerves
+            .chain(shares.map(|share| (step * share, share)))
+            .map(moved)
+            .find(is_free)
+            .unwrap_or(from)
+    }
+
+    fn is_clear(&self, _: Body, from: Spot, to: Point) -> bool {
+        self.sees(from.point(), to)
+    }
+
+    fn is_cheapest(&self, body: Body, from: Spot, to: Point) -> bool {
+        self.prices(body).all(|price| price == 1.0) && self.sees(from.point(), to)
+    }
+
+    fn begin(&self, search: &mut Plan<D>, _: Trip) {
+        search.has_begun = false;
+    }
+
+    fn advance(&self, search: &mut Plan<D>, trip: Trip, route: &mut Route) -> u32 {
+        self.search(search, trip, route).unwrap_or_else(|_| {
+            (route.status, route.cost) = (Status::Partial, 0.0);
+            route.push(trip.from.point());
+            JOINING
+        })
+    }
+}
+
+/// A graph alone knows of no walls.
+impl<const D: usize> Navigator<D> for Graph<D> {
+    type Search = Plan<D>;
+
+    fn version(&self) -> Version {
+        self.version()
+    }
+
+    fn visit_changes(&self, since: Version, visit: impl FnMut(Change)) -> bool {
+        self.blind().visit_changes(since, visit)
+    }
+
+    fn has_walls(&self) -> bool {
+        false
+    }
+
+    fn least_price(&self, body: Body) -> f64 {
+        self.blind().least_price(body)
+    }
+
+    fn locate(&self, _: Body, near: Spot) -> Option<Spot> {
+        Some(near)
+    }
+
+    fn slide(&self, _: Body, from: Spot, to: Vec2, height: f32) -> Spot {
+        Spot { at: to, height, ..from }
+    }
+
+    fn is_clear(&self, _: Body, _: Spot, _: Point) -> bool {
+        true
+    }
+
+    fn is_cheapest(&self, body: Body, from: Spot, to: Point) -> bool {
+        self.blind().is_cheapest(body, from, to)
+    }
+
+    fn begin(&self, search: &mut Plan<D>, trip: Trip) {
+        self.blind().begin(search, trip);
+    }
+
+    fn advance(&self, search: &mut Plan<D>, trip: Trip, route: &mut Route) -> u32 {
+        self.blind().advance(search, trip, route)
+    }
+}
