@@ -72,6 +72,11 @@ impl Detour {
         }
     }
 
+    /// The mesh itself, which lives as long as this does.
+    pub fn mesh(&self) -> *mut sys::dtNavMesh {
+        self.mesh
+    }
+
     /// The nearest point within `extents`.
     pub fn nearest(&self, to: [f32; 3]) -> Option<Location> {
         let (mut polygon, mut point) = (0, [0.0; 3]);
