@@ -1,9 +1,10 @@
 //! File names and output files.
 
-use std::io::Write;
+use std::io::{BufWriter, IntoInnerError, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
+use tempfile::NamedTempFile;
 
 /// A file's extension in lower case; empty if it has none.
 pub fn extension(file: &Path) -> String {
@@ -22,7 +23,7 @@ fn parent(file: &Path) -> &Path {
 /// How the file `output` refers to `file`: from its own folder, with `/` on every system.
 pub fn relative(file: &Path, output: &Path) -> Result<String> {
     let base = folder_of(output).canonicalize();
-    let base = base.with_context(|| format!("cannot write {}", output.display()))?;
+    let base = base.with_context(|| failure(output))?;
     // The file's own name stays, since its extension picks the reader.
     let file = parent(file).canonicalize()?.join(file.file_name().unwrap_or_default());
     let path = pathdiff::diff_paths(&file, base).unwrap_or(file);
@@ -38,22 +39,52 @@ pub fn ensure_distinct(input: &Path, output: &Path) -> Result<()> {
     Ok(())
 }
 
-/// Writes a file whole or not at all: a crash or a full disk leaves the old file as it was.
+/// Writes a file whole or not at all.
 pub fn write(file: &Path, bytes: &[u8]) -> Result<()> {
-    let target = file.canonicalize().unwrap_or_else(|_| file.to_owned());
-    replace(&target, bytes).with_context(|| format!("cannot write {}", file.display()))
+    let mut draft = Draft::new(file)?;
+    draft.write(bytes)?;
+    draft.finish()
 }
 
-fn replace(file: &Path, bytes: &[u8]) -> Result<()> {
-    // Made by hand, the draft gets a normal file's permissions and not a temporary file's.
-    let mut draft = tempfile::Builder::new()
-        .make_in(parent(file), |name| std::fs::File::create_new(name))
-        .map_err(|error| anyhow!("{error}"))?;
-    draft.write_all(bytes)?;
-    if let Ok(old) = file.metadata() {
-        draft.as_file().set_permissions(old.permissions())?;
+/// A file that takes its name only when it is whole, so that a crash or a full disk leaves the old
+/// one as it was.
+pub struct Draft {
+    name: PathBuf,
+    /// Behind any symbolic link.
+    target: PathBuf,
+    file: BufWriter<NamedTempFile>,
+}
+
+impl Draft {
+    pub fn new(name: &Path) -> Result<Self> {
+        let target = name.canonicalize().unwrap_or_else(|_| name.to_owned());
+        // Made by hand, it gets a normal file's permissions and not a temporary file's.
+        let file = tempfile::Builder::new()
+            .make_in(parent(&target), |name| std::fs::File::create_new(name))
+            .map_err(|error| anyhow!("{error}"))
+            .with_context(|| failure(name))?;
+        Ok(Self { name: name.to_owned(), target, file: BufWriter::new(file) })
     }
-    draft.as_file().sync_all()?;
-    draft.persist(file).map_err(|failure| failure.error)?;
-    Ok(())
+
+    pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
+        self.file.write_all(bytes).with_context(|| failure(&self.name))
+    }
+
+    pub fn finish(self) -> Result<()> {
+        let replace = || {
+            let file = self.file.into_inner().map_err(IntoInnerError::into_error)?;
+            if let Ok(old) = self.target.metadata() {
+                ensure!(old.is_file(), "it is not a plain file");
+                file.as_file().set_permissions(old.permissions())?;
+            }
+            file.as_file().sync_all()?;
+            file.persist(&self.target).map_err(|failure| failure.error)?;
+            Ok(())
+        };
+        replace().with_context(|| failure(&self.name))
+    }
+}
+
+fn failure(file: &Path) -> String {
+    format!("cannot write {}", file.display())
 }

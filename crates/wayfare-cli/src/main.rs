@@ -8,6 +8,7 @@ mod maps;
 mod obj;
 mod picture;
 mod route;
+mod simulation;
 
 use std::io;
 use std::process::ExitCode;

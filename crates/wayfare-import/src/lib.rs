@@ -6,7 +6,9 @@
 pub mod grids;
 pub mod levels;
 pub mod meshes;
+pub mod obstacles;
 pub mod queries;
+pub mod scenes;
 pub mod text;
 pub mod tiles;
 pub mod waypoints;

@@ -13,15 +13,22 @@ pub struct MapArgs {
     /// The map's file; `wayfare --help` lists the formats
     #[arg(value_name = "MAP")]
     pub file: PathBuf,
-    /// For waypoints, the map that they lie in: paths then join them only where there is a way
-    /// [default: the one that they were linked in]
-    #[arg(long, value_name = "MAP", help_heading = "Waypoints")]
-    pub level: Option<PathBuf>,
-    /// Ignore the map that the waypoints were linked in; paths then know of no walls
-    #[arg(long, conflicts_with = "level", help_heading = "Waypoints")]
-    pub no_level: bool,
+    #[command(flatten)]
+    pub level: SettingArgs,
     #[command(flatten)]
     pub shape: ShapeArgs,
+}
+
+/// Which map waypoints lie in.
+#[derive(Args, Clone)]
+pub struct SettingArgs {
+    /// For waypoints, the map that they lie in: paths then join them only where there is a way
+    /// [default: the one that they were linked in]
+    #[arg(long = "level", id = "level", value_name = "MAP", help_heading = "Waypoints")]
+    pub file: Option<PathBuf>,
+    /// Ignore the map that the waypoints were linked in; paths then know of no walls
+    #[arg(long = "no-level", conflicts_with = "level", help_heading = "Waypoints")]
+    pub is_ignored: bool,
 }
 
 #[derive(Args, Clone, Default, Serialize, Deserialize)]
@@ -34,6 +41,12 @@ pub struct ShapeArgs {
     /// Make a terrain a wall. Repeats
     #[arg(long, value_name = "KIND", allow_negative_numbers = true, help_heading = "Terrain")]
     pub forbid: Vec<String>,
+    /// Carve a JSON list of polygons and circles into the finished map. Repeats
+    #[arg(long, value_name = "FILE", help_heading = "Terrain")]
+    pub obstacles: Vec<PathBuf>,
+    /// Build an index first, which makes paths much faster on a map that rarely changes
+    #[arg(long, help_heading = "General")]
+    pub precompute: bool,
     /// A cell's neighbours [default: 8, or what the file says]
     #[arg(long, ignore_case = true, help_heading = "Grids")]
     pub moves: Option<MovesName>,
@@ -50,6 +63,17 @@ pub struct ShapeArgs {
     #[command(flatten)]
     #[serde(flatten)]
     pub tiles: TileArgs,
+    /// The radii of a scene's agents, rising.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub crowd: Vec<f32>,
+}
+
+impl ShapeArgs {
+    /// The radii that a navmesh is for.
+    pub fn radii(&self, usual: f32) -> Vec<f32> {
+        if self.crowd.is_empty() { vec![self.radius.unwrap_or(usual)] } else { self.crowd.clone() }
+    }
 }
 
 #[derive(Args, Clone, Default, Serialize, Deserialize)]

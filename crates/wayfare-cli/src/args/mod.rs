@@ -8,7 +8,9 @@ use std::path::PathBuf;
 
 use clap::{ArgGroup, Args, Parser, Subcommand};
 
-pub use map::{AlgorithmName, Axis, MapArgs, MovesName, SearchArgs, ShapeArgs, TileArgs};
+pub use map::{
+    AlgorithmName, Axis, MapArgs, MovesName, SearchArgs, SettingArgs, ShapeArgs, TileArgs,
+};
 pub use values::Coordinates;
 use values::{file_ending_in, point, rectangle};
 
@@ -26,6 +28,7 @@ Examples:
   wayfare path arena.map --queries arena.map.scen --json
   wayfare path examples/courtyard.obj --from 9,0,18 --to 3,3,16 --picture path.png
   wayfare bake castle.glb --radius 0.4 -o castle.wayfare
+  wayfare simulate examples/plaza.scene.json --picture plaza.gif
   wayfare info town.tmx
 
 The exit status is 0 with an answer (even a partial path), 1 for bad input, 2 for wrong usage.";
@@ -51,9 +54,19 @@ Examples:
   wayfare link --corners --level map.txt --radius 0.3 --max-distance 30 --prune 1.1 -o graph.json
   wayfare draw graph.json -o graph.png";
 
+const SIMULATE_EXAMPLES: &str = r#"A scene:
+  {"map": "level.json", "dt": 0.05, "seconds": 60,
+   "agents": [{"position": [2, 2], "destination": [30, 8], "radius": 0.5, "speed": 3.5}],
+   "events": [{"at": 2, "add_obstacle": {"name": "crate", "center": [10, 3], "radius": 1}},
+              {"at": 6, "remove_obstacle": "crate"}]}
+
+Examples:
+  wayfare simulate examples/plaza.scene.json --picture plaza.gif
+  wayfare simulate examples/keep.scene.json --trace steps.jsonl --json"#;
+
 const PICTURES: &[&str] = &["png", "svg"];
 
-/// Finds, times and draws paths on game maps.
+/// Finds, times and draws paths on game maps, and runs crowds on them.
 #[derive(Parser)]
 #[command(name = "wayfare", version, after_help = OVERVIEW)]
 pub struct Cli {
@@ -90,6 +103,9 @@ pub enum Command {
     /// Link the waypoints that can walk straight to each other
     #[command(after_help = LINK_EXAMPLES)]
     Link(LinkArgs),
+    /// Run a scene: agents that walk to their destinations and avoid each other
+    #[command(after_help = SIMULATE_EXAMPLES)]
+    Simulate(SimulateArgs),
 }
 
 #[derive(Args)]
@@ -181,6 +197,25 @@ pub struct LinkArgs {
 }
 
 #[derive(Args)]
+pub struct SimulateArgs {
+    /// The scene's .json file, which names its map
+    #[arg(value_name = "SCENE")]
+    pub scene: PathBuf,
+    /// Record every agent's position and state, as a JSON line a step
+    #[arg(long, value_name = "FILE")]
+    pub trace: Option<PathBuf>,
+    #[command(flatten)]
+    pub level: SettingArgs,
+    #[command(flatten)]
+    pub shape: ShapeArgs,
+    /// Also animate the run, to a .gif file
+    #[arg(long, value_name = "FILE", value_parser = file_ending_in(&["gif"]), help_heading = "Picture")]
+    pub picture: Option<PathBuf>,
+    #[command(flatten)]
+    pub look: PictureArgs,
+}
+
+#[derive(Args)]
 pub struct ExportArgs {
     /// The .obj file to write
     #[arg(short, long, value_name = "FILE", value_parser = file_ending_in(&["obj"]))]
@@ -192,7 +227,7 @@ pub struct ExportArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Picture")]
 pub struct PictureArgs {
-    /// The map's longer side in the picture [default: 1024, up to 2048 for large maps]
+    /// The map's longer side in the picture [default: 1024, up to 2048 for large maps; 720 in a GIF]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(64..=16384))]
     pub picture_size: Option<u32>,
     /// Show only the rectangle between two corners; in 3D, they are X,Z

@@ -15,7 +15,9 @@ use crate::route::words;
 use crate::{console, files};
 
 pub fn run(args: &LinkArgs) -> Result<Report> {
-    files::ensure_distinct(&args.level, &args.output)?;
+    for input in args.shape.obstacles.iter().chain([&args.level]) {
+        files::ensure_distinct(input, &args.output)?;
+    }
     let setting = Setting { file: args.level.clone(), shape: args.shape.clone() };
     let map = setting.open()?;
     let (walls, dimensions) = (map.walls()?, map.dimensions());

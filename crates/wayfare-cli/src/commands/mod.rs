@@ -5,8 +5,9 @@ mod in_order;
 mod link;
 mod path;
 mod report;
+mod simulate;
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use wayfare_import::queries::{self, Row};
@@ -33,6 +34,7 @@ pub fn run(cli: &Cli) -> Result<()> {
         Command::Bake(args) => bake(args)?.print(cli.json),
         Command::Export(args) => export(args),
         Command::Link(args) => link::run(args)?.print(cli.json),
+        Command::Simulate(args) => simulate::run(args)?.print(cli.json),
     }
 }
 
@@ -68,7 +70,8 @@ fn export(args: &ExportArgs) -> Result<()> {
 }
 
 fn ensure_no_input(args: &MapArgs, map: &dyn Map, output: &Path) -> Result<()> {
-    let mut inputs = map.level_file().into_iter().chain([&*args.file]);
+    let obstacles = args.shape.obstacles.iter().map(PathBuf::as_path);
+    let mut inputs = map.level_file().into_iter().chain([&*args.file]).chain(obstacles);
     inputs.try_for_each(|input| files::ensure_distinct(input, output))
 }
 

@@ -26,7 +26,7 @@ pub fn open_grid(map: TerrainMap, args: &MapArgs) -> Result<Opened> {
     options::warn_of_unused(args, "a grid", &["--moves", "--navmesh", "--radius"]);
     let map = priced(map, args)?;
     if args.shape.navmesh {
-        build(args, || to_navmesh(map, args.shape.radius.unwrap_or(USUAL_RADIUS)))
+        build(args, || to_navmesh(map, &args.shape.radii(USUAL_RADIUS)))
     } else {
         build(args, || GridMap::new(map, None, args))
     }
@@ -51,10 +51,10 @@ pub fn open_tiles(tiles: &TileMap, args: &MapArgs) -> Result<Opened> {
     }
     let outlines = tiles.to_level(&choices).with_context(file)?;
     explain(&outlines.ground, args);
-    let radius = args.shape.radius.unwrap_or(USUAL_RADIUS * outlines.tile_size);
+    let radii = args.shape.radii(USUAL_RADIUS * outlines.tile_size);
     let mut names = names(&outlines.ground);
     names.insert(0, "floor".into());
-    build(args, || Ok(MeshMap::new(NavMesh::from_level(&outlines.level, &[radius])?, names)))
+    build(args, || Ok(MeshMap::new(NavMesh::from_level(&outlines.level, &radii)?, names)))
 }
 
 /// Applies the options to a grid whose file names its terrain.
@@ -74,7 +74,7 @@ pub fn names(map: &TerrainMap) -> Names {
 }
 
 /// All terrain that costs 1 becomes plain ground, so that no border cuts up its polygons.
-fn to_navmesh(mut map: TerrainMap, radius: f32) -> Result<MeshMap<2>> {
+fn to_navmesh(mut map: TerrainMap, radii: &[f32]) -> Result<MeshMap<2>> {
     let is_plain = |terrain: &Terrain| terrain.cost == Some(1.0);
     if let Some(plain) = map.terrains.iter().position(is_plain) {
         // Plain ground is kind 0, so it changes places with the terrain that had that number.
@@ -88,7 +88,7 @@ fn to_navmesh(mut map: TerrainMap, radius: f32) -> Result<MeshMap<2>> {
         map.terrains.swap(0, plain);
         map.terrains[0].name = "floor".into();
     }
-    Ok(MeshMap::new(NavMesh::from_grid(&map.to_grid()?, &[radius])?, names(&map)))
+    Ok(MeshMap::new(NavMesh::from_grid(&map.to_grid()?, radii)?, names(&map)))
 }
 
 pub fn read_options(args: &TileArgs) -> ReadOptions {

@@ -4,27 +4,38 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
+use wayfare::crowd::Crowd;
 use wayfare::grid::{
     Algorithm, Cell, Grid, GridPath, GridQuery, GridSearch, HexLayout, MAX_WIDTH, Moves,
 };
-use wayfare::{Sight, save};
+use wayfare::{ObstacleId, Sight, save};
 use wayfare_import::grids::{Terrain, TerrainMap};
+use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 
+use super::cover::{covered, rebuilt};
 use super::fences::CellGraph;
 use super::saved::GridNote;
-use super::{Finder, Map, Walls, options, padded};
-use crate::args::{AlgorithmName, MapArgs, SearchArgs};
+use super::{Finder, Handle, Map, Walls, options, padded};
+use crate::args::{AlgorithmName, MapArgs, SearchArgs, ShapeArgs};
 use crate::commands::Report;
 use crate::console;
 use crate::obj::Obj;
 use crate::picture::{self, Picture, Request};
 use crate::route::{Points, Route};
+use crate::simulation::{Run, Stage};
+
+/// No two points of a cell are further apart.
+const CELL_SPAN: f32 = 1.5;
 
 pub struct GridMap {
     grid: Grid,
     /// Keeps the terrain's names, and tells one kind of wall from another.
     terrain: TerrainMap,
+    /// The same with the cells that obstacles cover as one more kind of wall, if there are any.
+    covered: Option<TerrainMap>,
+    /// The grid came from a saved map, and may number its kinds otherwise than the terrain.
+    is_loaded: bool,
     search: SearchArgs,
     radius: Option<f32>,
     /// Answers in place of the grid, on a map with thin walls.
@@ -32,17 +43,28 @@ pub struct GridMap {
 }
 
 impl GridMap {
-    /// Builds the terrain's grid, unless one was `loaded` with it.
+    /// Builds the terrain's grid, unless one was `loaded` with it that the options leave as it is.
     pub fn new(terrain: TerrainMap, loaded: Option<Grid>, args: &MapArgs) -> Result<Self> {
-        let grid = loaded.map_or_else(|| terrain.to_grid(), Ok)?;
+        let ShapeArgs { moves, cost, forbid, .. } = &args.shape;
+        let is_as_saved = moves.is_none() && cost.is_empty() && forbid.is_empty();
+        let (grid, is_loaded) = match loaded {
+            Some(grid) if is_as_saved && grid.placement() == ([0.0; 2], [1.0; 2]) => (grid, true),
+            Some(grid) => (rebuilt(&terrain, &grid)?, false),
+            None => (terrain.to_grid()?, false),
+        };
         let radius = args.shape.radius;
         if let Some(radius) = radius {
             ensure!(radius >= 0.0, "--radius {radius}: it must be 0 or more");
         }
-        let fits = terrain.cells.len() <= CellGraph::MOST_CELLS;
-        let cells =
-            (fits && !terrain.fences.is_empty()).then(|| CellGraph::new(&terrain)).transpose()?;
-        Ok(Self { grid, terrain, search: SearchArgs::default(), radius, cells })
+        let search = SearchArgs::default();
+        let mut map = Self { grid, terrain, covered: None, is_loaded, search, radius, cells: None };
+        map.settle()?;
+        Ok(map)
+    }
+
+    /// The terrain as paths find it.
+    fn shown(&self) -> &TerrainMap {
+        self.covered.as_ref().unwrap_or(&self.terrain)
     }
 
     fn warn_of_thick_fences(&self) {
@@ -89,6 +111,38 @@ impl Map for GridMap {
         2
     }
 
+    fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<Handle> {
+        let footprint = obstacle.placed(|at| self.terrain.to_plane(at)).footprint()?;
+        Ok(self.grid.add_obstacle(footprint)?.to_bits())
+    }
+
+    fn remove_obstacle(&mut self, handle: Handle) -> Result<()> {
+        Ok(self.grid.remove_obstacle(ObstacleId::from_bits(handle))?)
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        let has_obstacles = self.grid.obstacles().len() > 0;
+        self.covered = has_obstacles.then(|| covered(&self.terrain, &self.grid)).transpose()?;
+        let map = self.shown();
+        let is_wanted = map.cells.len() <= CellGraph::MOST_CELLS && !map.fences.is_empty();
+        self.cells = is_wanted.then(|| CellGraph::new(map)).transpose()?;
+        Ok(())
+    }
+
+    fn precompute(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn own_position(&self, [x, y]: [f32; 2]) -> [f32; 2] {
+        let [left, top] = self.terrain.origin().unwrap_or_default();
+        self.terrain.to_cells([x - left, y - top])
+    }
+
+    fn simulate(&mut self, run: Run) -> Result<Report> {
+        self.warn_of_thick_fences();
+        run.on(self)
+    }
+
     fn configure(&mut self, search: &SearchArgs) -> Result<()> {
         options::warn_of_unused_search(
             search,
@@ -111,17 +165,18 @@ impl Map for GridMap {
 
     fn finder(&self) -> Box<dyn Finder + '_> {
         match &self.cells {
-            Some(cells) => Box::new(cells.finder(&self.terrain)),
+            Some(cells) => Box::new(cells.finder(self.shown())),
             None => Box::new(self.new_finder()),
         }
     }
 
     fn describe(&self, report: &mut Report) {
-        let exact = self.cells.as_ref().map(|cells| cells.island_count(&self.terrain));
+        let map = self.shown();
+        let exact = self.cells.as_ref().map(|cells| cells.island_count(map));
         let islands = exact.unwrap_or_else(|| self.grid.island_count());
         let mut counts = [0_usize; 256];
-        self.terrain.cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
-        let terrains = self.terrain.terrains.iter().zip(counts);
+        map.cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
+        let terrains = map.terrains.iter().zip(counts);
         let open = terrains.clone().filter(|(terrain, _)| terrain.cost.is_some());
         let rows = terrains.map(|(terrain, cells)| {
             json!({"name": terrain.name, "cost": terrain.cost.map(console::rounded), "cells": cells})
@@ -133,6 +188,7 @@ impl Map for GridMap {
             .add("moves", moves_in_words(self.grid.moves()))
             .add("passable_cells", open.map(|(_, cells)| cells).sum::<usize>())
             .add("islands", islands)
+            .add("obstacles", self.grid.obstacles().len())
             .add("memory_bytes", self.grid.memory_bytes())
             .add("terrain", rows.collect::<Vec<_>>());
         if !self.terrain.numbering.is_plain() {
@@ -150,7 +206,7 @@ impl Map for GridMap {
             finder.find(trip.ends)?;
         }
         let explored = request.explored.then(|| finder.search.explored(&self.grid));
-        Ok(picture::draw_grid(&self.terrain, explored.into_iter().flatten(), &request))
+        Ok(picture::draw_grid(self.shown(), explored.into_iter().flatten(), &request))
     }
 
     fn walls(&self) -> Result<Walls<'_>> {
@@ -173,12 +229,13 @@ impl Map for GridMap {
         Ok(Walls {
             sight: Box::new(move |from, to| sight.is_clear(inward(from), inward(to))),
             lenient: Some(Box::new(move |from, to| lenient([from, to].map(inward)))),
+            reach: [radius + CELL_SPAN, 0.0],
             corners: Box::new(move || for_corners.corners().into_iter().map(outward).collect()),
         })
     }
 
     fn export(&self, obj: &mut Obj) {
-        let map = &self.terrain;
+        let map = self.shown();
         for (kind, terrain) in
             (0..).zip(&map.terrains).filter(|(_, terrain)| terrain.cost.is_some())
         {
@@ -189,9 +246,33 @@ impl Map for GridMap {
     }
 
     fn save(&self, _: &Path) -> Result<Vec<u8>> {
-        // A loaded grid may number its kinds otherwise than the note will.
-        let grid = self.terrain.to_grid()?;
-        Ok(save::to_bytes(&grid, &serde_json::to_string(&GridNote::new(&self.terrain))?))
+        let renumbered = self.is_loaded.then(|| rebuilt(&self.terrain, &self.grid)).transpose()?;
+        let note = serde_json::to_string(&GridNote::new(&self.terrain))?;
+        Ok(save::to_bytes(renumbered.as_ref().unwrap_or(&self.grid), &note))
+    }
+}
+
+impl Stage<2> for GridMap {
+    fn step(&self, crowd: &mut Crowd<2>, dt: f32) -> Result<()> {
+        Ok(crowd.step(&self.grid, dt)?)
+    }
+
+    fn admit(&self, radius: f32) -> Result<()> {
+        let most =
+            MAX_WIDTH as f32 * if matches!(self.grid.moves(), Moves::Hex(_)) { 0.4 } else { 0.5 };
+        ensure!(
+            radius <= most,
+            "the radius is {radius}; on this grid it is in cells, and at most {most}"
+        );
+        Ok(())
+    }
+
+    fn inward(&self, point: [f32; 2]) -> [f32; 2] {
+        self.terrain.to_plane(point)
+    }
+
+    fn outward(&self, point: [f32; 2]) -> [f32; 2] {
+        self.terrain.to_cells(point)
     }
 }
 
@@ -218,7 +299,7 @@ struct GridFinder<'a> {
 
 impl Finder for GridFinder<'_> {
     fn find(&mut self, ends: Ends) -> Result<Route<'_>> {
-        let GridMap { grid, terrain, search, .. } = self.map;
+        let (GridMap { grid, search, .. }, terrain) = (self.map, self.map.shown());
         let [from, to] = if terrain.numbering.is_plain() {
             [cell(ends[0], "start")?, cell(ends[1], "goal")?]
         } else {

@@ -19,11 +19,8 @@ pub fn open_2d(args: &MapArgs) -> Result<Opened> {
     options::warn_of_unused(args, "a 2D level", &["--radius", "--navmesh"]);
     let level = meshes::level::read(&args.file)?;
     build(args, || {
-        MeshMap::new(
-            NavMesh::from_level(&level, &[args.shape.radius.unwrap_or(0.5)])?,
-            Names::new(),
-        )
-        .priced(args)
+        MeshMap::new(NavMesh::from_level(&level, &args.shape.radii(0.5))?, Names::new())
+            .priced(args)
     })
 }
 
@@ -31,9 +28,9 @@ pub fn open_mesh(args: &MapArgs) -> Result<Opened> {
     options::warn_of_unused(args, "a ready-made navmesh", &["--radius", "--navmesh"]);
     let tile = meshes::mesh::read(&args.file)?;
     build(args, || {
-        let mesh = match args.shape.radius {
-            None | Some(0.0) => NavMesh::from_tile(&tile)?,
-            Some(radius) => NavMesh::from_level(&Level::from_tile(&tile)?, &[radius])?,
+        let mesh = match &args.shape.radii(0.0)[..] {
+            [0.0] => NavMesh::from_tile(&tile)?,
+            radii => NavMesh::from_level(&Level::from_tile(&tile)?, radii)?,
         };
         MeshMap::new(mesh, Names::new()).priced(args)
     })
@@ -87,11 +84,11 @@ fn bake(level: &bake::Level, args: &ShapeArgs) -> Result<(NavMesh<3>, Option<Str
     Ok((mesh, None))
 }
 
-fn settings(ShapeArgs { radius, bake, .. }: &ShapeArgs) -> Settings {
-    let usual = Agent::default();
+fn settings(args: &ShapeArgs) -> Settings {
+    let (usual, bake) = (Agent::default(), &args.bake);
     let height = bake.height.unwrap_or(usual.height);
-    let agent = Agent {
-        radius: radius.unwrap_or(usual.radius),
+    let agent = |radius| Agent {
+        radius,
         height,
         step: bake.step.unwrap_or(usual.step.min(height)),
         slope: bake.slope.unwrap_or(usual.slope),
@@ -102,6 +99,6 @@ fn settings(ShapeArgs { radius, bake, .. }: &ShapeArgs) -> Settings {
         least_island: bake.least_island,
         tile_size: bake.tile_size,
         cell_size: bake.cell_size,
-        ..agent.into()
+        agents: args.radii(usual.radius).into_iter().map(agent).collect(),
     }
 }

@@ -1,6 +1,8 @@
 //! The kinds of map, each a module behind [`Map`], and which file holds which.
 
+mod blockade;
 mod cells;
+mod cover;
 mod fences;
 mod grid;
 mod levels;
@@ -17,6 +19,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, bail, ensure};
 use wayfare::{Filter, Kind, Sight};
 use wayfare_import::grids;
+use wayfare_import::obstacles::{self, Obstacle};
 use wayfare_import::queries::Ends;
 use wayfare_import::tiles::TileMap;
 use wayfare_import::{Disk, Format};
@@ -27,11 +30,15 @@ use crate::console;
 use crate::obj::Obj;
 use crate::picture::{Picture, Request};
 use crate::route::Route;
-pub use setting::Setting;
+use crate::simulation::Run;
+pub use setting::{Setting, overruled};
 pub use waypoints::warn_of_unknown_keys;
 
 /// The names of kinds of terrain; the others go by their numbers.
 type Names = BTreeMap<Kind, String>;
+
+/// Names an obstacle of one map.
+pub type Handle = u64;
 
 /// What the commands need of a map.
 pub trait Map: Sync {
@@ -45,6 +52,20 @@ pub trait Map: Sync {
     fn level_file(&self) -> Option<&Path> {
         None
     }
+    /// Carves an obstacle, which is in the map's own coordinates.
+    fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<Handle>;
+    /// Takes an obstacle away again.
+    fn remove_obstacle(&mut self, handle: Handle) -> Result<()>;
+    /// Readies it for queries after its obstacles have been added.
+    fn settle(&mut self) -> Result<()>;
+    /// Builds its index.
+    fn precompute(&mut self) -> Result<()>;
+    /// Its own coordinates for a position among waypoints that lie in it.
+    fn own_position(&self, position: [f32; 2]) -> [f32; 2] {
+        position
+    }
+    /// Runs a scene on it.
+    fn simulate(&mut self, run: Run) -> Result<Report>;
     /// Sets how paths are searched for.
     fn configure(&mut self, search: &SearchArgs) -> Result<()>;
     /// The scratch for one thread's searches.
@@ -72,6 +93,8 @@ pub struct Walls<'a> {
     sight: Box<dyn Sight<3> + 'a>,
     /// The sight for ends that may be nearer to a wall than the agent's radius, if that differs.
     lenient: Option<Box<dyn Sight<3> + 'a>>,
+    /// How far from an obstacle, and how far under it, the agent may have no room.
+    reach: [f32; 2],
     /// Where the agent rounds the corners of the walls.
     pub corners: Box<dyn Fn() -> Vec<[f32; 3]> + Sync + 'a>,
 }
@@ -113,6 +136,28 @@ pub fn open_to_look(args: &MapArgs) -> Result<Box<dyn Map>> {
 }
 
 fn read(args: &MapArgs) -> Result<Opened> {
+    let lists = args.shape.obstacles.iter().map(|file| Ok((file, obstacles::read(file)?)));
+    let lists = lists.collect::<Result<Vec<_>>>()?;
+    let Opened { mut map, build_time } = read_bare(args)?;
+    let start = Instant::now();
+    for (file, list) in &lists {
+        for (index, obstacle) in
+            console::bar("Carving", list.len()).wrap_iter(list.iter().enumerate())
+        {
+            map.add_obstacle(obstacle)
+                .with_context(|| format!("{}: obstacle {index}", file.display()))?;
+        }
+    }
+    if !lists.is_empty() {
+        map.settle()?;
+    }
+    if args.shape.precompute {
+        map.precompute().with_context(|| args.file.display().to_string())?;
+    }
+    Ok(Opened { map, build_time: build_time + start.elapsed() })
+}
+
+fn read_bare(args: &MapArgs) -> Result<Opened> {
     let file = &args.file;
     let _spinner = console::spinner("Loading");
     let options = cells::read_options(&args.shape.tiles);
@@ -141,7 +186,7 @@ fn position<const D: usize>(point: [f64; 3]) -> [f32; D] {
 }
 
 /// A position with 0 for a third coordinate that it lacks.
-fn padded<const D: usize>(position: [f32; D]) -> [f32; 3] {
+pub fn padded<const D: usize>(position: [f32; D]) -> [f32; 3] {
     std::array::from_fn(|axis| position.get(axis).copied().unwrap_or(0.0))
 }
 

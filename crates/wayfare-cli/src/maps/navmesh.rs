@@ -4,14 +4,16 @@ use std::collections::BTreeMap;
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use serde_json::json;
+use wayfare::crowd::Crowd;
 use wayfare::navmesh::{NavMesh, NavQuery, NavSearch, Polygon};
 use wayfare::save::{self, MapRef};
 use wayfare::{Filter, Kind, Sight, bake};
+use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 
-use super::{Finder, Map, Names, Walls, options, padded};
+use super::{Finder, Handle, Map, Names, Walls, options, padded};
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console::{self, counted, rounded};
@@ -19,6 +21,7 @@ use crate::obj::{Obj, is_sliver, lift};
 use crate::picture::palette::{self, Colour};
 use crate::picture::{self, Arrow, Facet, Key, MeshView, Picture, Request};
 use crate::route::{Points, Route};
+use crate::simulation::{Run, Stage};
 
 pub struct MeshMap<const D: usize> {
     mesh: NavMesh<D>,
@@ -179,6 +182,27 @@ where
         self.emptiness.as_deref()
     }
 
+    fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<Handle> {
+        obstacle.footprint::<D>()?;
+        anyhow::bail!("a navmesh takes no obstacles")
+    }
+
+    fn remove_obstacle(&mut self, _: Handle) -> Result<()> {
+        anyhow::bail!("a navmesh takes no obstacles")
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn precompute(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn simulate(&mut self, run: Run) -> Result<Report> {
+        run.on(self)
+    }
+
     fn configure(&mut self, search: &SearchArgs) -> Result<()> {
         options::warn_of_unused_search(search, "a navmesh", &["--snap"]);
         self.snap = search.snap;
@@ -228,17 +252,19 @@ where
             .map(|link| Arrow { ends: [link.from, link.to].map(middle), one_way: link.one_way });
         let (facets, links) = (surface.polygons().map(facet).collect(), links.collect());
         let level = self.level.triangles().map(|(corners, _)| corners).collect();
-        let view = MeshView { is_flat: D == 2, facets, links, keys, level };
+        let view =
+            MeshView { is_flat: D == 2, radius: surface.size().radius, facets, links, keys, level };
         Ok(picture::draw_mesh(view, &request))
     }
 
     fn walls(&self) -> Result<Walls<'_>> {
-        let surface = self.surface();
+        let (surface, size) = (self.surface(), self.surface().size());
         let own = |point: [f32; 3]| -> [f32; D] { std::array::from_fn(|axis| point[axis]) };
         let sight = Box::new(move |from, to| surface.is_clear(own(from), own(to)));
         Ok(Walls {
             sight,
             lenient: None,
+            reach: [2.0 * size.radius, size.height],
             corners: Box::new(|| self.surface().corners().into_iter().map(padded).collect()),
         })
     }
@@ -267,6 +293,29 @@ where
     fn save(&self, _: &Path) -> Result<Vec<u8>> {
         super::ensure_unfiltered(&self.filter)?;
         Ok(save::to_bytes(&self.mesh, &serde_json::to_string(&self.names)?))
+    }
+}
+
+impl<const D: usize> Stage<D> for MeshMap<D>
+where
+    Self: Map,
+{
+    fn step(&self, crowd: &mut Crowd<D>, dt: f32) -> Result<()> {
+        Ok(crowd.step(&self.mesh, dt)?)
+    }
+
+    fn filter(&self) -> Filter {
+        self.filter.clone()
+    }
+
+    /// A ready-made mesh has no radius: its margin is in its polygons.
+    fn admit(&self, radius: f32) -> Result<()> {
+        let widest = self.mesh.sizes().map(|size| size.radius).fold(0.0, f32::max);
+        ensure!(
+            radius <= widest || widest == 0.0,
+            "the radius is {radius}, but the map was baked for {widest}; bake it again with --radius"
+        );
+        Ok(())
     }
 }
 

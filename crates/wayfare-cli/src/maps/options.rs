@@ -49,10 +49,10 @@ pub fn list<'a>(mut names: impl Iterator<Item = &'a String>) -> String {
 pub fn warn_of_unused(args: &MapArgs, kind: &str, used: &[&str]) {
     let (tiles, level) = (&args.shape.tiles, &args.shape.bake);
     let given = [
-        ("--level", args.level.is_some()),
+        ("--level", args.level.file.is_some()),
         ("--moves", args.shape.moves.is_some()),
         ("--navmesh", args.shape.navmesh),
-        ("--radius", args.shape.radius.is_some()),
+        ("--radius", args.shape.radius.is_some() && args.shape.crowd.is_empty()),
         ("--walls", !tiles.walls.is_empty()),
         ("--floor", !tiles.floor.is_empty()),
         ("--layer", !tiles.layer.is_empty()),

@@ -25,10 +25,7 @@ pub fn open(args: &MapArgs) -> Result<Opened> {
             options::warn_of_unused(args, "a saved grid", &["--radius", "--moves"]);
             let note: GridNote = serde_json::from_str(&loaded.note).unwrap_or_default();
             let terrain = cells::priced(note.terrain(&grid), args)?;
-            let is_changed = args.shape.moves.is_some()
-                || !args.shape.cost.is_empty()
-                || !args.shape.forbid.is_empty();
-            build(args, || GridMap::new(terrain, (!is_changed).then_some(*grid), args))
+            build(args, || GridMap::new(terrain, Some(*grid), args))
         }
         save::Map::Graph2(graph) => waypoints::open_saved(*graph, &loaded.note, args),
         save::Map::Graph3(graph) => waypoints::open_saved(*graph, &loaded.note, args),
@@ -80,8 +77,10 @@ impl GridNote {
             isometric,
             ..TerrainMap::default()
         };
+        let under_obstacles =
+            |cell| grid.kind(cell).filter(|&kind| kind != WALL).or(grid.ground(cell));
         for y in 0..height as i32 {
-            map.cells.extend((0..width as i32).map(|x| grid.kind([x, y]).unwrap_or(WALL)));
+            map.cells.extend((0..width as i32).map(|x| under_obstacles([x, y]).unwrap_or(WALL)));
         }
         for (&cell, &kind) in fences.as_flattened().iter().zip(beside_fences.as_flattened()) {
             if let Some(index) = map.index(cell) {

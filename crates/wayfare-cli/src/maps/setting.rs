@@ -7,7 +7,7 @@ use serde_json::{Map, Value};
 use wayfare_import::text::names_match;
 use wayfare_import::waypoints::LinkedIn;
 
-use crate::args::{MapArgs, ShapeArgs};
+use crate::args::{MapArgs, SettingArgs, ShapeArgs};
 use crate::files;
 
 /// A level's file and the options that shape it.
@@ -19,24 +19,29 @@ pub struct Setting {
 impl Setting {
     /// What the waypoints' file `remembers`, overruled by the command line.
     pub fn of(args: &MapArgs, remembers: Option<&LinkedIn>) -> Result<Option<Self>> {
-        let Some(LinkedIn { level, options }) = remembers.filter(|_| !args.no_level) else {
-            return Ok(args.level.clone().map(|file| Self { file, shape: args.shape.clone() }));
+        let (chosen, folder) = (args.level.file.clone(), files::folder_of(&args.file));
+        let Some(LinkedIn { level, options }) = remembers.filter(|_| !args.level.is_ignored) else {
+            return Ok(chosen.map(|file| Self { file, shape: args.shape.clone() }));
         };
-        let shape = overruled(options, &args.shape)
+        let shape = overruled(options, &folder, &args.shape)
             .with_context(|| format!("{}: the options of \"linked_in\"", args.file.display()))?;
-        let file = args.level.clone().unwrap_or_else(|| files::folder_of(&args.file).join(level));
-        Ok(Some(Self { file, shape }))
+        Ok(Some(Self { file: chosen.unwrap_or_else(|| folder.join(level)), shape }))
     }
 
     /// Reads the level. It gets no level of its own, so a file that names itself ends here.
     pub fn open(&self) -> Result<Box<dyn super::Map>> {
-        let (file, shape) = (self.file.clone(), self.shape.clone());
-        Ok(super::open(&MapArgs { file, level: None, no_level: true, shape })?.map)
+        let (file, level) = (self.file.clone(), SettingArgs { file: None, is_ignored: true });
+        let shape = ShapeArgs { precompute: false, ..self.shape.clone() };
+        Ok(super::open(&MapArgs { file, level, shape })?.map)
     }
 
     /// The record for a file of waypoints that is written to `output`.
     pub fn record(&self, output: &Path) -> Result<LinkedIn> {
-        Ok(LinkedIn { level: files::relative(&self.file, output)?, options: given(&self.shape)? })
+        let mut shape = ShapeArgs { precompute: false, ..self.shape.clone() };
+        for file in &mut shape.obstacles {
+            *file = files::relative(file, output)?.into();
+        }
+        Ok(LinkedIn { level: files::relative(&self.file, output)?, options: given(&shape)? })
     }
 }
 
@@ -49,9 +54,13 @@ fn given(shape: &ShapeArgs) -> Result<Map<String, Value>> {
     Ok(options)
 }
 
-/// A new option replaces the old one, but prices go terrain by terrain.
-fn overruled(old: &Map<String, Value>, new: &ShapeArgs) -> Result<ShapeArgs> {
-    let ShapeArgs { mut cost, mut forbid, .. } = serde_json::from_value(old.clone().into())?;
+/// The options of a file in `folder`, and those of the command line. A new option replaces the old
+/// one, but prices go terrain by terrain, and obstacles add up.
+pub fn overruled(old: &Map<String, Value>, folder: &Path, new: &ShapeArgs) -> Result<ShapeArgs> {
+    let ShapeArgs { mut cost, mut forbid, obstacles, .. } =
+        serde_json::from_value(old.clone().into())?;
+    let obstacles = obstacles.iter().map(|file| folder.join(file));
+    let obstacles = obstacles.chain(new.obstacles.iter().cloned()).collect();
     let named = new.cost.iter().map(|(name, _)| name).chain(&new.forbid);
     let stands = |old: &String| !named.clone().any(|name| names_match(old, name));
     cost.retain(|(name, _)| stands(name));
@@ -63,5 +72,5 @@ fn overruled(old: &Map<String, Value>, new: &ShapeArgs) -> Result<ShapeArgs> {
         bail!("there is no option {name:?}");
     }
     let options = Value::from_iter(old.clone().into_iter().chain(given(new)?));
-    Ok(ShapeArgs { cost, forbid, ..serde_json::from_value(options)? })
+    Ok(ShapeArgs { cost, forbid, obstacles, ..serde_json::from_value(options)? })
 }

@@ -6,20 +6,24 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
+use wayfare::crowd::Crowd;
 use wayfare::save::{self, MapRef};
 use wayfare::waypoints::{Graph, GraphPath, GraphQuery, GraphSearch, WaypointId};
 use wayfare::{Filter, Sight};
+use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 use wayfare_import::text::names_match;
 use wayfare_import::waypoints::{self, LinkedIn, WaypointFile};
 
-use super::{Finder, Map, Names, Opened, Setting, Walls, build, options, padded, position};
+use super::blockade::Blockade;
+use super::{Finder, Handle, Map, Names, Opened, Setting, Walls, build, options, padded, position};
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console::{self, rounded};
 use crate::obj::Obj;
 use crate::picture::{self, Arrow, Network, Picture, Request};
 use crate::route::{Points, Route};
+use crate::simulation::{Run, Stage};
 
 /// How many islands and dead ends `info` points out.
 const MOST_LISTED: usize = 10;
@@ -77,6 +81,10 @@ impl Level {
         if let Self::Open(map, _) = self { Some(&**map) } else { None }
     }
 
+    fn map_mut(&mut self) -> Option<&mut Box<dyn Map>> {
+        if let Self::Open(map, _) = self { Some(map) } else { None }
+    }
+
     fn setting(&self) -> Option<&Setting> {
         if let Self::Open(_, setting) = self { Some(setting) } else { None }
     }
@@ -93,11 +101,13 @@ fn open_level(
     (own.shape.cost, rest.shape.cost) =
         rest.shape.cost.into_iter().partition(|(name, _)| is_own(name));
     (own.shape.forbid, rest.shape.forbid) = rest.shape.forbid.into_iter().partition(is_own);
-    let Some(setting) = Setting::of(&rest, linked_in)? else {
+    // The level stays as the waypoints were linked in it, and gets new obstacles through the graph.
+    (rest.shape.obstacles, rest.shape.crowd) = Default::default();
+    let Some(mut setting) = Setting::of(&rest, linked_in)? else {
         options::warn_of_unused(args, "waypoints without --level", &[]);
         return Ok((Level::Unknown, args.clone()));
     };
-    if args.level.is_none() && !setting.file.is_file() {
+    if args.level.file.is_none() && !setting.file.is_file() {
         let message = format!(
             "the waypoints were linked in {}, which is missing. Say where it is with --level, or \
              ignore its walls with --no-level",
@@ -106,6 +116,7 @@ fn open_level(
         return Ok((Level::Gone(message), own));
     }
     let map = setting.open().with_context(|| format!("the level of {}", args.file.display()))?;
+    setting.shape.obstacles.extend(args.shape.obstacles.iter().cloned());
     Ok((Level::Open(map, Box::new(setting)), own))
 }
 
@@ -114,12 +125,20 @@ pub struct GraphMap<const D: usize> {
     names: Names,
     filter: Filter,
     level: Level,
+    blockade: Blockade<D>,
     smooth: bool,
 }
 
 impl<const D: usize> GraphMap<D> {
     fn new(graph: Graph<D>, names: Names, level: Level) -> Self {
-        Self { graph, names, filter: Filter::new(), level, smooth: false }
+        Self {
+            graph,
+            names,
+            filter: Filter::new(),
+            level,
+            blockade: Blockade::default(),
+            smooth: false,
+        }
     }
 
     /// Applies `--cost` and `--forbid`.
@@ -180,6 +199,26 @@ where
         self.level.setting().map(|setting| &*setting.file)
     }
 
+    fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<Handle> {
+        self.blockade.add(obstacle, &mut self.graph, self.level.map_mut())
+    }
+
+    fn remove_obstacle(&mut self, handle: Handle) -> Result<()> {
+        self.blockade.remove(handle, &mut self.graph, self.level.map_mut())
+    }
+
+    fn settle(&mut self) -> Result<()> {
+        self.level.map_mut().map_or(Ok(()), |level| level.settle())
+    }
+
+    fn precompute(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    fn simulate(&mut self, run: Run) -> Result<Report> {
+        run.on(self)
+    }
+
     fn configure(&mut self, search: &SearchArgs) -> Result<()> {
         options::warn_of_unused_search(search, "waypoints", &["--smooth"]);
         match self.level.map() {
@@ -212,6 +251,8 @@ where
             .add("waypoints", self.graph.waypoints().len())
             .add("links", self.graph.links().len())
             .add("one_way_links", self.graph.links().filter(|(_, link)| link.one_way).count())
+            .add("disabled_links", self.graph.links().filter(|(_, link)| !link.enabled).count())
+            .add("obstacles", self.blockade.footprints().len())
             .add("islands", islands.len())
             .add("largest_islands", Vec::from_iter(islands.iter().take(MOST_LISTED).map(island)))
             .add("dead_ends", dead_ends.len())
@@ -224,13 +265,14 @@ where
 
     fn draw(&self, mut request: Request) -> Result<Picture> {
         (request.network, request.explored) = (Some(self.network()), false);
-        match self.level.map() {
-            Some(level) => level.draw(request),
-            None => Ok(picture::draw_mesh(
-                picture::MeshView { is_flat: D == 2, ..Default::default() },
-                &request,
-            )),
+        if let Some(level) = self.level.map() {
+            return level.draw(request);
         }
+        request.add_obstacles(self.blockade.footprints());
+        Ok(picture::draw_mesh(
+            picture::MeshView { is_flat: D == 2, ..Default::default() },
+            &request,
+        ))
     }
 
     fn walls(&self) -> Result<Walls<'_>> {
@@ -252,6 +294,23 @@ where
     }
 }
 
+impl<const D: usize> Stage<D> for GraphMap<D>
+where
+    Self: Map,
+{
+    fn step(&self, crowd: &mut Crowd<D>, dt: f32) -> Result<()> {
+        Ok(match self.level.map() {
+            Some(level) => crowd.step(&self.graph.with_sight(&level.walls()?), dt),
+            None if self.blockade.footprints().len() == 0 => crowd.step(&self.graph, dt),
+            None => crowd.step(&self.graph.with_sight(&self.blockade), dt),
+        }?)
+    }
+
+    fn filter(&self) -> Filter {
+        self.filter.clone()
+    }
+}
+
 struct GraphFinder<'a, const D: usize> {
     map: &'a GraphMap<D>,
     walls: Option<Walls<'a>>,
@@ -263,11 +322,16 @@ impl<const D: usize> Finder for GraphFinder<'_, D> {
     fn find(&mut self, ends: Ends) -> Result<Route<'_>> {
         let [from, to] = ends.map(position::<D>);
         let sight = self.walls.as_ref();
-        let query = GraphQuery {
-            filter: &self.map.filter,
-            sight: sight.map(|sight| sight as &dyn Sight<D>),
-        };
-        let mut path = self.search.find_path(&self.map.graph, from, to, &query)?;
+        let GraphMap { graph, filter, blockade, .. } = self.map;
+        let mut query = GraphQuery { filter, sight: sight.map(|sight| sight as &dyn Sight<D>) };
+        // A sight lets a path cut across the open, so obstacles alone are one only where they must.
+        if sight.is_none() && blockade.footprints().len() > 0 {
+            let points = &self.search.find_path(graph, from, to, &query)?.points;
+            if !points.array_windows().all(|&[from, to]| blockade.is_clear(from, to)) {
+                query.sight = Some(blockade);
+            }
+        }
+        let mut path = self.search.find_path(graph, from, to, &query)?;
         if let Some(sight) = sight.filter(|_| self.map.smooth) {
             path = self.smoothed.insert(path.smoothed(sight));
         }

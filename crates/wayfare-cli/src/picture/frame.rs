@@ -34,6 +34,13 @@ impl Bounds {
         (0..2).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
     }
 
+    /// The part that lies in another rectangle, or itself if there is none.
+    pub fn within(self, other: Self) -> Self {
+        let min = [0, 1].map(|axis| self.min[axis].max(other.min[axis]));
+        let max = [0, 1].map(|axis| self.max[axis].min(other.max[axis]));
+        if self.touches(other) { Self { min, max } } else { self }
+    }
+
     pub fn grown(self, by: f32) -> Self {
         Self { min: self.min.map(|low| low - by), max: self.max.map(|high| high + by) }
     }

@@ -10,8 +10,9 @@ use wayfare_import::grids::{Terrain, TerrainMap};
 use super::frame::{Bounds, Frame};
 use super::legend::{self, Key};
 use super::palette::{self, Colour, EXPLORED, FLOOR, PAPER, TINTS, WALLS};
+use super::panel::{Panel, View};
 use super::shape::{Pixel, Shape, closed};
-use super::{Picture, Request};
+use super::{FILM_SIDE, Picture, Request};
 use crate::console::{counted, rounded};
 
 /// From this many pixels a cell, cells are polygons with lines between them.
@@ -28,7 +29,7 @@ pub fn draw_grid(
     let canvas = Canvas::new(map, explored);
     let window = canvas.window(request);
     let bounds = canvas.bounds(window);
-    let frame = Frame::new(bounds, scale(bounds, map.moves, request.size));
+    let frame = Frame::new(bounds, scale(bounds, map.moves, request));
     let [width, height] = bounds.size();
     let mut shapes = if frame.scale >= OUTLINED_FROM && width * height <= MOST_OUTLINED {
         canvas.polygons(window, &frame)
@@ -36,7 +37,8 @@ pub fn draw_grid(
         canvas.image(&frame).into_iter().collect()
     };
     shapes.push(canvas.fences(window, &frame));
-    let place = |point| frame.pixel(canvas.project(canvas.in_plane(point, request)));
+    let panel = canvas.panel(frame, request);
+    let place = |point| panel.pixel(point);
     let thinnest = (frame.size()[0].max(frame.size()[1]) / 450.0).clamp(2.0, 5.0);
     let width = (frame.scale / 5.0).clamp(thinnest, 8.0);
     let overlay = request.overlay(width, place, |_| true);
@@ -46,15 +48,19 @@ pub fn draw_grid(
         size: frame.far_corner().map(|end| end + 9.0),
         shapes: overlay,
     });
-    legend::finish(shapes, frame.far_corner(), canvas.keys(request), request)
+    legend::finish(shapes, vec![panel], frame.far_corner(), canvas.keys(request), request)
 }
 
 /// Pixels a cell. Square cells get a whole number where they can, which keeps them crisp.
-fn scale(bounds: Bounds, moves: Moves, size: Option<u32>) -> f32 {
+fn scale(bounds: Bounds, moves: Moves, request: &Request) -> f32 {
     let cells = bounds.longer_side();
     let is_hex = matches!(moves, Moves::Hex(_));
-    match size {
+    match request.size {
         Some(pixels) => pixels as f32 / cells,
+        None if request.is_film() => match FILM_SIDE as f32 / cells {
+            scale @ 4.0.. => scale.round().min(LARGEST_CELL),
+            scale => scale,
+        },
         None if is_hex => ((4.0 * cells).clamp(1024.0, 2048.0) / cells).min(LARGEST_CELL),
         None if cells > 2048.0 => 2048.0 / cells,
         None => (1024.0 / cells).round().clamp(1.0, LARGEST_CELL),
@@ -85,9 +91,16 @@ impl<'a> Canvas<'a> {
         canvas
     }
 
-    /// Where a point of the grid's plane is drawn: diamonds are twice as wide as high.
-    fn project(&self, [x, y]: [f32; 2]) -> [f32; 2] {
-        if self.map.isometric { [x - y, (x + y) / 2.0] } else { [x, y] }
+    fn project(&self, point: [f32; 2]) -> [f32; 2] {
+        project(self.map, point)
+    }
+
+    fn panel(&self, frame: Frame, request: &Request) -> Panel {
+        let &TerrainMap { moves, numbering, isometric, .. } = self.map;
+        let layout = TerrainMap { moves, numbering, isometric, ..TerrainMap::default() };
+        let has_network = request.network.is_some();
+        let project = move |point| project(&layout, in_plane(&layout, point, has_network));
+        Panel { frame, view: View::Flat, project: Box::new(project) }
     }
 
     fn cell_at(&self, [x, y]: [f32; 2]) -> Cell {
@@ -96,14 +109,6 @@ impl<'a> Canvas<'a> {
 
     fn corners(&self, cell: Cell) -> impl Iterator<Item = [f32; 2]> {
         self.map.moves.corners(cell).map(|corner| self.project(corner))
-    }
-
-    /// A trip's point is one of the editor's cells, or else a position among waypoints.
-    fn in_plane(&self, [x, y, _]: [f32; 3], request: &Request) -> [f32; 2] {
-        match self.map.origin().filter(|_| request.network.is_some()) {
-            Some([left, top]) => [x - left, y - top],
-            None => self.map.moves.center(self.map.numbering.to_grid([x as i32, y as i32])),
-        }
     }
 
     /// Whether the cells are upright squares that fill a rectangle.
@@ -157,8 +162,8 @@ impl<'a> Canvas<'a> {
 
     fn window(&self, request: &Request) -> Window {
         let last = [self.map.width as i32 - 1, self.map.height as i32 - 1];
-        let cell =
-            |point| self.map.moves.cell_at(self.in_plane(point, request)).map(|value| value as f32);
+        let in_plane = |point| in_plane(self.map, point, request.network.is_some());
+        let cell = |point| self.map.moves.cell_at(in_plane(point)).map(|value| value as f32);
         let on_trips = request.trips.iter().flat_map(|trip| trip.extent()).map(cell);
         let near = Bounds::around(on_trips).filter(|_| request.zoom);
         let near = near.map(|near| near.grown((near.longer_side() / 8.0).max(6.0)));
@@ -242,6 +247,19 @@ impl<'a> Canvas<'a> {
     }
 }
 
+/// Where a point of the grid's plane is drawn: diamonds are twice as wide as high.
+fn project(map: &TerrainMap, [x, y]: [f32; 2]) -> [f32; 2] {
+    if map.isometric { [x - y, (x + y) / 2.0] } else { [x, y] }
+}
+
+/// A point is in the editor's cells, or else a position among waypoints.
+fn in_plane(map: &TerrainMap, [x, y, _]: [f32; 3], has_network: bool) -> [f32; 2] {
+    match map.origin().filter(|_| has_network) {
+        Some([left, top]) => [x - left, y - top],
+        None => map.to_plane([x, y]),
+    }
+}
+
 fn square_lines(frame: &Frame) -> Vec<Vec<Pixel>> {
     let Bounds { min, max } = frame.bounds;
     let steps =
@@ -262,6 +280,7 @@ fn terrain_colours(terrains: &[Terrain]) -> impl Iterator<Item = Colour> {
         let is_plain = matches!(&*name, "." | "0" | "floor" | "light" | "#ffffff" | "transparent");
         match (terrain.cost, palette::parse(&name)) {
             (None, _) if terrain.name == Terrain::OUTSIDE => PAPER,
+            (None, _) if terrain.name == Terrain::OBSTACLE => palette::OBSTACLE,
             (None, _) if is_water => palette::DEEP_WATER,
             (None, _) if terrain.name == "T" => palette::TREES,
             (None, Some(own)) => palette::mix(own, WALLS[0], 70),

@@ -1,7 +1,8 @@
 //! The caption and the key under the map.
 
 use super::frame::MARGIN;
-use super::palette::{Colour, GOAL, INK, PAPER, START};
+use super::palette::{Colour, GOAL, INK, OBSTACLE, PAPER, START};
+use super::panel::Panel;
 use super::shape::{LETTER, Pixel, Shape, closed, text_width};
 use super::{Picture, Request};
 
@@ -13,6 +14,7 @@ const MOST_KEYS: usize = 24;
 const LONGEST_LABEL: usize = 60;
 
 /// What a colour means.
+#[derive(Clone)]
 pub struct Key {
     pub colour: Colour,
     pub label: String,
@@ -27,6 +29,7 @@ impl Key {
 /// Completes a picture whose map reaches to `far_corner`.
 pub fn finish(
     mut shapes: Vec<Shape>,
+    panels: Vec<Panel>,
     far_corner: Pixel,
     keys: Vec<Key>,
     request: &Request,
@@ -34,6 +37,7 @@ pub fn finish(
     let caption = format!("{}  {}", shortened(&request.title), request.caption);
     let right = far_corner[0].max(NARROWEST).max(MARGIN + text_width(&caption));
     let mut at = [MARGIN, far_corner[1] + 10.0];
+    let caption_end = [MARGIN + text_width(&caption), at[1]];
     shapes.push(Shape::text(at, caption.trim_end(), INK));
     at[1] += LINE_HEIGHT;
     for Key { colour, label } in with_trip_keys(keys, request) {
@@ -46,7 +50,12 @@ pub fn finish(
         shapes.push(Shape::text([at[0] + SWATCH + 6.0, at[1]], &label, INK));
         at[0] += width + 18.0;
     }
-    Picture { size: [(right + MARGIN) as u32, (at[1] + LINE_HEIGHT + 6.0) as u32], shapes }
+    Picture {
+        size: [(right + MARGIN) as u32, (at[1] + LINE_HEIGHT + 6.0) as u32],
+        shapes,
+        panels,
+        caption_end,
+    }
 }
 
 fn with_trip_keys(mut keys: Vec<Key>, request: &Request) -> Vec<Key> {
@@ -55,6 +64,8 @@ fn with_trip_keys(mut keys: Vec<Key>, request: &Request) -> Vec<Key> {
         keys.push(Key::new(PAPER, format!("and {more} more")));
     }
     keys.extend(request.network.iter().flat_map(|network| network.keys()));
+    keys.extend((!request.obstacles.is_empty()).then(|| Key::new(OBSTACLE, "obstacle")));
+    keys.extend(request.film_keys.iter().flatten().cloned());
     if !request.trips.is_empty() {
         keys.extend([Key::new(START, "start"), Key::new(GOAL, "goal")]);
     }

@@ -6,8 +6,9 @@ use std::ops::Range;
 use super::frame::{Bounds, Frame, MARGIN};
 use super::legend::{self, Key};
 use super::palette::{self, Colour, INK, LINES, LINK, WALLS};
+use super::panel::{Panel, View};
 use super::shape::{LETTER, Pixel, Shape, arrows, closed};
-use super::{Picture, Request, backdrop, rulers, storeys, trips};
+use super::{FILM_SIDE, Picture, Request, backdrop, rulers, storeys, trips};
 use crate::console::rounded;
 
 /// A position with Y up. A 2D map's X and Y are its X and Z.
@@ -54,6 +55,8 @@ pub struct Arrow {
 #[derive(Default)]
 pub struct MeshView {
     pub is_flat: bool,
+    /// How far the mesh keeps from the real walls.
+    pub radius: f32,
     pub facets: Vec<Facet>,
     pub links: Vec<Arrow>,
     pub keys: Vec<Key>,
@@ -71,7 +74,12 @@ fn oblique([x, y, z]: Point) -> [f32; 2] {
 }
 
 pub fn draw_mesh(mut view: MeshView, request: &Request) -> Picture {
-    let crop = request.crop.and_then(Bounds::around);
+    let mut crop = request.crop.and_then(Bounds::around);
+    if request.is_film() {
+        let whole =
+            Bounds::around(view.facets.iter().flat_map(|facet| &facet.outline).copied().map(plan));
+        crop = crop.map(|crop| whole.map_or(crop, |whole| crop.within(whole.grown(view.radius))));
+    }
     let is_shown =
         |facet: &Facet| crop.zip(facet.bounds()).is_none_or(|(crop, own)| crop.touches(own));
     view.facets.retain(is_shown);
@@ -83,6 +91,8 @@ pub fn draw_mesh(mut view: MeshView, request: &Request) -> Picture {
     );
     let bands = storeys::bands(if view.is_flat { &[] } else { &view.facets }, bounds);
     let usual = match bands.len() {
+        _ if request.is_film() && view.is_flat => FILM_SIDE,
+        _ if request.is_film() => FILM_SIDE * 2 / 3,
         _ if view.is_flat && view.facets.len() > 3000 => 1800,
         _ if view.is_flat => 1024,
         1..=3 => 900,
@@ -92,20 +102,31 @@ pub fn draw_mesh(mut view: MeshView, request: &Request) -> Picture {
         request.size.unwrap_or(usual).min(if view.is_flat { u32::MAX } else { LARGEST_PANEL })
             as f32;
     let mut layout = Layout::new(if bands.len() > 3 { 3 } else { 2 }, !view.is_flat);
-    let mut shapes = Vec::new();
+    let (mut shapes, mut panels) = (Vec::new(), Vec::new());
     for band in &bands {
         let frame = layout.place(bounds, side);
-        shapes.push(frame.clip(painter.storey(&frame, band)));
+        let panel = if view.is_flat {
+            Panel { frame, view: View::Flat, project: Box::new(|[x, y, _]| [x, y]) }
+        } else {
+            Panel { frame, view: View::Plan(band.clone()), project: Box::new(plan) }
+        };
+        shapes.push(frame.clip(painter.storey(&panel, band)));
+        panels.push(panel);
         shapes.extend(rulers::draw(&frame, ['x', if view.is_flat { 'y' } else { 'z' }]));
         shapes.extend((!view.is_flat).then(|| heading(&frame, &painter.title(band))));
     }
     if !view.is_flat {
         let frame = layout.place(painter.bounds(oblique), side);
-        shapes.extend([frame.clip(painter.side_view(&frame)), heading(&frame, "from the side")]);
+        let panel = Panel { frame, view: View::Side, project: Box::new(oblique) };
+        shapes.extend([frame.clip(painter.side_view(&panel)), heading(&frame, "from the side")]);
+        panels.push(panel);
     }
     let link_key = (!view.links.is_empty()).then(|| Key::new(LINK, "link"));
+    // A film's agents have many colours, and its islands need no key.
+    view.keys.retain(|key| !request.is_film() || key.label.starts_with("terrain"));
     legend::finish(
         shapes,
+        panels,
         layout.far_corner,
         view.keys.into_iter().chain(link_key).collect(),
         request,
@@ -190,7 +211,8 @@ impl Painter<'_> {
         self.heights(band).map_or("from above".into(), words)
     }
 
-    fn storey(&self, frame: &Frame, band: &Range<f32>) -> Vec<Shape> {
+    fn storey(&self, panel: &Panel, band: &Range<f32>) -> Vec<Shape> {
+        let frame = &panel.frame;
         let place = |point| frame.pixel(plan(point));
         let has_walls = self.view.is_flat && !self.view.facets.is_empty();
         let ground = if has_walls { WALLS[0] } else { palette::EMPTY };
@@ -200,7 +222,18 @@ impl Painter<'_> {
             shapes.extend(backdrop::draw(&self.view.level, frame, heights));
         }
         let facets = self.in_band(band);
-        shapes.extend(self.floor(facets, facets.len() <= MOST_OUTLINED, place));
+        if self.request.is_film() && has_walls {
+            // Bodies reach up to the real walls, past the mesh on which their middles stay.
+            let rim = facets.iter().flat_map(Facet::walls).map(|wall| wall.map(place).to_vec());
+            shapes.push(Shape::solid(
+                rim.collect(),
+                palette::FLOOR,
+                2.0 * self.view.radius * frame.scale,
+            ));
+        }
+        let is_outlined = facets.len() <= MOST_OUTLINED && !self.request.is_film();
+        shapes.extend(self.floor(facets, is_outlined, place));
+        shapes.extend(panel.obstacles(&self.request.obstacles));
         let is_here = |point: Point| self.view.is_flat || band.contains(&point[1]);
         shapes.extend(self.links(|link| link.ends.into_iter().any(is_here), place));
         let lifted = |point| place(self.lift(point));
@@ -208,9 +241,10 @@ impl Painter<'_> {
         shapes
     }
 
-    fn side_view(&self, frame: &Frame) -> Vec<Shape> {
-        let place = |point| frame.pixel(oblique(point));
+    fn side_view(&self, panel: &Panel) -> Vec<Shape> {
+        let place = |point| panel.pixel(point);
         let mut shapes = self.floor(&self.view.facets, false, place);
+        shapes.extend(panel.obstacles(&self.request.obstacles));
         if self.view.facets.is_empty() {
             let wires = self.view.level.iter().map(|corners| closed(corners.map(place).to_vec()));
             shapes.push(Shape::solid(

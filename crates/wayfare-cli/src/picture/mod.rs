@@ -1,12 +1,15 @@
 //! Pictures of maps and paths. A map is turned into [`Shape`]s once; each file format renders those.
 
 mod backdrop;
+mod film;
 mod frame;
+mod gif;
 mod grid;
 mod legend;
 mod mesh;
 mod network;
 pub mod palette;
+mod panel;
 mod png;
 mod rulers;
 mod shape;
@@ -17,15 +20,21 @@ mod trips;
 use std::path::Path;
 
 use anyhow::Result;
+use wayfare::Footprint;
 
 use crate::args::PictureArgs;
+pub use film::{Figure, Film};
 use frame::Bounds;
 pub use grid::draw_grid;
 pub use legend::Key;
 pub use mesh::{Arrow, Facet, MeshView, draw_mesh};
 pub use network::{Network, Stop};
+use panel::Panel;
 use shape::{Pixel, Shape};
 pub use trips::Trip;
+
+/// In pixels, the longer side of a 2D map in a film.
+const FILM_SIDE: u32 = 720;
 
 /// What a picture should show besides the map.
 pub struct Request {
@@ -44,6 +53,10 @@ pub struct Request {
     pub crop: Option<[[f32; 2]; 2]>,
     /// The map's longer side in pixels, if the user chose it.
     pub size: Option<u32>,
+    /// What has been carved out of the map, if the map does not show that itself.
+    pub obstacles: Vec<Footprint<3>>,
+    /// For the backdrop of a film, which is smaller and plainer: what the film's colours mean.
+    pub film_keys: Option<Vec<Key>>,
 }
 
 impl Request {
@@ -58,7 +71,20 @@ impl Request {
             zoom: false,
             crop: args.crop,
             size: args.picture_size,
+            obstacles: Vec::new(),
+            film_keys: None,
         }
+    }
+
+    pub fn add_obstacles<'a, const D: usize>(
+        &mut self,
+        all: impl Iterator<Item = &'a Footprint<D>>,
+    ) {
+        self.obstacles.extend(all.map(|own| Footprint::new(own.outline().clone(), own.heights())));
+    }
+
+    fn is_film(&self) -> bool {
+        self.film_keys.is_some()
     }
 
     /// The trips, `width` pixels wide, over the network's links and under its waypoints.
@@ -93,6 +119,9 @@ impl Request {
 pub struct Picture {
     size: [u32; 2],
     shapes: Vec<Shape>,
+    panels: Vec<Panel>,
+    /// The top right corner of the caption.
+    caption_end: Pixel,
 }
 
 impl Picture {

@@ -22,6 +22,13 @@ pub const START: Colour = rgb(0x14914b);
 pub const GOAL: Colour = rgb(0x7a2fd0);
 pub const EXPLORED: Colour = rgb(0xffb000);
 
+pub const OBSTACLE: Colour = rgb(0xb9743a);
+pub const OBSTACLE_EDGE: Colour = rgb(0x6e4220);
+pub const TROUBLE: Colour = rgb(0x16181d);
+/// Round the compass from X, so that opposite ways have opposite colours.
+pub const AGENTS: [Colour; 6] =
+    [rgb(0x1f77d0), rgb(0x7d4fd6), rgb(0xd63c8e), rgb(0xee7420), rgb(0xb5a000), rgb(0x14a06a)];
+
 pub const WALLS: [Colour; 4] = [rgb(0x363c4a), rgb(0x4d4658), rgb(0x54493f), rgb(0x24272e)];
 pub const TREES: Colour = rgb(0x33594a);
 pub const DEEP_WATER: Colour = rgb(0x2f5580);

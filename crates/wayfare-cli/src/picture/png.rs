@@ -12,10 +12,21 @@ use super::palette::Colour;
 use super::shape::{LETTER, Pixel, Shape};
 
 pub fn render(picture: &Picture) -> Result<Vec<u8>> {
+    Ok(paint_all(picture)?.encode_png()?)
+}
+
+pub fn paint_all(picture: &Picture) -> Result<Pixmap> {
     let mut canvas = Canvas::new([0.0; 2], picture.size).context("the picture is too large")?;
     canvas.pixels.fill(Color::WHITE);
     picture.shapes.iter().for_each(|shape| canvas.draw(shape));
-    Ok(canvas.pixels.encode_png()?)
+    Ok(canvas.pixels)
+}
+
+/// Paints more shapes on a picture.
+pub fn paint_over(pixels: Pixmap, shapes: &[Shape]) -> Pixmap {
+    let mut canvas = Canvas { pixels, shift: Transform::identity() };
+    shapes.iter().for_each(|shape| canvas.draw(shape));
+    canvas.pixels
 }
 
 /// The shapes within a rectangle of the picture, on a transparent ground.

@@ -1,13 +1,17 @@
 //! Runs the command as a user would.
 
+mod audit;
 mod grids;
 mod levels;
 mod linked;
 mod navmeshes;
+mod obstacles;
 mod pictures;
 mod queries;
 mod saved;
+mod scenes;
 mod shared_grids;
+mod shared_scenes;
 mod tile_maps;
 mod waypoints;
 

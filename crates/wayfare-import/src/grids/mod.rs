@@ -13,6 +13,7 @@ mod mask;
 mod moving_ai;
 mod numbering;
 mod outlines;
+mod positions;
 mod rows;
 mod symbols;
 mod terrain;

@@ -21,6 +21,8 @@ pub struct Terrain {
 impl Terrain {
     /// The name of the wall that fills the grid where a map is not a rectangle.
     pub const OUTSIDE: &str = "outside";
+    /// The name of the wall that stands for the cells that obstacles cover.
+    pub const OBSTACLE: &str = "obstacle";
 
     pub(crate) fn floor(name: impl Into<String>) -> Self {
         Self { name: name.into(), cost: Some(1.0), assumed: false }
