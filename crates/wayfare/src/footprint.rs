@@ -2,7 +2,10 @@
 
 use crate::{
     Error, Result,
-    geometry::coordinates::{LARGEST, checked, checked_size, is_in_range},
+    geometry::{
+        Vec2,
+        coordinates::{LARGEST, checked, checked_size, inward, is_in_range},
+    },
 };
 use serde::{Deserialize, Serialize};
 
@@ -84,6 +87,22 @@ impl<const D: usize> Footprint<D> {
         Self { outline, heights: heights.map(|height| height.clamp(-LARGEST, LARGEST)) }
     }
 
+    /// The smallest convex shape with upright sides that holds some points, such as the corners of
+    /// a crate that has tipped over.
+    pub fn hull(points: impl IntoIterator<Item = impl Into<[f32; D]>>) -> Self {
+        let (mut corners, mut heights) = (Vec::new(), [LARGEST, -LARGEST]);
+        for point in points {
+            let [x, y, height] = inward(point.into());
+            if !is_in_range(&[x, y, height]) {
+                // Sorting would hide it from the map's check.
+                return Self { outline: Outline::Polygon(vec![[x, y]; 2]), heights: [height; 2] };
+            }
+            corners.push([x, y]);
+            heights = [heights[0].min(height), heights[1].max(height)];
+        }
+        Self::new(Outline::hull(corners), heights)
+    }
+
     /// The shape as seen from above.
     pub fn outline(&self) -> &Outline {
         &self.outline
@@ -137,6 +156,27 @@ impl<const D: usize> Footprint<D> {
 }
 
 impl Outline {
+    /// Andrew's monotone chain, counter-clockwise.
+    fn hull(mut points: Vec<[f32; 2]>) -> Self {
+        points.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+        let mut ring: Vec<[f32; 2]> = Vec::with_capacity(points.len() + 1);
+        for _ in 0..2 {
+            let start = ring.len();
+            for &point in &points {
+                while let [.., before, last] = ring[start..]
+                    && (Vec2::from(last) - before.into()).cross(Vec2::from(point) - last.into())
+                        <= 0.0
+                {
+                    ring.pop();
+                }
+                ring.push(point);
+            }
+            ring.pop();
+            points.reverse();
+        }
+        Self::Polygon(ring)
+    }
+
     fn rectangle(center: [f32; 2], size: [f32; 2], angle: f32) -> Self {
         let (sin, cos) = libm::sincos(angle.into());
         let corner = |signs: [f64; 2]| {
