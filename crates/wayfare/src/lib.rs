@@ -7,6 +7,7 @@
 //! | [`bake`] | Making a navmesh from a 3D level |
 //! | [`waypoints`] | Graphs of places and the links between them |
 //! | [`crowd`] | Agents that walk on any of these, and avoid each other |
+//! | [`index`] | Precomputing, for maps that seldom change |
 //! | [`save`] | Any of these to bytes and back |
 //!
 //! Each map has a `find_path` that needs no set-up. Maps are `Send + Sync`, and queries take `&self`.
@@ -14,6 +15,7 @@
 pub mod bake;
 pub mod crowd;
 pub mod grid;
+pub mod index;
 pub mod navmesh;
 pub mod save;
 pub mod waypoints;
@@ -27,7 +29,6 @@ mod fingerprint;
 mod footprint;
 mod geometry;
 mod ids;
-mod index;
 mod journal;
 mod map;
 mod progress;

@@ -2,30 +2,19 @@
 //!
 //! An argument gives the largest number of waypoints; by default a million.
 
-mod peer;
-
 use harness::{Targets, seconds};
 use kiddo::{ImmutableKdTree, SquaredEuclidean};
-use peer::Peer;
-use std::{collections::HashSet, process::ExitCode};
-use wayfare::waypoints::{Graph, GraphQuery, GraphSearch, Linking, Waypoint};
-
-/// With one waypoint to a unit of area, this gives about eight links each.
-const LINK_DISTANCE: f32 = 1.6;
-const ROOM: f32 = 12.0;
-
-type Judge = fn([f32; 2], [f32; 2]) -> bool;
+use std::process::ExitCode;
+use wayfare::waypoints::{Graph, GraphQuery, Linking, Waypoint};
+use waypoints::{LAYOUTS, LINK_DISTANCE, paths, scatter};
 
 fn main() -> ExitCode {
     let most = std::env::args().nth(1).map_or(1_000_000, |count| count.parse().expect("a number"));
     let mut targets = Targets::default();
     let mut linking = Vec::new();
     for count in [1_000, 10_000, 100_000, 1_000_000].into_iter().filter(|&count| count <= most) {
-        let mut rng = fastrand::Rng::with_seed(count as u64);
-        let mut scatter = |many: usize| -> Vec<[f32; 2]> {
-            (0..many).map(|_| [(); 2].map(|()| (count as f32).sqrt() * rng.f32())).collect()
-        };
-        let (positions, probes) = (scatter(count), scatter(200_000));
+        let mut positions: Vec<_> = scatter(count).take(count + 200_000).collect();
+        let probes = positions.split_off(count);
         let unlinked =
             Graph::from_parts(positions.iter().copied().map(Waypoint::at), []).expect("positions");
         targets.at_least(
@@ -33,7 +22,7 @@ fn main() -> ExitCode {
             lookups(&unlinked, &positions, &probes),
             1.0,
         );
-        for (layout, judge) in [("open", (|_, _| true) as Judge), ("rooms", is_clear_of_rooms)] {
+        for (layout, judge) in LAYOUTS {
             let mut graph = unlinked.clone();
             let time = seconds(1, || graph.link_within(LINK_DISTANCE, &judge, Linking::default()));
             println!(
@@ -53,46 +42,6 @@ fn main() -> ExitCode {
         targets.at_most("linking time a waypoint, most waypoints over 10,000", last / first, 3.0);
     }
     targets.exit_code()
-}
-
-/// Square rooms, with a door a third as wide in the middle of each wall.
-fn is_clear_of_rooms(from: [f32; 2], to: [f32; 2]) -> bool {
-    let is_door = |along: f32| (1.0..2.0).contains(&(3.0 * (along / ROOM).fract()));
-    (0..2).all(|axis| {
-        (from[axis] / ROOM).floor() == (to[axis] / ROOM).floor()
-            || is_door(from[1 - axis].midpoint(to[1 - axis]))
-    })
-}
-
-/// Random pairs of the largest island. We are given positions; the peer is given its nodes.
-fn paths(graph: &Graph<2>, positions: &[[f32; 2]]) -> f64 {
-    let island: HashSet<_> = graph.islands().swap_remove(0).into_iter().collect();
-    let joined: Vec<usize> = graph
-        .waypoints()
-        .enumerate()
-        .filter(|(_, (id, _))| island.contains(id))
-        .map(|(index, _)| index)
-        .collect();
-    let mut rng = fastrand::Rng::with_seed(1);
-    let pairs = (0..(5_000_000 / positions.len()).max(30))
-        .map(|_| [(); 2].map(|()| joined[rng.usize(..joined.len())]));
-    let pairs: Vec<[usize; 2]> = pairs.collect();
-    let (peer, mut search, query) = (Peer::new(graph), GraphSearch::new(), GraphQuery::default());
-    let mut costs = [0.0_f64; 2];
-    let mut find = |&[from, to]: &[usize; 2]| {
-        search.find_path(graph, positions[from], positions[to], &query).expect("a path").cost
-    };
-    let ours = seconds(2, || costs[0] = pairs.iter().map(&mut find).sum());
-    let theirs = seconds(2, || {
-        costs[1] = pairs.iter().map(|&[from, to]| peer.find_path(from as u32, to as u32)).sum()
-    });
-    assert!((costs[0] - costs[1]).abs() < 1e-4 * costs[1], "{costs:?}");
-    println!(
-        "  a path: {:.1} µs, pathfinding {:.1} µs",
-        1e6 * ours / pairs.len() as f64,
-        1e6 * theirs / pairs.len() as f64
-    );
-    theirs / ours
 }
 
 /// Against kiddo's immutable tree, which is its fastest.

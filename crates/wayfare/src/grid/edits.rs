@@ -58,6 +58,9 @@ impl Grid {
         if old == kind {
             return None;
         }
+        if let Some(indexed) = &mut self.indexed {
+            indexed.note(point, [old, kind]);
+        }
         self.terrain.recount(old, -1);
         self.terrain.recount(kind, 1);
         if old == WALL || kind == WALL {

@@ -3,6 +3,7 @@
 use super::{
     Algorithm, Grid, GridPath, Moves,
     block::Block,
+    index::{Guided, Guiding},
     jumps::Jumps,
     lattice::Point,
     rules::{STEPS, has},
@@ -48,7 +49,18 @@ impl Engine {
         !matches!(self.algorithm, Algorithm::Fastest | Algorithm::Bounded(_))
     }
 
-    pub fn launch(&mut self, grid: &Grid, unit: &Unit, start: Point, targets: &[Point]) {
+    /// Whether the index may answer for the search, or guide it.
+    pub fn may_use_index(&self, targets: usize) -> bool {
+        !self.is_textbook() && targets <= FEW_TARGETS
+    }
+
+    /// Forgets the last search, when the index has answered the next.
+    pub fn rest(&mut self) {
+        self.by_jumps = true;
+        self.jumps.nodes.forget();
+    }
+
+    pub fn launch(&mut self, grid: &Grid, unit: &Unit, (start, targets): (Point, &[Point]), is_guided: bool) {
         self.by_jumps = unit.is_plain
             && unit.is_uniform
             && targets.len() <= FEW_TARGETS
@@ -65,7 +77,8 @@ impl Engine {
         let goal = goal::<false>(grid, unit, &self.targets, &self.algorithm, self.by_jumps);
         let (node, lowest) = (start.node(), goal.estimate(start.node()));
         // Buckets do not break ties as the textbooks do.
-        let width = if self.is_textbook() { 0 } else { unit.cheapest.straight / BUCKETS_A_STEP };
+        let buckets = if is_guided { crate::index::tune(8) as u64 } else { BUCKETS_A_STEP };
+        let width = if self.is_textbook() { 0 } else { unit.cheapest.straight / buckets };
         if self.by_jumps {
             self.jumps.reset(Cost::INFINITE);
             self.jumps.queue.fit(width, lowest);
@@ -86,6 +99,28 @@ impl Engine {
             (true, false) => self.run_jumps::<false>(grid, unit, budget),
             (false, true) => self.run_steps::<true>(grid, unit, budget),
             (false, false) => self.run_steps::<false>(grid, unit, budget),
+        }
+    }
+
+    /// [`run`](Self::run), with the index's estimates.
+    pub fn run_guided(&mut self, grid: &Grid, unit: &Unit, by: Guiding, budget: &mut u64) -> bool {
+        if self.targets.len() == 1 {
+            self.run_by::<true>(grid, unit, by, budget)
+        } else {
+            self.run_by::<false>(grid, unit, by, budget)
+        }
+    }
+
+    #[inline(never)]
+    fn run_by<const SIMPLE: bool>(&mut self, grid: &Grid, unit: &Unit, by: Guiding, budget: &mut u64) -> bool {
+        let Grid { cells, lanes, rules, .. } = grid;
+        let targets = |by_jumps| goal::<SIMPLE>(grid, unit, &self.targets, &Algorithm::Fastest, by_jumps);
+        if self.by_jumps {
+            let mut space = Jumps { cells, lanes, rules, costs: unit.cheapest };
+            self.jumps.run(&mut space, &mut Guided { targets: targets(true), by }, budget)
+        } else {
+            let mut space = Steps { cells, rules, unit, prunes: true, longest_run: crate::index::tune(11) as u32 };
+            self.steps.run(&mut space, &mut Guided { targets: targets(false), by }, budget)
         }
     }
 
@@ -114,7 +149,7 @@ impl Engine {
         budget: &mut u64,
     ) -> bool {
         let mut space =
-            Steps { cells: &grid.cells, rules: grid.rules, unit, prunes: !self.is_textbook() };
+            Steps { cells: &grid.cells, rules: grid.rules, unit, prunes: !self.is_textbook(), longest_run: super::steps::LONGEST_RUN };
         let mut goal = goal::<SIMPLE>(grid, unit, &self.targets, &self.algorithm, false);
         self.steps.run(&mut space, &mut goal, budget)
     }
@@ -212,7 +247,7 @@ fn goal<'a, const SIMPLE: bool>(
 
 /// Lists every cell through `bends`, last to first, each a sweep and a scan from the next. The
 /// cost is summed anew: the search rounds prices, and a bounded one may not pass on a short cut.
-fn fill_in_cells(grid: &Grid, unit: &Unit, bends: &[Point], path: &mut GridPath) {
+pub(super) fn fill_in_cells(grid: &Grid, unit: &Unit, bends: &[Point], path: &mut GridPath) {
     let lattice = &grid.cells.lattice;
     let (mut moves, mut cost) = ([0; 2], [0.0; 2]);
     path.cells.extend(bends.last().map(|&start| lattice.cell(start)));

@@ -69,7 +69,7 @@ impl Field {
             self.search.seed(source.node(), Trail::START, &Everywhere);
         }
         let mut steps =
-            Steps { cells: &grid.cells, rules: grid.rules, unit: &self.unit, prunes: true };
+            Steps { cells: &grid.cells, rules: grid.rules, unit: &self.unit, prunes: true, longest_run: super::steps::LONGEST_RUN };
         self.search.run(&mut steps, &mut Everywhere, &mut { u64::MAX });
         Ok(())
     }
@@ -96,11 +96,14 @@ impl Field {
 
     /// Every covered cell, with its cost.
     pub fn cells(&self) -> impl Iterator<Item = (Cell, f64)> {
+        self.points().map(|(point, cost)| (self.lattice.cell(point), cost))
+    }
+
+    pub(super) fn points(&self) -> impl Iterator<Item = (Point, f64)> {
+        let per_whole = 1.0 / self.unit.scale;
         let covered =
             self.search.nodes.iter().filter(|&(_, trail)| self.search.is_within_bound(trail));
-        covered.map(|(node, trail)| {
-            (self.lattice.cell(Point::of_node(node)), trail.cost() as f64 / self.unit.scale)
-        })
+        covered.map(move |(node, trail)| (Point::of_node(node), trail.cost() as i64 as f64 * per_whole))
     }
 
     fn trail(&self, cell: Cell) -> Option<(Point, Trail)> {

@@ -1,7 +1,7 @@
 //! A path query from start to finish: choosing where to head, within a budget, and the answer.
 
 use super::{
-    Algorithm, Cell, Grid, GridPath, GridQuery, block::Block, engine::Engine, lattice::Point,
+    Algorithm, Cell, Grid, GridPath, GridQuery, block::Block, engine::{Engine, fill_in_cells}, index::Shortcut, lattice::Point,
     nearest::Nearest, probe::Probe, unit::Unit,
 };
 use crate::{
@@ -37,6 +37,7 @@ pub struct GridSearch {
     targets: Vec<Point>,
     is_partial: bool,
     engine: Engine,
+    shortcut: Shortcut,
     nearest: Nearest,
     probe: Probe,
     path: GridPath,
@@ -50,6 +51,8 @@ struct Request {
     filter: Filter,
     width: u32,
     algorithm: Algorithm,
+    /// Nobody will read the cells of the path, or any path that is partial.
+    is_for_cost: bool,
 }
 
 impl GridSearch {
@@ -96,6 +99,23 @@ impl GridSearch {
         goals: &[Cell],
         query: &GridQuery,
     ) -> Result<()> {
+        self.request.is_for_cost = false;
+        self.ask(grid, from, goals, query)
+    }
+
+    /// The cost of the cheapest path, or infinity if there is none. It fails as
+    /// [`find_path`](Self::find_path) does, and ends any search in progress.
+    pub fn distance(&mut self, grid: &Grid, from: Cell, to: Cell, query: &GridQuery) -> Result<f64> {
+        self.request.is_for_cost = true;
+        let found = self.ask(grid, from, &[to], query).and_then(|()| {
+            let path = self.resume(grid, u64::MAX)?;
+            Ok(if path.status == Status::Complete { path.cost } else { f64::INFINITY })
+        });
+        (self.request.is_for_cost, self.version) = (false, None);
+        found
+    }
+
+    fn ask(&mut self, grid: &Grid, from: Cell, goals: &[Cell], query: &GridQuery) -> Result<()> {
         let request = &mut self.request;
         (request.from, request.width, request.algorithm) =
             (from, query.width, query.algorithm.clone());
@@ -110,17 +130,17 @@ impl GridSearch {
     /// and so can fail as [`begin`](Self::begin) does. Each further restart doubles the steps, so
     /// that a search ends however often the grid changes.
     pub fn resume(&mut self, grid: &Grid, steps: u64) -> Result<&GridPath> {
-        if self.version != Some(grid.version()) {
+        if self.version != Some(grid.version()) || self.shortcut.has_lost_guide(grid) {
             self.catch_up(grid)?;
         }
         let mut budget = after_restarts(steps, self.restarts);
         while self.path.status == Status::OutOfBudget && budget > 0 {
             if self.probe.take_turn(grid, &self.unit, self.start, &mut budget) {
                 self.head_for_nearest(grid);
-            } else if self
-                .probe
-                .yield_turn(&mut budget, |turn| self.engine.run(grid, &self.unit, turn))
-            {
+            } else if self.probe.yield_turn(&mut budget, |turn| match self.shortcut.guiding(grid) {
+                Some(guiding) => self.engine.run_guided(grid, &self.unit, guiding, turn),
+                None => self.engine.run(grid, &self.unit, turn),
+            }) {
                 if self.sound_below == u64::INFINITE
                     || self.engine.has_jumped_below(self.sound_below)
                 {
@@ -172,12 +192,13 @@ impl GridSearch {
         let has_same_ends = is_open(self.start)
             && self.targets.iter().all(|&goal| is_open(goal) && island.holds(goal));
         let has_dropped_goals = self.is_partial || self.targets.len() < self.request.goals.len();
-        if self.kinds != grid.terrain.in_use_bits() || !has_same_ends {
+        if self.kinds != grid.terrain.in_use_bits() || !has_same_ends || self.shortcut.has_lost_guide(grid) {
             return None;
         }
         let mut sound_below = self.sound_below;
+        let minds_openings = has_dropped_goals || self.shortcut.is_guiding();
         for change in changes {
-            if change.bounds == Change::EVERYWHERE || (change.opens && has_dropped_goals) {
+            if change.bounds == Change::EVERYWHERE || (change.opens && minds_openings) {
                 return None;
             }
             let block = Block::around(change, 1 + self.request.width as i32 / 2);
@@ -196,7 +217,7 @@ impl GridSearch {
         (self.version, self.sound_below) = (None, u64::INFINITE);
         self.path.cells.clear();
         (self.path.status, self.path.cost, self.path.length) = (Status::OutOfBudget, 0.0, 0.0);
-        let Request { from, goals, filter, width, algorithm } = &self.request;
+        let Request { from, goals, filter, width, algorithm, .. } = &self.request;
         if goals.is_empty() {
             return Err(Error::invalid("the search has no goal"));
         }
@@ -226,6 +247,9 @@ impl GridSearch {
 
     /// Gives up on the targets, for the nearest cells that are not yet known to be out of reach.
     fn head_for_nearest(&mut self, grid: &Grid) {
+        if self.request.is_for_cost {
+            return self.end(grid, false);
+        }
         let is_useful =
             |point| self.unit.fits(&grid.cells, point) && !self.probe.has_reached(point);
         self.nearest.find(
@@ -239,13 +263,33 @@ impl GridSearch {
     }
 
     fn launch(&mut self, grid: &Grid) {
-        self.engine.launch(grid, &self.unit, self.start, &self.targets);
+        let (ends, wants_cells) = ((self.start, &self.targets[..]), !self.request.is_for_cost);
+        self.shortcut.rest();
+        if grid.indexed.is_some() && self.engine.may_use_index(self.targets.len()) {
+            if let Some(cost) = self.shortcut.find(grid, &self.unit, ends, wants_cells) {
+                self.path.cost = cost;
+                if wants_cells {
+                    fill_in_cells(grid, &self.unit, &self.shortcut.bends, &mut self.path);
+                }
+                self.engine.rest();
+                return self.end(grid, true);
+            }
+            // A search that need not be exact is faster still without a guide.
+            if matches!(self.request.algorithm, Algorithm::Bounded(factor) if factor > 1.0) {
+                self.shortcut.rest();
+            }
+        }
+        self.engine.launch(grid, &self.unit, ends, self.shortcut.is_guiding());
         self.probe.launch(&self.targets);
     }
 
     fn finish(&mut self, grid: &Grid) {
         let arrived =
             self.engine.write_path(grid, &self.unit, self.nearest.center(), &mut self.path);
+        self.end(grid, arrived);
+    }
+
+    fn end(&mut self, grid: &Grid, arrived: bool) {
         (self.path.version, self.path.reach) =
             (grid.version(), (self.request.width / 2) as f32 + 0.5);
         self.path.status =

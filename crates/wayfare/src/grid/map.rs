@@ -3,6 +3,7 @@
 use super::{
     Cell, GridPath, GridQuery, GridSearch, Moves,
     cells::Cells,
+    index::Indexed,
     islands::Islands,
     lanes::Lanes,
     lattice::{Lattice, Point},
@@ -34,6 +35,7 @@ pub struct Grid {
     pub(super) cells: Cells,
     pub(super) lanes: Lanes,
     pub(super) islands: Islands,
+    pub(super) indexed: Option<Indexed>,
 }
 
 impl Grid {
@@ -72,6 +74,7 @@ impl Grid {
             cells,
             lanes,
             islands,
+            indexed: None,
         })
     }
 
@@ -164,7 +167,7 @@ impl Grid {
         self.islands.count()
     }
 
-    /// The memory that the grid holds.
+    /// The memory that the grid holds, apart from any [`index`](Self::index).
     pub fn memory_bytes(&self) -> usize {
         size_of::<Self>()
             + self.cells.kinds.capacity()

@@ -21,6 +21,7 @@ mod engine;
 mod field;
 mod finder;
 mod frame;
+mod index;
 mod islands;
 mod jumps;
 mod lanes;

@@ -15,6 +15,7 @@ impl Clone for Grid {
             cells: self.cells.clone(),
             lanes: self.lanes.clone(),
             islands: self.islands.clone(),
+            indexed: self.indexed.clone(),
             ..*self
         }
     }
@@ -35,6 +36,7 @@ impl Clone for Grid {
         for cell in blocks.flat_map(Block::cells) {
             source.kind(cell).and_then(|kind| self.show(cell, kind));
         }
+        self.indexed.clone_from(&source.indexed);
         self.terrain.clone_from(&source.terrain);
         self.journal.clone_from(&source.journal);
         self.overlay.clone_from(&source.overlay);

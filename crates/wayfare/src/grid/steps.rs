@@ -23,7 +23,7 @@ const NODE_STEPS: [u32; 8] = {
 
 /// How far a scan over unchanging ground runs ahead of the queue. Further saves more queueing, but
 /// more cells get a cost that is later beaten.
-const LONGEST_RUN: u32 = 16;
+pub(super) const LONGEST_RUN: u32 = 16;
 
 pub(super) type StepSearch = Search<Trail, Buckets<u64>, PAGE>;
 
@@ -82,6 +82,7 @@ pub(super) struct Steps<'a> {
     pub unit: &'a Unit,
     /// Skip the moves that an equally cheap path makes needless. Textbook searches do not.
     pub prunes: bool,
+    pub longest_run: u32,
 }
 
 impl Space for Steps<'_> {
@@ -97,7 +98,7 @@ impl Space for Steps<'_> {
         let moves =
             self.rules.legal[usize::from(open)] & self.rules.needed[arrival][usize::from(alike)];
         let own = self.unit.half(kind);
-        let can_run = self.prunes && !self.unit.is_wide() && alike == open;
+        let can_run = self.longest_run > 1 && self.prunes && !self.unit.is_wide() && alike == open;
         let runs = if can_run { moves & self.rules.runs[usize::from(open)] } else { 0 };
         for direction in members(runs) {
             self.run(point, label.cost(), direction, reach);
@@ -124,7 +125,7 @@ impl Steps<'_> {
         let (surroundings, stride) =
             (self.cells.neighbours_at(index), self.cells.lattice.index(STEPS[direction]));
         let step_cost = 2 * self.unit.half(self.cells.kinds[index]).straight;
-        for left in (0..LONGEST_RUN).rev() {
+        for left in (0..self.longest_run).rev() {
             (node, index) = (node.wrapping_add(NODE_STEPS[direction]), index.wrapping_add(stride));
             cost += step_cost;
             if left == 0 || self.cells.neighbours_at(index) != surroundings {

@@ -4,6 +4,7 @@
 //! The distances are true shortest ones, with links taken either way. So the bounds still hold when
 //! terrain is made dearer or forbidden, and when ways are taken away.
 
+use crate::geometry::coordinates::distance;
 use std::array::from_fn;
 use wide::i16x16;
 
@@ -75,4 +76,20 @@ impl Landmarks {
         let widest = a.into_iter().zip(b).map(|(a, b)| a.abs_diff(b)).fold(0, u16::max);
         ((f64::from(widest) + 1.0) * self.unit - cost).max(0.0)
     }
+}
+
+/// Places in a list of positions, without end. They repel each other as charges do, which spreads
+/// them round the rim.
+pub(crate) fn spread_out<const D: usize>(positions: &[[f32; D]]) -> impl Iterator<Item = usize> {
+    let mut remoteness = vec![0.0; positions.len()];
+    std::iter::successors(positions.len().checked_sub(1), move |&last| {
+        let (mut most, mut next) = (f64::NEG_INFINITY, last);
+        for (place, (&position, sum)) in positions.iter().zip(&mut remoteness).enumerate() {
+            *sum -= 1.0 / distance(position, positions[last]);
+            if *sum > most {
+                (most, next) = (*sum, place);
+            }
+        }
+        Some(next)
+    })
 }

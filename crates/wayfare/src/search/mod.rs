@@ -35,11 +35,16 @@ pub(crate) trait Reach<L: Label> {
 
     /// Reaches the successor that `step` gives for each edge. It first sifts out those that are no
     /// improvement, which spares a hard branch for each.
-    fn reach_all<E>(&mut self, edges: &[E], step: impl Fn(&E) -> (u32, L));
+    fn reach_all<E>(&mut self, edges: &[E], step: impl Fn(&E) -> (u32, L)) {
+        edges.iter().map(step).for_each(|(node, label)| self.reach(node, label));
+    }
 
     /// Offers to expand a node at once, out of turn, which spares it the queue. If this gives
     /// true, the caller must go on to the node's successors; if false, the node is dealt with.
-    fn pass(&mut self, node: u32, label: L) -> bool;
+    fn pass(&mut self, node: u32, label: L) -> bool {
+        self.reach(node, label);
+        false
+    }
 }
 
 /// What is sought.

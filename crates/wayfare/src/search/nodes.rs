@@ -31,11 +31,16 @@ impl<L, const PAGE: usize> Default for Nodes<L, PAGE> {
 }
 
 impl<L: Label, const PAGE: usize> Nodes<L, PAGE> {
-    pub(super) fn clear(&mut self) {
+    /// Drops all labels, without making room for more.
+    pub(crate) fn forget(&mut self) {
         for seat in self.taken.drain(..) {
             self.seats[seat as usize] = VACANT;
         }
         self.labels.clear();
+    }
+
+    pub(crate) fn clear(&mut self) {
+        self.forget();
         if self.seats.is_empty() {
             self.grow();
         }
@@ -89,6 +94,11 @@ impl<L: Label, const PAGE: usize> Nodes<L, PAGE> {
     #[inline(always)]
     pub(super) fn label_mut(&mut self, slot: u32) -> &mut L {
         &mut self.labels[slot as usize]
+    }
+
+    pub(crate) fn set(&mut self, node: u32, label: L) {
+        let slot = self.slot(node);
+        *self.label_mut(slot) = label;
     }
 
     /// The label of `node`, if the search has reached it.

@@ -1,8 +1,7 @@
 //! Measures landmarks on a graph, with every link taken both ways whether or not it is enabled.
 
 use crate::{
-    geometry::coordinates::distance,
-    index::landmarks::{COUNT, Landmarks},
+    index::landmarks::{COUNT, Landmarks, spread_out},
     search::{Buckets, Everywhere, Reach, Search, Space, Via},
 };
 use rayon::prelude::*;
@@ -54,8 +53,11 @@ impl Adjacency {
 
     /// Each column of the table has a landmark in every part, and the columns run in parallel.
     pub fn landmarks<const D: usize>(&self, positions: &[[f32; D]], usual_cost: f64) -> Landmarks {
-        let chosen: Vec<[u32; COUNT]> =
-            self.parts().iter().map(|part| spread_out(part, positions)).collect();
+        let choose = |part: &Vec<u32>| {
+            let own: Vec<[f32; D]> = part.iter().map(|&node| positions[node as usize]).collect();
+            spread_out(&own).take(COUNT).map(|place| part[place]).collect()
+        };
+        let chosen: Vec<Vec<u32>> = self.parts().iter().map(choose).collect();
         let measure = |column: usize| {
             let mut search = Search::<Via<f64>, Buckets<f64>, 64>::default();
             search.reset(f64::INFINITY);
@@ -75,24 +77,6 @@ impl Adjacency {
         let row = |node: usize| std::array::from_fn(|column| columns[column][node]);
         Landmarks::from_rows(&(0..positions.len()).map(row).collect::<Vec<_>>())
     }
-}
-
-/// Nodes that repel each other as charges do, which spreads them round the rim of a part.
-fn spread_out<const D: usize>(part: &[u32], positions: &[[f32; D]]) -> [u32; COUNT] {
-    let position = |node: u32| positions[node as usize];
-    let mut remoteness = vec![0.0; part.len()];
-    let mut chosen = part[part.len() - 1];
-    std::array::from_fn(|_| {
-        let own = chosen;
-        let mut most = f64::NEG_INFINITY;
-        for (&node, sum) in part.iter().zip(&mut remoteness) {
-            *sum -= 1.0 / distance(position(node), position(own));
-            if *sum > most {
-                (most, chosen) = (*sum, node);
-            }
-        }
-        own
-    })
 }
 
 impl Space for &Adjacency {

@@ -1,0 +1,147 @@
+//! Chooses what to precompute for a grid, by what each way proves to cost.
+
+use super::{
+    Method, Survey, corners,
+    numbering::{self, Numbering, Tiles},
+};
+use crate::{
+    Kind, Result,
+    grid::{
+        Cell, Field, Grid, GridQuery, Moves, WALL,
+        lattice::Point,
+        rules::{STEPS, members},
+    },
+    index::{
+        Hubs, Job, Sides, Sparse, Stop,
+        fields::{Fields, GROUP, Row},
+        landmarks::spread_out,
+    },
+};
+
+/// The index takes no terrain to be more than this many times as dear as the cheapest. That keeps
+/// its sums precise, and a path over dearer ground is searched for.
+const PRICE_RANGE: f32 = 1000.0;
+
+/// The steps that a build may take: so many a cell, within these bounds.
+const STEPS_A_CELL: u64 = 2500;
+const STEPS_IN_ALL: [u64; 2] = [650_000_000, 7_000_000_000];
+/// The steps that a landmark takes for each open cell.
+const STEPS_A_DISTANCE: u64 = 20;
+/// Contracting takes at least this many steps a node.
+const STEPS_A_NODE: u64 = 3000;
+/// Landmarks are chosen among about this many cells.
+const SAMPLE: usize = 4096;
+
+type Attempt<T> = std::result::Result<T, Stop>;
+
+/// The prices that an index of this grid goes by.
+pub(super) fn capped_prices(grid: &Grid) -> impl Fn(Kind) -> f32 {
+    let cheapest = grid.kinds_in_use().map(|kind| grid.cost(kind)).fold(f32::INFINITY, f32::min);
+    move |kind| grid.cost(kind).min(PRICE_RANGE * cheapest)
+}
+
+impl Survey {
+    pub fn new(grid: &Grid, job: &mut Job) -> Result<Option<Self>> {
+        if job.hold(Self::base_bytes(grid)).is_err() || grid.count(WALL) == grid.cell_count() {
+            return Ok(None);
+        }
+        let base = plain_copy(grid)?;
+        let steps = (STEPS_A_CELL * grid.cell_count() as u64).clamp(STEPS_IN_ALL[0], STEPS_IN_ALL[1]);
+        job.begin(1.0, (steps as f64 * crate::index::tune(6)) as u64);
+        let mut method = job.attempt(|job| hubs(&base, job))?;
+        if method.is_none() {
+            job.begin(1.0, steps);
+            method = job.attempt(|job| fields(&base, job))?;
+        }
+        Ok(method.map(|method| Self { base, method }))
+    }
+}
+
+fn plain_copy(grid: &Grid) -> Result<Grid> {
+    let rows = (0..grid.height() as i32).map(|y| (0..grid.width() as i32).map(move |x| [x, y]));
+    let kinds: Vec<Kind> = rows.flatten().filter_map(|cell| grid.kind(cell)).collect();
+    let mut base = Grid::from_kinds(grid.width(), grid.height(), grid.moves(), &kinds)?;
+    let price = capped_prices(grid);
+    (0..WALL).try_for_each(|kind| base.set_cost(kind, price(kind)))?;
+    Ok(base)
+}
+
+/// The price of all the ground, if it can be searched by jumps.
+pub(super) fn jump_price(base: &Grid) -> Option<f64> {
+    let mut prices = base.kinds_in_use().map(|kind| base.cost(kind));
+    let first = prices.next().filter(|_| base.moves() != Moves::EightCuttingCorners)?;
+    prices.all(|price| price == first).then_some(first.into())
+}
+
+fn hubs(base: &Grid, job: &mut Job) -> Attempt<Method> {
+    let price = jump_price(base);
+    let nodes = if price.is_some() { numbering::corners(base) } else { Numbering::new(base, |_| true) };
+    if nodes.count() as u64 * STEPS_A_NODE > job.steps {
+        return Err(Stop::TooDear);
+    }
+    job.hold(nodes.bytes())?;
+    let graph = Sparse::new(nodes.count(), Sides::One);
+    Ok(if let Some(price) = price {
+        let edges = corners::edges(base, &nodes).into_iter();
+        let graph = graph.with_edges(edges.map(|(ends, length)| (ends, length * price)));
+        Method::Corners(nodes, Hubs::new(graph, job)?)
+    } else {
+        let graph = graph.with_edges(moves(base, &nodes));
+        Method::Cells(nodes, Hubs::new(graph, job)?)
+    })
+}
+
+/// Each move between open cells, one way round, with its cost.
+fn moves(base: &Grid, cells: &Numbering) -> impl Iterator<Item = ([u32; 2], f64)> {
+    let price = |point| f64::from(base.cost(base.cells.kind(point)));
+    cells.points().flat_map(move |(own, from)| {
+        let legal = base.rules.legal[usize::from(base.cells.open_neighbours(from))];
+        members(legal & 0x0F).filter_map(move |direction| {
+            let (to, length) = (from + STEPS[direction], corners::length(base, STEPS[direction]));
+            Some(([own, cells.number(to)?], 0.5 * (price(from) + price(to)) * length))
+        })
+    })
+}
+
+fn fields(base: &Grid, job: &mut Job) -> Attempt<Method> {
+    let (tiles, open) = (Tiles::new(base), base.cell_count() - base.count(WALL));
+    job.hold(tiles.bytes())?;
+    let groups = Fields::affordable(tiles.count, STEPS_A_DISTANCE * open as u64, job).min(crate::index::tune(10) as usize);
+    if groups == 0 {
+        return Err(Stop::TooDear);
+    }
+    let islands = landmarks(base, open, groups * GROUP);
+    let fill = |field: &mut Field, landmark: usize| {
+        let sources: Vec<Cell> = islands.iter().map(|island| island[landmark]).collect();
+        field.fill(base, &sources, &GridQuery::default()).expect("landmarks are open cells");
+    };
+    let measure = |field: &mut Field, landmark: usize, row: &mut Row| {
+        fill(field, landmark);
+        field.points().for_each(|(point, cost)| row.set(tiles.number(point), cost));
+    };
+    let mut first = Field::new();
+    fill(&mut first, 0);
+    let longest = 2.0 * first.points().map(|(_, cost)| cost).fold(1e-3, f64::max);
+    drop(first);
+    let fields = Fields::new([tiles.count, groups], longest, measure, job)?;
+    if crate::index::tune(9) > 0.0 { eprintln!("   {groups} groups"); }
+    Ok(Method::Fields(tiles, fields))
+}
+
+/// For each island of any size, cells that are spread round its rim.
+fn landmarks(base: &Grid, open: usize, count: usize) -> Vec<Vec<Cell>> {
+    let lattice = &base.cells.lattice;
+    let points = lattice.points().filter(|&point| base.cells.is_open(point));
+    // A prime, so that the sample does not fall in columns.
+    let stride = (open / SAMPLE + 1..).find(|&n| (2..n).all(|factor| n % factor != 0));
+    let mut sample: Vec<Point> = points.step_by(stride.unwrap_or(1)).collect();
+    let mut islands = Vec::new();
+    while let Some(&first) = sample.first() {
+        let island = base.islands.of(first);
+        let own = sample.extract_if(.., |&mut point| island.holds(point));
+        let cells: Vec<Cell> = own.map(|point| lattice.cell(point)).collect();
+        let positions: Vec<[f32; 2]> = cells.iter().map(|&cell| base.center(cell)).collect();
+        islands.push(spread_out(&positions).take(count).map(|place| cells[place]).collect());
+    }
+    islands
+}
