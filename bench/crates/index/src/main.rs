@@ -3,6 +3,7 @@
 //! Arguments: the parts to run (all by default), the start of a map's name to run only that, and
 //! `alone` to compare with Wayfare's own search instead of the peer.
 
+mod graphs;
 mod grids;
 
 use harness::Targets;
@@ -29,6 +30,7 @@ fn main() -> ExitCode {
             "priced" => run.grids(Moves::Eight, true, Some(60.0)),
             "four" => run.grids(Moves::Four, false, None),
             "hex" => run.grids(Moves::Hex(HexLayout::OddRows), false, None),
+            "waypoints" => run.graphs(),
             _ => {}
         }
     }

@@ -7,7 +7,7 @@ use super::{
     jumps::Jumps,
     lattice::Point,
     rules::{STEPS, has},
-    steps::{StepSearch, Steps, Trail, trail_from},
+    steps::{LONGEST_RUN, StepSearch, Steps, Trail, trail_from},
     targets::{Custom, FEW_TARGETS, MOST_INFLATION, Metric, Target, Targets},
     unit::Unit,
 };
@@ -19,6 +19,9 @@ use crate::{
 /// How many buckets make the cheapest step. Finer ones keep a truer order, so fewer nodes are
 /// expanded twice; coarser ones keep more of the queue within its ring.
 const BUCKETS_A_STEP: u64 = 2;
+/// The index's estimates crowd the keys together, and keep the search to a narrow band.
+const BUCKETS_A_GUIDED_STEP: u64 = 32;
+const LONGEST_GUIDED_RUN: u32 = 4;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Engine {
@@ -77,7 +80,7 @@ impl Engine {
         let goal = goal::<false>(grid, unit, &self.targets, &self.algorithm, self.by_jumps);
         let (node, lowest) = (start.node(), goal.estimate(start.node()));
         // Buckets do not break ties as the textbooks do.
-        let buckets = if is_guided { crate::index::tune(8) as u64 } else { BUCKETS_A_STEP };
+        let buckets = if is_guided { BUCKETS_A_GUIDED_STEP } else { BUCKETS_A_STEP };
         let width = if self.is_textbook() { 0 } else { unit.cheapest.straight / buckets };
         if self.by_jumps {
             self.jumps.reset(Cost::INFINITE);
@@ -119,7 +122,7 @@ impl Engine {
             let mut space = Jumps { cells, lanes, rules, costs: unit.cheapest };
             self.jumps.run(&mut space, &mut Guided { targets: targets(true), by }, budget)
         } else {
-            let mut space = Steps { cells, rules, unit, prunes: true, longest_run: crate::index::tune(11) as u32 };
+            let mut space = Steps { cells, rules, unit, prunes: true, longest_run: LONGEST_GUIDED_RUN };
             self.steps.run(&mut space, &mut Guided { targets: targets(false), by }, budget)
         }
     }
@@ -149,7 +152,7 @@ impl Engine {
         budget: &mut u64,
     ) -> bool {
         let mut space =
-            Steps { cells: &grid.cells, rules: grid.rules, unit, prunes: !self.is_textbook(), longest_run: super::steps::LONGEST_RUN };
+            Steps { cells: &grid.cells, rules: grid.rules, unit, prunes: !self.is_textbook(), longest_run: LONGEST_RUN };
         let mut goal = goal::<SIMPLE>(grid, unit, &self.targets, &self.algorithm, false);
         self.steps.run(&mut space, &mut goal, budget)
     }

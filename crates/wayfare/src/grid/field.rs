@@ -3,7 +3,7 @@
 use super::{
     Cell, Grid, GridQuery,
     lattice::{Lattice, Point},
-    steps::{StepSearch, Steps, Trail, trail_from},
+    steps::{LONGEST_RUN, StepSearch, Steps, Trail, trail_from},
     unit::Unit,
 };
 use crate::{
@@ -69,7 +69,7 @@ impl Field {
             self.search.seed(source.node(), Trail::START, &Everywhere);
         }
         let mut steps =
-            Steps { cells: &grid.cells, rules: grid.rules, unit: &self.unit, prunes: true, longest_run: super::steps::LONGEST_RUN };
+            Steps { cells: &grid.cells, rules: grid.rules, unit: &self.unit, prunes: true, longest_run: LONGEST_RUN };
         self.search.run(&mut steps, &mut Everywhere, &mut { u64::MAX });
         Ok(())
     }

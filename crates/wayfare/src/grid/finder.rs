@@ -164,7 +164,13 @@ impl GridSearch {
         }
     }
 
-    /// The cells that the last search reached. A search by jumps reaches only corners.
+    /// The last answer.
+    pub fn path(&self) -> &GridPath {
+        &self.path
+    }
+
+    /// The cells that the last search reached. A search by jumps reaches only corners, and one
+    /// that the index answers none.
     pub fn explored(&self, grid: &Grid) -> impl Iterator<Item = Cell> {
         self.engine.reached().map(|point| grid.cells.lattice.cell(point))
     }

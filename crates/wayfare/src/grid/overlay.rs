@@ -120,17 +120,17 @@ impl Grid {
 
     /// Gives an area another shape or kind.
     pub fn set_area(&mut self, id: AreaId, footprint: Footprint<2>, kind: Kind) -> Result<()> {
-        self.replace_area(id, Area { footprint, kind, ..*self.area(id)? }.checked()?)
+        self.replace_area(id, Area { footprint, kind, ..*self.stored_area(id)? }.checked()?)
     }
 
     /// Switches an area on or off.
     pub fn enable_area(&mut self, id: AreaId, enabled: bool) -> Result<()> {
-        self.replace_area(id, Area { enabled, ..self.area(id)?.clone() })
+        self.replace_area(id, Area { enabled, ..self.stored_area(id)?.clone() })
     }
 
     /// Removes an area.
     pub fn remove_area(&mut self, id: AreaId) -> Result<()> {
-        self.swap(self.area_patch(self.area(id)?), None);
+        self.swap(self.area_patch(self.stored_area(id)?), None);
         self.overlay.shapes.areas.remove(id);
         Ok(())
     }
@@ -162,16 +162,22 @@ impl Grid {
         self.overlay.shapes = shapes;
     }
 
-    fn obstacle(&self, id: ObstacleId) -> Result<&Footprint<2>> {
+    /// An obstacle, unless it has been removed.
+    pub fn obstacle(&self, id: ObstacleId) -> Result<&Footprint<2>> {
         self.overlay.shapes.obstacles.get(id).ok_or_else(|| stale("obstacle"))
     }
 
-    fn area(&self, id: AreaId) -> Result<&Area> {
+    /// An area's shape and kind, and whether it is enabled, unless it has been removed.
+    pub fn area(&self, id: AreaId) -> Result<(&Footprint<2>, Kind, bool)> {
+        self.stored_area(id).map(|area| (&area.footprint, area.kind, area.enabled))
+    }
+
+    fn stored_area(&self, id: AreaId) -> Result<&Area> {
         self.overlay.shapes.areas.get(id).ok_or_else(|| stale("area"))
     }
 
     fn replace_area(&mut self, id: AreaId, area: Area) -> Result<()> {
-        self.swap(self.area_patch(self.area(id)?), self.area_patch(&area));
+        self.swap(self.area_patch(self.stored_area(id)?), self.area_patch(&area));
         self.overlay.shapes.areas[id] = area;
         Ok(())
     }

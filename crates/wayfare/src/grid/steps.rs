@@ -98,7 +98,7 @@ impl Space for Steps<'_> {
         let moves =
             self.rules.legal[usize::from(open)] & self.rules.needed[arrival][usize::from(alike)];
         let own = self.unit.half(kind);
-        let can_run = self.longest_run > 1 && self.prunes && !self.unit.is_wide() && alike == open;
+        let can_run = self.prunes && !self.unit.is_wide() && alike == open;
         let runs = if can_run { moves & self.rules.runs[usize::from(open)] } else { 0 };
         for direction in members(runs) {
             self.run(point, label.cost(), direction, reach);

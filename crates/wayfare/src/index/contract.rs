@@ -7,7 +7,7 @@
 
 use super::{
     job::{Job, Stop},
-    sparse::{Edge, Sparse},
+    sparse::{Edge, FORWARD, Sparse},
     witness::{Findings, Witnesses},
 };
 use rayon::prelude::*;
@@ -15,6 +15,11 @@ use std::ops::Range;
 
 /// Nodes to a thread, below which sharing out a round costs more than it saves.
 const LEAST_SHARE: usize = 8;
+/// What makes a node important. Until it is measured, it is guessed from its number of edges.
+const PER_DEPTH: f32 = 1.5;
+const PER_EDGE: f32 = 4.0;
+const PER_HOP: f32 = 2.0;
+const FIRST_GUESS: f32 = 1.5;
 
 /// A graph in which each node has only its edges to nodes that were taken out later.
 pub(super) struct Contracted {
@@ -51,7 +56,7 @@ struct Share {
 pub(super) fn contract(graph: Sparse, job: &mut Job) -> Result<Contracted, Stop> {
     let nodes = graph.nodes();
     let guess = |node| Standing {
-        importance: super::tune(1) as f32 * graph.around(node).count() as f32,
+        importance: FIRST_GUESS * graph.around(node).count() as f32,
         depth: 0,
         losses: 1,
     };
@@ -67,7 +72,7 @@ pub(super) fn contract(graph: Sparse, job: &mut Job) -> Result<Contracted, Stop>
         Share { witnesses: Witnesses::new(nodes), findings, verdicts }
     };
     let mut shares: Vec<Share> = (0..rayon::current_num_threads()).map(share).collect();
-    let mut mark = (nodes, job.steps);
+    let mut forecast = Forecast { left: nodes, steps: job.steps, last_half: None };
     while !state.left.is_empty() {
         let stale = state.select(|node| state.is_stale(node));
         job.afford(state.foresee(&stale))?;
@@ -76,7 +81,7 @@ pub(super) fn contract(graph: Sparse, job: &mut Job) -> Result<Contracted, Stop>
         job.afford(state.foresee(&candidates))?;
         state.examine(&candidates, &mut shares);
         state.left.retain(|&node| !state.is_leaving[node as usize]);
-        if super::tune(9) > 1.0 && state.left.len() * 2 < mark.0 { eprint!("{}:{} ", state.left.len(), (mark.1 - job.steps) / 1000000); mark = (mark.0 / 2, job.steps); }
+        forecast.check(state.left.len(), job.steps)?;
         job.report(0.5 * state.order.len() as f64 / nodes as f64)?;
     }
     Ok(Contracted { graph: state.graph, order: state.order })
@@ -85,16 +90,15 @@ pub(super) fn contract(graph: Sparse, job: &mut Job) -> Result<Contracted, Stop>
 impl Contraction {
     /// Scrambled numbers break ties, so that like nodes do not all wait for each other in a row.
     #[inline(always)]
-    fn key(&self, node: u32, importance: f32) -> u64 {
-        let _ = self;
+    fn key(node: u32, importance: f32) -> u64 {
         let mixed = node.wrapping_mul(0x9E37_79B9);
         u64::from(importance.to_bits()) << 32 | u64::from((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B))
     }
 
     #[inline(always)]
     fn is_least(&self, node: u32, importance: f32) -> bool {
-        let key = self.key(node, importance);
-        let is_above = |edge: &Edge| key < self.key(edge.to, self.standings[edge.to as usize].importance);
+        let key = Self::key(node, importance);
+        let is_above = |edge: &Edge| key < Self::key(edge.to, self.standings[edge.to as usize].importance);
         self.graph.around(node).all(is_above)
     }
 
@@ -106,7 +110,7 @@ impl Contraction {
     #[inline(always)]
     fn is_stale(&self, node: u32) -> bool {
         let losses = usize::from(self.standings[node as usize].losses);
-        self.left.len() < super::tune(12) as usize && losses as f64 * super::tune(7) > self.graph.list(node, 0).len() as f64
+        2 * losses > self.graph.list(node, FORWARD).len()
     }
 
     fn measure(&mut self, nodes: &[u32], shares: &mut [Share]) {
@@ -130,9 +134,9 @@ impl Contraction {
         let sides = self.graph.sides.count() as u64;
         let steps = |&node: &u32| {
             let edges = self.graph.around(node).count() as u64 / sides;
-            let beyond = |edge: &Edge| self.graph.list(edge.to, 0).len() as u64;
+            let beyond = |edge: &Edge| self.graph.list(edge.to, FORWARD).len() as u64;
             let near: u64 = self.graph.around(node).map(beyond).sum();
-            100 + near * (10 + edges / 2)
+            600 + near * (10 + edges / 2)
         };
         4 * self.left.len() as u64 + candidates.iter().map(steps).sum::<u64>()
     }
@@ -148,7 +152,7 @@ impl Contraction {
         let first = findings.shortcuts.len();
         witnesses.examine(&self.graph, node, |node| self.is_leaving[node as usize], findings);
         let importance = self.importance(node, &findings.shortcuts[first..]);
-        let goes = self.standings[node as usize].losses == 0 || self.is_least(node, importance - (super::tune(5) as f32).min(importance));
+        let goes = self.standings[node as usize].losses == 0 || self.is_least(node, importance);
         if !goes {
             findings.shortcuts.truncate(first);
         }
@@ -161,7 +165,7 @@ impl Contraction {
         let removed = self.graph.around(node).fold((1.0, 1.0), tally);
         let added = shortcuts.iter().map(|shortcut| &shortcut.1).fold((0.0, 0.0), tally);
         let depth = f32::from(self.standings[node as usize].depth);
-        super::tune(2) as f32 * depth + super::tune(3) as f32 * added.0 / removed.0 + super::tune(4) as f32 * added.1 / removed.1
+        PER_DEPTH * depth + PER_EDGE * added.0 / removed.0 + PER_HOP * added.1 / removed.1
     }
 
     fn apply(&mut self, share: &mut Share) {
@@ -175,7 +179,7 @@ impl Contraction {
             let depth = standing.depth.saturating_add(1);
             for edge in self.graph.around(node) {
                 let above = &mut self.standings[edge.to as usize];
-                above.importance += super::tune(2) as f32 * f32::from(depth.saturating_sub(above.depth));
+                above.importance += PER_DEPTH * f32::from(depth.saturating_sub(above.depth));
                 (above.depth, above.losses) = (above.depth.max(depth), above.losses.saturating_add(1));
             }
             self.graph.detach(node);
@@ -192,4 +196,26 @@ fn share_out(nodes: &[u32], shares: &mut [Share], work: impl Fn(u32, &mut Share)
     let each = nodes.len().div_ceil(shares.len()).max(LEAST_SHARE);
     let parts = shares.par_iter_mut().zip(nodes.par_chunks(each));
     parts.for_each(|(share, nodes)| nodes.iter().for_each(|&node| work(node, share)));
+}
+
+/// Gives up early on a graph that will not fit. Taking out each half of the nodes that are left
+/// costs about a fixed share of what the half before did.
+struct Forecast {
+    /// The nodes and the steps that were left when the present half began.
+    left: usize,
+    steps: u64,
+    last_half: Option<u64>,
+}
+
+impl Forecast {
+    fn check(&mut self, left: usize, steps: u64) -> Result<(), Stop> {
+        if 2 * left > self.left {
+            return Ok(());
+        }
+        let half = self.steps - steps;
+        let share = self.last_half.map_or(0.35, |last| (half as f64 / last as f64).min(0.7));
+        *self = Self { left, steps, last_half: Some(half) };
+        let is_hopeless = left > 1024 && half as f64 * share / (1.0 - share) > steps as f64;
+        if is_hopeless { Err(Stop::TooDear) } else { Ok(()) }
+    }
 }

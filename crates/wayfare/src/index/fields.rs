@@ -9,7 +9,7 @@ use wide::i16x8;
 /// Landmarks come in groups that fill a vector register.
 pub(crate) const GROUP: usize = 8;
 /// More groups than this cost more to read than they spare a search.
-const MOST_GROUPS: usize = 8;
+const MOST_GROUPS: usize = 4;
 /// The difference of two stored distances may be this many units too high.
 const ROUNDING: i16 = 2;
 

@@ -75,7 +75,7 @@ impl Climb {
             ranked().for_each(|(rank, cost)| search.seed(rank, Via::new(cost, rank, 0), &Everywhere));
             search.run(&mut Rises { hubs, side, lows, tops }, &mut Everywhere, &mut { u64::MAX });
         }
-        100 * lows.len() as u64 + 20 * tops.len() as u64
+        30 + 120 * lows.len() as u64 + 20 * tops.len() as u64
     }
 
     /// The cost between the end and a node without a label, by climbing alone.

@@ -30,6 +30,7 @@ mod lists;
 mod lookup;
 mod potential;
 mod sparse;
+pub(crate) mod trial;
 mod witness;
 
 pub(crate) use hubs::Hubs;

@@ -127,12 +127,10 @@ impl Witnesses {
             }
         };
         self.inward.iter().for_each(|hop| relax(hop.from, hop.to, hop.cost));
-        if super::tune(0) > 0.0 {
-        if sides == Sides::One && super::tune(0) > 1.0 {
+        if sides == Sides::One {
             self.inward.iter().for_each(|hop| relax(hop.to, hop.from, hop.cost));
         }
         self.inward.iter().rev().for_each(|hop| relax(hop.from, hop.to, hop.cost));
-        }
     }
 
     fn judge(&mut self, sides: Sides, node: u32, [ins, outs]: [&[Edge]; 2], found: &mut Findings) {

@@ -1,4 +1,4 @@
-//! Changing a graph. The next query sees each edit, and the index follows it.
+//! Changing a graph. The next query sees each edit, and what speeds queries up follows it.
 
 use super::{
     Graph, Link, LinkId, Waypoint, WaypointId,
@@ -82,6 +82,7 @@ impl<const D: usize> Graph<D> {
         }
         self.near_links.update(id, self.store.link_shape(id), None);
         self.terrain.recount(link.kind, -1);
+        self.note_link(id, false);
         Ok(())
     }
 
@@ -200,6 +201,7 @@ impl<const D: usize> Graph<D> {
 
     fn admitted_edges(&mut self, id: LinkId, old_cost: f64) -> [(u32, Edge); 2] {
         let (edges, cost) = (self.store.edges(id), self.store.cost(&self.store.links[id].link));
+        self.note_link(id, true);
         self.network.admit(edges.map(|edge| edge.0), cost, old_cost);
         edges
     }

@@ -3,6 +3,7 @@
 use super::{
     Link, LinkId, Waypoint, WaypointId,
     forest::{Forest, Shape},
+    index::Indexed,
     network::{Edge, Network},
     survey::Adjacency,
 };
@@ -30,6 +31,7 @@ pub struct Graph<const D: usize> {
     /// With the nodes at the ends of what changed. Each part notes the count at its last change.
     pub(crate) journal: Journal<[u32; 2]>,
     pub(super) repriced: u64,
+    pub(super) indexed: Option<Indexed>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -187,6 +189,17 @@ impl<const D: usize> Graph<D> {
         self.network.usual_length = median(self.links().map(|(_, link)| self.store.length(link)));
         self.network.landmarks =
             self.adjacency(|_| true).landmarks(&positions, self.network.usual_cost);
+        if let Some(index) = self.index().cloned() {
+            self.set_index(index).expect("it is this graph's");
+        }
+    }
+
+    /// About how much memory the graph holds, apart from names, tags and any [`index`](Self::index).
+    pub fn memory_bytes(&self) -> usize {
+        // Counted as on a 64-bit machine, so that an index gets the same budget everywhere.
+        const BYTES_A_WAYPOINT: usize = 190;
+        const BYTES_A_LINK: usize = 120;
+        self.store.waypoints.len() * BYTES_A_WAYPOINT + self.store.links.len() * BYTES_A_LINK
     }
 
     /// The nodes, joined both ways by the links that are `wanted`.

@@ -14,6 +14,7 @@ mod edits;
 mod finder;
 mod forest;
 mod graph;
+mod index;
 mod inspect;
 mod join;
 mod linking;

@@ -1,8 +1,8 @@
 //! The graph as a search sees it: numbered nodes, their edges, and bounds on the cost between them.
 
-use super::{LinkId, WaypointId};
+use super::{Graph, LinkId, WaypointId};
 use crate::{
-    Kind,
+    Filter, Kind,
     geometry::coordinates::distance,
     index::landmarks::{Bearings, Distances, Landmarks},
     search::{Buckets, Goal, Reach, Search, Space, Via},
@@ -111,6 +111,23 @@ impl Default for Prices {
 }
 
 impl Prices {
+    /// Those of a query with no filter.
+    pub fn of_graph<const D: usize>(graph: &Graph<D>) -> Self {
+        let mut prices = Self::default();
+        prices.set(graph, Filter::NONE);
+        prices
+    }
+
+    pub fn set<const D: usize>(&mut self, graph: &Graph<D>, filter: &Filter) {
+        let mut least = f32::MAX;
+        for kind in graph.terrain.in_use() {
+            let price = filter.price(kind, graph.cost(kind)).unwrap_or(f32::INFINITY);
+            self.by_kind[usize::from(kind)] = price;
+            least = least.min(price);
+        }
+        self.least = if least == f32::MAX { 1.0 } else { least.into() };
+    }
+
     #[inline(always)]
     pub fn of(&self, kind: Kind) -> f64 {
         self.by_kind[usize::from(kind)].into()

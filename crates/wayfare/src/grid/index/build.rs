@@ -24,7 +24,7 @@ const PRICE_RANGE: f32 = 1000.0;
 
 /// The steps that a build may take: so many a cell, within these bounds.
 const STEPS_A_CELL: u64 = 2500;
-const STEPS_IN_ALL: [u64; 2] = [650_000_000, 7_000_000_000];
+const STEPS_IN_ALL: [u64; 2] = [720_000_000, 7_000_000_000];
 /// The steps that a landmark takes for each open cell.
 const STEPS_A_DISTANCE: u64 = 20;
 /// Contracting takes at least this many steps a node.
@@ -47,13 +47,14 @@ impl Survey {
         }
         let base = plain_copy(grid)?;
         let steps = (STEPS_A_CELL * grid.cell_count() as u64).clamp(STEPS_IN_ALL[0], STEPS_IN_ALL[1]);
-        job.begin(1.0, (steps as f64 * crate::index::tune(6)) as u64);
+        job.begin(1.0, steps);
         let mut method = job.attempt(|job| hubs(&base, job))?;
         if method.is_none() {
-            job.begin(1.0, steps);
+            job.begin(1.0, steps / 4);
             method = job.attempt(|job| fields(&base, job))?;
         }
-        Ok(method.map(|method| Self { base, method }))
+        let Some(survey) = method.map(|method| Self { base, method, near: 0.0 }) else { return Ok(None) };
+        Ok(survey.break_even()?.map(|near| Self { near, ..survey }))
     }
 }
 
@@ -106,7 +107,7 @@ fn moves(base: &Grid, cells: &Numbering) -> impl Iterator<Item = ([u32; 2], f64)
 fn fields(base: &Grid, job: &mut Job) -> Attempt<Method> {
     let (tiles, open) = (Tiles::new(base), base.cell_count() - base.count(WALL));
     job.hold(tiles.bytes())?;
-    let groups = Fields::affordable(tiles.count, STEPS_A_DISTANCE * open as u64, job).min(crate::index::tune(10) as usize);
+    let groups = Fields::affordable(tiles.count, STEPS_A_DISTANCE * open as u64, job);
     if groups == 0 {
         return Err(Stop::TooDear);
     }
@@ -124,7 +125,6 @@ fn fields(base: &Grid, job: &mut Job) -> Attempt<Method> {
     let longest = 2.0 * first.points().map(|(_, cost)| cost).fold(1e-3, f64::max);
     drop(first);
     let fields = Fields::new([tiles.count, groups], longest, measure, job)?;
-    if crate::index::tune(9) > 0.0 { eprintln!("   {groups} groups"); }
     Ok(Method::Fields(tiles, fields))
 }
 

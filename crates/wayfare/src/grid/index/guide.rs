@@ -4,7 +4,7 @@ use super::{
     Method, Shortcut, Stamp, Survey, corners::is_one_jump, drift::Opening, shortcut::Trip,
 };
 use crate::{
-    grid::{Grid, lattice::Point, targets::Targets},
+    grid::{Grid, lattice::Point, targets::{Target, Targets}},
     index::{Lookup, Potential, fields::Span},
     search::Goal,
 };
@@ -18,20 +18,20 @@ const FURTHEST: f64 = (1_u64 << 60) as f64;
 /// What a search must remember of its guide between two turns.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Guide {
-    stamp: Stamp,
+    stamp: Option<Stamp>,
     /// The least that the unit pays, in its own whole numbers, for a unit of indexed cost.
     rate: f64,
 }
 
 impl Shortcut {
     pub(super) fn ready_guide(&mut self, trip: Trip, looked_up: f64) {
-        let Trip { grid, indexed, survey, unit, start, targets } = trip;
+        let Trip { grid, drift, survey, unit, start, targets } = trip;
         let rate = |kind| {
             let half = unit.half(kind);
             2.0 * (half.straight as f64).min(half.long as f64 / SQRT_2) / f64::from(survey.base.cost(kind))
         };
         let rate = grid.kinds_in_use().map(rate).filter(|&rate| rate > 0.0).fold(f64::MAX, f64::min);
-        let guide = Guide { stamp: indexed.tables.stamp, rate };
+        let guide = Guide { stamp: grid.index_stamp(), rate };
         let straight = targets.iter().map(|&target| trip.metric().of(target - start)).min().unwrap_or(0);
         let indexed_cost = match &survey.method {
             // Only a search by jumps comes to corners alone.
@@ -43,7 +43,7 @@ impl Shortcut {
                 looked_up
             }
             Method::Fields(tiles, fields) => {
-                let (start, openings) = (tiles.number(start), &indexed.drift.openings);
+                let (start, openings) = (tiles.number(start), &drift.openings);
                 let span = fields.span(targets.iter().map(|&goal| tiles.number(goal)));
                 self.spans.splice(.., [span]);
                 if openings.iter().map(Opening::area).sum::<usize>() <= MOST_OPENED {
@@ -66,8 +66,7 @@ impl Shortcut {
 
     /// Whether the grid no longer has the index that guides the search.
     pub fn has_lost_guide(&self, grid: &Grid) -> bool {
-        let stamp = grid.indexed.as_ref().map(|indexed| indexed.tables.stamp);
-        self.guide.as_ref().is_some_and(|guide| Some(guide.stamp) != stamp)
+        self.guide.as_ref().is_some_and(|guide| guide.stamp != grid.index_stamp())
     }
 
     /// The guide's part in a turn of the search, if there is one.
@@ -108,9 +107,8 @@ impl<const SIMPLE: bool> Guided<'_, '_, SIMPLE> {
         let (Method::Corners(nodes, hubs) | Method::Cells(nodes, hubs)) = &survey.method else {
             return 0.0;
         };
-        let sees = |target: &crate::grid::targets::Target| is_one_jump(&survey.base, target.point, point);
-        let is_corners = matches!(survey.method, Method::Corners(..));
-        let node = nodes.number(point).filter(|_| !(is_corners && self.targets.all.iter().any(sees)));
+        let sees = |target: &Target| is_one_jump(&survey.base, target.point, point);
+        let node = nodes.number(point).filter(|_| !(survey.is_on_corners() && self.targets.all.iter().any(sees)));
         node.map_or(0.0, |node| potential.borrow_mut().of(hubs, lookup, node))
     }
 

@@ -8,6 +8,7 @@ mod guide;
 mod numbering;
 mod saved;
 mod shortcut;
+mod trials;
 
 pub(super) use guide::{Guided, Guiding};
 pub(super) use saved::SavedIndex;
@@ -38,6 +39,8 @@ struct Survey {
     /// The grid as it was, with its obstacles and areas as plain cells.
     base: Grid,
     method: Method,
+    /// Ends that are fewer straight moves apart than this are searched between.
+    near: f64,
 }
 
 enum Method {
@@ -123,6 +126,10 @@ impl Grid {
         let stamp = survey.as_ref().map(|survey| (survey.base.version(), survey.bytes()));
         let stamp = stamp.unwrap_or_default();
         Index::new(Tables { shape: self.shape(), stamp, survey }, stamp.1)
+    }
+
+    fn index_stamp(&self) -> Option<Stamp> {
+        self.indexed.as_ref().map(|indexed| indexed.tables.stamp)
     }
 
     fn shape(&self) -> ([u32; 2], Moves) {

@@ -19,7 +19,7 @@ use serde::{Deserialize, Serialize};
 
 /// The grid that it was built on and its tables, unless it is empty.
 #[derive(Serialize, Deserialize)]
-pub(in crate::grid) struct SavedIndex(Option<(SavedCells, SavedMethod)>);
+pub(in crate::grid) struct SavedIndex(Option<(SavedCells, f64, SavedMethod)>);
 
 #[derive(Serialize, Deserialize)]
 enum SavedMethod {
@@ -30,21 +30,21 @@ enum SavedMethod {
 
 impl Grid {
     pub(in crate::grid) fn saved_index(&self) -> Option<SavedIndex> {
-        let saved = |Survey { base, method }: &Survey| {
+        let saved = |Survey { base, method, near }: &Survey| {
             let method = match method {
                 Method::Corners(_, hubs) => SavedMethod::Corners(hubs.clone()),
                 Method::Cells(_, hubs) => SavedMethod::Cells(hubs.clone()),
                 Method::Fields(_, fields) => SavedMethod::Fields(fields.clone()),
             };
-            (base.saved_cells(), method)
+            (base.saved_cells(), *near, method)
         };
         self.indexed.as_ref().map(|indexed| SavedIndex(indexed.tables.survey.as_ref().map(saved)))
     }
 
     pub(in crate::grid) fn restore_index(&mut self, saved: SavedIndex) -> Result<()> {
-        let restore = |(cells, method): (SavedCells, SavedMethod)| {
+        let restore = |(cells, near, method): (SavedCells, f64, SavedMethod)| {
             let base = cells.to_grid(self.shape())?;
-            method.restore(&base).map(|method| Survey { base, method })
+            method.restore(&base).map(|method| Survey { base, method, near })
         };
         self.set_index(self.index_of(saved.0.map(restore).transpose()?))
     }

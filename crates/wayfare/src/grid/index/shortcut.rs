@@ -1,8 +1,9 @@
 //! Answers a query from the index, if the path that it gives still holds and is still the cheapest.
 
 use super::{
-    Indexed, Method, Survey,
+    Method, Survey,
     corners::{is_one_jump, length},
+    drift::Drift,
     guide::Guide,
     numbering::Numbering,
 };
@@ -23,6 +24,9 @@ use crate::{
 const WHOLE: f64 = (1_u64 << 44) as f64;
 const LENGTHS: StepCosts =
     StepCosts { straight: WHOLE as u64, long: (WHOLE * std::f64::consts::SQRT_2) as u64 };
+
+/// The steps that joining two ends to the corners takes, and more for each that they see.
+const STEPS_TO_JOIN: [u64; 2] = [400, 16];
 
 /// Reusable memory for queries on an index.
 #[derive(Clone, Debug, Default)]
@@ -45,7 +49,7 @@ pub(in crate::grid) struct Shortcut {
 #[derive(Clone, Copy)]
 pub(super) struct Trip<'a> {
     pub grid: &'a Grid,
-    pub indexed: &'a Indexed,
+    pub drift: &'a Drift,
     pub survey: &'a Survey,
     pub unit: &'a Unit,
     pub start: Point,
@@ -53,14 +57,22 @@ pub(super) struct Trip<'a> {
 }
 
 impl<'a> Trip<'a> {
-    /// `None` unless the index knows of all the ends.
+    /// `None` unless the index knows of all the ends, and they are far enough apart.
     #[inline]
     pub fn new(grid: &'a Grid, unit: &'a Unit, start: Point, targets: &'a [Point]) -> Option<Self> {
         let indexed = grid.indexed.as_ref()?;
         let survey = indexed.tables.survey.as_ref()?;
         let is_known = |&point: &Point| survey.base.cells.is_open(point);
-        (indexed.drift.is_none() || targets.iter().chain([&start]).all(is_known))
-            .then_some(Self { grid, indexed, survey, unit, start, targets })
+        let trip = Self { grid, drift: &indexed.drift, survey, unit, start, targets };
+        // The trials were of searches on the grid as it was, by a plain unit.
+        let is_near = trip.span() < survey.near && (unit.is_uniform || !survey.is_on_corners());
+        (!is_near && (trip.drift.is_none() || targets.iter().chain([&start]).all(is_known))).then_some(trip)
+    }
+
+    /// The length over open ground to the nearest target.
+    #[inline]
+    pub fn span(&self) -> f64 {
+        self.targets.iter().map(|&target| length(self.grid, target - self.start)).fold(f64::MAX, f64::min)
     }
 
     /// The least that the unit pays for a unit of indexed cost, and whether it pays that on all the
@@ -72,7 +84,7 @@ impl<'a> Trip<'a> {
         let [least, most] = rates.filter(|&rate| rate > 0.0).fold([f64::MAX, 0.0], |[least, most], rate| {
             [least.min(rate), most.max(rate)]
         });
-        (least, least == most && unit.is_plain && self.indexed.drift.is_none())
+        (least, least == most && unit.is_plain && self.drift.is_none())
     }
 
     pub fn metric(&self) -> Metric {
@@ -82,7 +94,7 @@ impl<'a> Trip<'a> {
     /// Whether no way through an opening can cost less than this.
     fn is_unbeaten(&self, cost: f64) -> bool {
         let metric = self.metric();
-        self.indexed.drift.openings.iter().all(|opening| {
+        self.drift.openings.iter().all(|opening| {
             let rest = self.targets.iter().map(|&target| opening.away(&metric, target)).min();
             (opening.away(&metric, self.start) + rest.unwrap_or(0)) as f64 >= cost * self.unit.scale
         })
@@ -135,7 +147,7 @@ impl Shortcut {
     }
 
     /// The cost on the grid as it was indexed.
-    fn look_up(&mut self, trip: Trip, wants_bends: bool) -> f64 {
+    pub(super) fn look_up(&mut self, trip: Trip, wants_bends: bool) -> f64 {
         self.bends.clear();
         match &trip.survey.method {
             Method::Corners(corners, hubs) => self.by_corners(trip, corners, hubs, wants_bends),
@@ -181,6 +193,7 @@ impl Shortcut {
         self.join_goals(trip);
         self.starts.clear();
         trip.survey.join(start, &mut self.starts);
+        self.lookup.work += STEPS_TO_JOIN[0] + STEPS_TO_JOIN[1] * (self.starts.len() + self.goals.len()) as u64;
         for (&target, &(node, cost)) in targets.iter().flat_map(|target| self.starts.iter().map(move |seed| (target, seed))) {
             let corner = corners.point(node);
             if is_one_jump(base, target, corner) && cost + price * length(base, corner - target) < best {
@@ -216,6 +229,10 @@ fn elbow(grid: &Grid, from: Point, to: Point) -> Point {
 }
 
 impl Survey {
+    pub(super) fn is_on_corners(&self) -> bool {
+        matches!(self.method, Method::Corners(..))
+    }
+
     /// Adds the nodes by which a cell that was open joins the hubs.
     #[inline(never)]
     pub(super) fn join(&self, point: Point, seeds: &mut Vec<Seed>) {

@@ -1,11 +1,13 @@
 //! A path query on a graph, from its ends to its answer.
 
+mod writing;
+
 use super::{
     End, Graph, GraphPath, LinkId, WaypointId,
     edits::NO_NODE,
+    index::Shortcut,
     join::{Direct, Heading, Ramp},
     network::{Edges, Engine, Exits, Prices},
-    path::Leg,
 };
 use crate::{
     Change, Error, ErrorKind, Filter, Result, Sight, Status, batch::answer_all,
@@ -77,7 +79,12 @@ pub struct GraphSearch<const D: usize> {
     short: Vec<Ramp<D>>,
     direct: Option<Direct<D>>,
     restarts: u32,
+    /// The nodes that those ways lead to and from, with their costs.
+    starts: Vec<(u32, f64)>,
     exits: Vec<(u32, f64)>,
+    shortcut: Shortcut,
+    /// Nobody will read the path's points, or any path that is partial.
+    is_for_cost: bool,
     engine: Engine,
     /// What the estimates in the queue rest on: the network's overshoot and least rate.
     bounds: [f64; 2],
@@ -116,6 +123,27 @@ impl<const D: usize> GraphSearch<D> {
     ) -> Result<&GraphPath<D>> {
         self.begin_nearest(graph, from, goals, query)?;
         self.resume(graph, u64::MAX)
+    }
+
+    /// The cost of the cheapest path, or infinity if there is none. It fails as
+    /// [`find_path`](Self::find_path) does, and ends any search in progress.
+    pub fn distance(
+        &mut self,
+        graph: &Graph<D>,
+        from: impl Into<End<D>>,
+        to: impl Into<End<D>>,
+        query: &GraphQuery<D>,
+    ) -> Result<f64> {
+        self.is_for_cost = true;
+        let found = self.find_path(graph, from, to, query);
+        let cost = found.map(|path| if path.status == Status::Complete { path.cost } else { f64::INFINITY });
+        (self.is_for_cost, self.ends) = (false, None);
+        cost
+    }
+
+    /// The last answer.
+    pub fn path(&self) -> &GraphPath<D> {
+        &self.path
     }
 
     /// Sets up [`find_path`](Self::find_path), to be run by [`resume`](Self::resume).
@@ -159,7 +187,7 @@ impl<const D: usize> GraphSearch<D> {
         }
         self.ends = Some([start, goal]);
         self.filter.copy_from(query.filter);
-        self.price(graph);
+        self.prices.set(graph, &self.filter);
         self.off.sort_unstable_by_key(Ramp::landing);
         self.direct = graph.cheapest_direct(&self.on, &self.off, query, &self.prices);
         self.restart(graph, goal);
@@ -172,7 +200,7 @@ impl<const D: usize> GraphSearch<D> {
     /// [`ErrorKind::Stale`].
     pub fn resume(&mut self, graph: &Graph<D>, steps: u64) -> Result<&GraphPath<D>> {
         let [start, goal] = self.ends.ok_or_else(no_goal)?;
-        if self.path.version != graph.version() {
+        if self.path.version != graph.version() || self.shortcut.has_lost_guide(graph) {
             self.catch_up(graph, goal)?;
         }
         let mut budget = after_restarts(steps, self.restarts);
@@ -183,17 +211,17 @@ impl<const D: usize> GraphSearch<D> {
                 &self.exits,
                 self.short.first().map_or(goal, |ramp| ramp.position),
             );
-            if !self.engine.run(
-                &mut Edges { network: &graph.network, prices: &self.prices },
-                &mut exits,
-                &mut budget,
-            ) {
+            let mut edges = Edges { network: &graph.network, prices: &self.prices };
+            let guided = self.shortcut.guided(graph, &exits);
+            let has_ended = guided.map(|mut goal| self.engine.run(&mut edges, &mut goal, &mut budget));
+            if !has_ended.unwrap_or_else(|| self.engine.run(&mut edges, &mut exits, &mut budget)) {
                 break;
             }
             let direct = if self.short.is_empty() { self.direct } else { self.direct_short(graph) };
             if self.engine.arrival().is_some() || direct.is_some() {
                 self.write_path(graph, start, direct);
             } else if self.sees_goal
+                || self.is_for_cost
                 || !self.short.is_empty()
                 || !self.head_for_nearest(graph, start, goal)
             {
@@ -220,7 +248,7 @@ impl<const D: usize> GraphSearch<D> {
                 && nodes.iter().all(|&node| self.engine.nodes.get(node).is_none())
                 // The way to the nearest point rests on a search that is no longer at hand.
                 && self.short.is_empty()
-                && !(change.opens && self.kinds != graph.terrain.in_use_bits())
+                && !(change.opens && (self.shortcut.is_guiding() || self.kinds != graph.terrain.in_use_bits()))
         };
         self.bounds == [graph.network.overshoot, graph.network.least_rate]
             && graph
@@ -228,6 +256,7 @@ impl<const D: usize> GraphSearch<D> {
                 .entries_since(self.path.version)
                 .is_some_and(|mut all| all.all(is_elsewhere))
             && self.has_same_ramps(graph)
+            && !self.shortcut.has_lost_guide(graph)
     }
 
     fn has_same_ramps(&self, graph: &Graph<D>) -> bool {
@@ -244,26 +273,17 @@ impl<const D: usize> GraphSearch<D> {
             self.path.version = graph.version();
             return Ok(());
         }
-        if self.path.version.count >= graph.version().count || !self.has_same_ramps(graph) {
+        let is_another = self.path.version != graph.version() && self.path.version.count >= graph.version().count;
+        if is_another || !self.has_same_ramps(graph) {
             return Err(Error::new(
                 ErrorKind::Stale,
                 "the graph has changed under the search; begin it again",
             ));
         }
-        self.price(graph);
+        self.prices.set(graph, &self.filter);
         self.restarts += u32::from(is_suspended);
         self.restart(graph, goal);
         Ok(())
-    }
-
-    fn price(&mut self, graph: &Graph<D>) {
-        let mut least = f32::MAX;
-        for kind in graph.terrain.in_use() {
-            let price = self.filter.price(kind, graph.cost(kind)).unwrap_or(f32::INFINITY);
-            self.prices.by_kind[usize::from(kind)] = price;
-            least = least.min(price);
-        }
-        self.prices.least = if least == f32::MAX { 1.0 } else { least.into() };
     }
 
     fn restart(&mut self, graph: &Graph<D>, goal: [f32; D]) {
@@ -280,13 +300,45 @@ impl<const D: usize> GraphSearch<D> {
         self.exits.extend(off.iter().map(|ramp| graph.weigh(ramp, &self.prices)));
         self.exits.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         self.exits.dedup_by_key(|exit| exit.0);
-        let starts = self.on.iter().map(|ramp| graph.weigh(ramp, &self.prices));
+        self.starts.clear();
+        self.starts.extend(self.on.iter().map(|ramp| graph.weigh(ramp, &self.prices)));
         let limit = direct.map_or(f64::INFINITY, |direct| direct.cost);
-        Exits::new(&graph.network, &self.prices, &self.exits, center).launch(
-            &mut self.engine,
-            starts,
-            limit,
-        );
+        let limit = self.consult_index(graph, center, limit);
+        if self.path.status == Status::OutOfBudget {
+            let exits = Exits::new(&graph.network, &self.prices, &self.exits, center);
+            exits.launch(&mut self.engine, self.starts.iter().copied(), limit);
+        }
+    }
+
+    /// Writes the indexed path if it holds and is the cheapest. Otherwise it gives the limit for
+    /// the search: 0 if that would find nothing below `limit`.
+    fn consult_index(&mut self, graph: &Graph<D>, goal: [f32; D], limit: f64) -> f64 {
+        let start = self.ends.map_or(goal, |ends| ends[0]);
+        let (seeds, nodes) = ([&self.starts[..], &self.exits], (&mut self.nodes, !self.is_for_cost));
+        let Some(answer) = self.shortcut.look_up((graph, &self.prices), seeds, distance(start, goal), nodes) else {
+            return limit;
+        };
+        if answer.is_sure && answer.cost >= limit {
+            // A partial path is chosen among all that the search reaches.
+            return if limit.is_finite() || self.is_for_cost { 0.0 } else { limit };
+        }
+        if answer.is_sure && self.is_for_cost {
+            (self.path.status, self.path.cost) = (Status::Complete, answer.cost);
+            return limit;
+        }
+        let cost = self.write_nodes(graph, start).filter(|&cost| cost < limit);
+        let holds = cost.is_some_and(|cost| answer.is_met_by(cost));
+        if holds && answer.is_sure {
+            return limit;
+        }
+        let ends = [(&self.starts, start), (&self.exits, goal)];
+        let [from, to] = ends.map(|(seeds, center)| Exits::new(&graph.network, &self.prices, seeds, center));
+        let has_gains = self.shortcut.has_gains((graph, &self.prices), [&from, &to], cost.unwrap_or(limit));
+        if has_gains || !holds || Shortcut::is_off_index(graph, &self.starts) {
+            self.path.clear();
+            self.shortcut.ready_guide(graph, &self.exits);
+        }
+        limit
     }
 
     /// After a search that has reached all it can, starts one for the point nearest the goal.
@@ -327,57 +379,6 @@ impl<const D: usize> GraphSearch<D> {
         let query =
             GraphQuery { filter: &self.filter, sight: self.has_sight.then_some(&|_, _| false) };
         graph.cheapest_direct(&self.on, &self.short, &query, &self.prices)
-    }
-
-    /// Writes the way that the search found, or else the direct one.
-    fn write_path(&mut self, graph: &Graph<D>, start: [f32; D], direct: Option<Direct<D>>) {
-        self.path.status = if self.short.is_empty() { Status::Complete } else { Status::Partial };
-        self.path.points.push(start);
-        if let Some((last, _)) = self.engine.arrival() {
-            self.nodes.clear();
-            self.nodes.extend(self.engine.nodes.ancestry(last));
-            self.nodes.reverse();
-            self.walk_ramp(graph, Heading::On, self.nodes[0]);
-            self.walk_links(graph);
-            self.walk_ramp(graph, Heading::Off, last);
-        } else if let Some(direct) = direct {
-            let leg = Leg::Walk(graph.rate(direct.link, &self.prices));
-            direct.points.into_iter().for_each(|point| self.path.go(point, leg));
-            self.path.partly_used[0] = direct.link;
-        }
-    }
-
-    fn walk_ramp(&mut self, graph: &Graph<D>, heading: Heading, node: u32) {
-        let off = if self.short.is_empty() { &self.off } else { &self.short };
-        let ramps = if heading == Heading::On { &self.on } else { off };
-        let weighed = ramps
-            .iter()
-            .map(|ramp| (graph.weigh(ramp, &self.prices), *ramp))
-            .filter(|ramp| ramp.0.0 == node);
-        let Some((_, ramp)) = weighed.min_by(|a, b| a.0.1.total_cmp(&b.0.1)) else { return };
-        let leg = Leg::Walk(graph.rate(ramp.link(), &self.prices));
-        let end =
-            if heading == Heading::On { graph.network.node(node).position } else { ramp.position };
-        ramp.bend().into_iter().chain([end]).for_each(|point| self.path.go(point, leg));
-        self.path.partly_used[heading as usize] = ramp.link();
-    }
-
-    fn walk_links(&mut self, graph: &Graph<D>) {
-        let (network, prices) = (&graph.network, &self.prices);
-        self.path.waypoints.extend(self.nodes.iter().map(|&node| network.node(node).id));
-        for pair in self.nodes.windows(2) {
-            let edges = network.node(pair[0]).edges.iter().filter(|edge| edge.to == pair[1]);
-            let priced = edges.map(|edge| (f64::from(edge.cost) * prices.of(edge.kind), edge));
-            let Some((cost, edge)) =
-                priced.filter(|edge| edge.0.is_finite()).min_by(|a, b| a.0.total_cmp(&b.0))
-            else {
-                continue;
-            };
-            let leg =
-                if edge.is_fixed { Leg::Fixed(cost) } else { Leg::Walk(prices.of(edge.kind)) };
-            self.path.go(network.node(pair[1]).position, leg);
-            self.path.links.push(edge.link);
-        }
     }
 }
 

@@ -1,0 +1,47 @@
+//! Finds how near two ends must be for a plain search to beat the index, by trying both.
+
+use crate::fingerprint::Fingerprint;
+
+/// How many queries are tried.
+pub(crate) const TRIALS: usize = 192;
+/// A trial's search is cut off once it has taken this many times the index's steps.
+pub(crate) const PATIENCE: u64 = 4;
+
+/// The steps that one query took, each of about a nanosecond.
+pub(crate) struct Trial {
+    /// How far apart its ends are, by the map's own measure.
+    pub(crate) span: f64,
+    pub(crate) searched: u64,
+    pub(crate) looked_up: u64,
+}
+
+/// The span below which queries do best to search, or `None` if they always do.
+pub(crate) fn break_even(trials: impl Iterator<Item = Trial>) -> Option<f64> {
+    let mut trials: Vec<Trial> = trials.collect();
+    trials.sort_by(|a, b| a.span.total_cmp(&b.span));
+    let (mut saved, mut most, mut searched) = (0, 0, 0);
+    for (count, trial) in (1..).zip(&trials) {
+        saved += trial.looked_up as i64 - trial.searched as i64;
+        if saved > most {
+            (most, searched) = (saved, count);
+        }
+    }
+    if searched == 0 { Some(0.0) } else { trials.get(searched).map(|trial| trial.span) }
+}
+
+/// Numbers that are spread evenly, and the same on every machine.
+#[derive(Default)]
+pub(crate) struct Dice(Fingerprint);
+
+impl Dice {
+    pub(crate) fn below(&mut self, limit: usize) -> usize {
+        self.0.note(1);
+        (((self.0.bits() >> 32) * limit as u64) >> 32) as usize
+    }
+
+    /// Up to `limit` either way, and as likely to be of one order of magnitude as of another.
+    pub(crate) fn offset(&mut self, limit: usize) -> isize {
+        let reach = (limit >> self.below(1 + limit.max(1).ilog2() as usize * 2 / 3)).max(1);
+        self.below(2 * reach + 1) as isize - reach as isize
+    }
+}
