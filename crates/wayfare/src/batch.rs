@@ -1,5 +1,6 @@
 //! Many queries on all cores.
 
+use crate::{Error, ErrorKind, Result};
 use rayon::prelude::*;
 
 /// Answers each request with a scratch that is reused within a thread, keeping their order.
@@ -8,4 +9,25 @@ pub(crate) fn answer_all<Request: Sync, Scratch: Default, Answer: Send>(
     answer: impl Fn(&mut Scratch, &Request) -> Answer + Sync + Send,
 ) -> Vec<Answer> {
     requests.par_iter().map_init(Scratch::default, answer).collect()
+}
+
+/// The most costs in one table, which then takes 2 GB.
+const MOST_COSTS: usize = 1 << 28;
+
+/// A table with a row of costs for each request. The first row that fails gives the error.
+pub(crate) fn answer_rows<Request: Sync, Scratch: Default>(
+    requests: &[Request],
+    columns: usize,
+    answer: impl Fn(&mut Scratch, &Request, &mut [f64]) -> Result<()> + Sync + Send,
+) -> Result<Vec<f64>> {
+    let rows = requests.len();
+    let count = rows.checked_mul(columns).filter(|&count| count < MOST_COSTS).ok_or_else(|| {
+        let message = format!("a table of {rows} by {columns} must have under {MOST_COSTS} costs");
+        Error::new(ErrorKind::TooLarge, message)
+    })?;
+    let mut table = vec![f64::INFINITY; count];
+    let fill = |scratch: &mut Scratch, (row, request)| answer(scratch, request, row).err();
+    let rows = table.par_chunks_mut(columns.max(1)).zip(requests);
+    rows.map_init(Scratch::default, fill).find_map_first(|error| error).map_or(Ok(()), Err)?;
+    Ok(table)
 }

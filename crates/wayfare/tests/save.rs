@@ -43,8 +43,8 @@ fn a_grid_in_format_one() {
     let map =
         [b"\0\x02hi\x03\x02\x06", &place[..], &[1, 7], &floats(&[2.5]), &runs, &shapes].concat();
     assert!(save::to_bytes(&grid(), "hi")[24..].starts_with(&map));
-    let journal = [2, 99, 0];
-    let bytes = sealed(&[&map[..], &journal].concat());
+    let (journal, index) = ([2, 99, 0], [0]);
+    let bytes = sealed(&[&map[..], &journal, &index].concat());
     let loaded = save::from_bytes(&bytes).unwrap();
     let Map::Grid(map) = loaded.map else { panic!("not a grid") };
     let cells = |grid: &Grid| grid.find_path([0, 0], [2, 0]).unwrap().cells;
@@ -58,8 +58,9 @@ fn a_graph_in_format_one() {
     let gate = [&[1], &floats(&[0.0, 1.0, 2.0])[..], b"\x01\x04gate\x01\x04door\x01\x01"].concat();
     let other = [&[1], &floats(&[1.0; 3])[..], &[0, 0, 0, 1]].concat();
     let links = [&[2, 0, 0, 1, 2, 1, 1, 1, 1, 1], &floats(&[0.5])[..], &[3, 1, 1]].concat();
-    let bytes =
-        sealed(&[&[4, 0, 1, 3], &floats(&[2.0])[..], &[3, 0, 0], &gate, &other, &links].concat());
+    let bytes = sealed(
+        &[&[4, 0, 1, 3], &floats(&[2.0])[..], &[3, 0, 0], &gate, &other, &links, &[0]].concat(),
+    );
     assert_eq!(save::to_bytes(&graph(), ""), bytes);
     let Map::Graph3(map) = save::from_bytes(&bytes).unwrap().map else { panic!("not a graph") };
     let original = graph();

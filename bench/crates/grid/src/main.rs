@@ -3,7 +3,10 @@
 //! Arguments: the parts to run (`uniform weighted four hex field edits size`; all by default), a
 //! number of rows to sample from each map, and `alone` to skip the peer when profiling.
 
-use grid::{peer::Peer, scene::{MAPS, Scene}};
+use grid::{
+    peer::Peer,
+    scene::{MAPS, Scene},
+};
 use harness::{Targets, geometric_mean, seconds};
 use std::process::ExitCode;
 use wayfare::grid::{Cell, FLOOR, Field, Grid, GridQuery, GridSearch, HexLayout, Moves, WALL};

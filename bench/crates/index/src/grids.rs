@@ -1,7 +1,10 @@
 //! The ten benchmark grids.
 
 use crate::{Run, megabytes};
-use grid::{peer::Peer, scene::{MAPS, Scene}};
+use grid::{
+    peer::Peer,
+    scene::{MAPS, Scene},
+};
 use harness::{geometric_mean, seconds};
 use wayfare::grid::{Cell, Grid, GridQuery, GridSearch, Moves};
 
@@ -48,10 +51,23 @@ impl Run {
         if self.has_peer {
             let (peer, sample) = (Peer::new(&scene.grid), scene.sample(rows));
             let find = |&(from, to): &(Cell, Cell)| peer.find_path(from, to);
-            theirs = seconds(1, || their_cost = sample.iter().map(find).sum()) / sample.len() as f64;
+            theirs =
+                seconds(1, || their_cost = sample.iter().map(find).sum()) / sample.len() as f64;
         }
         assert!((cost - their_cost).abs() < 1e-7 * cost, "{cost} against {their_cost}");
-        if std::env::var("X").is_ok() { let mut s = GridSearch::new(); let (mut n, mut st, mut len) = (0, 0, 0); for (a, b) in scene.sample(rows) { s.begin(&scene.grid, a, b, &GridQuery::default()).unwrap(); while s.resume(&scene.grid, 20).unwrap().status == wayfare::Status::OutOfBudget { st += 20 } len += s.resume(&scene.grid, 1).unwrap().cells.len(); n += s.explored(&scene.grid).count(); } println!("   explored {} steps {} len {}", n / rows, st / rows, len / rows); }
+        if std::env::var("X").is_ok() {
+            let mut s = GridSearch::new();
+            let (mut n, mut st, mut len) = (0, 0, 0);
+            for (a, b) in scene.sample(rows) {
+                s.begin(&scene.grid, a, b, &GridQuery::default()).unwrap();
+                while s.resume(&scene.grid, 20).unwrap().status == wayfare::Status::OutOfBudget {
+                    st += 20
+                }
+                len += s.resume(&scene.grid, 1).unwrap().cells.len();
+                n += s.explored(&scene.grid).count();
+            }
+            println!("   explored {} steps {} len {}", n / rows, st / rows, len / rows);
+        }
         let size = megabytes(scene.grid.index());
         println!(
             "{map:<16}{:9.2} µs, {:7.1}x; {:6.1}x no index; built in {build:.2} s, {size:.1} MB",

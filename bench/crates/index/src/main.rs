@@ -8,7 +8,10 @@ mod grids;
 
 use harness::Targets;
 use std::process::ExitCode;
-use wayfare::{grid::{HexLayout, Moves}, index::Index};
+use wayfare::{
+    grid::{HexLayout, Moves},
+    index::Index,
+};
 
 const PARTS: [&str; 6] = ["uniform", "priced", "four", "hex", "waypoints", "meshes"];
 

@@ -63,7 +63,13 @@ impl Engine {
         self.jumps.nodes.forget();
     }
 
-    pub fn launch(&mut self, grid: &Grid, unit: &Unit, (start, targets): (Point, &[Point]), is_guided: bool) {
+    pub fn launch(
+        &mut self,
+        grid: &Grid,
+        unit: &Unit,
+        (start, targets): (Point, &[Point]),
+        is_guided: bool,
+    ) {
         self.by_jumps = unit.is_plain
             && unit.is_uniform
             && targets.len() <= FEW_TARGETS
@@ -115,14 +121,22 @@ impl Engine {
     }
 
     #[inline(never)]
-    fn run_by<const SIMPLE: bool>(&mut self, grid: &Grid, unit: &Unit, by: Guiding, budget: &mut u64) -> bool {
+    fn run_by<const SIMPLE: bool>(
+        &mut self,
+        grid: &Grid,
+        unit: &Unit,
+        by: Guiding,
+        budget: &mut u64,
+    ) -> bool {
         let Grid { cells, lanes, rules, .. } = grid;
-        let targets = |by_jumps| goal::<SIMPLE>(grid, unit, &self.targets, &Algorithm::Fastest, by_jumps);
+        let targets =
+            |by_jumps| goal::<SIMPLE>(grid, unit, &self.targets, &Algorithm::Fastest, by_jumps);
         if self.by_jumps {
             let mut space = Jumps { cells, lanes, rules, costs: unit.cheapest };
             self.jumps.run(&mut space, &mut Guided { targets: targets(true), by }, budget)
         } else {
-            let mut space = Steps { cells, rules, unit, prunes: true, longest_run: LONGEST_GUIDED_RUN };
+            let mut space =
+                Steps { cells, rules, unit, prunes: true, longest_run: LONGEST_GUIDED_RUN };
             self.steps.run(&mut space, &mut Guided { targets: targets(false), by }, budget)
         }
     }
@@ -151,8 +165,13 @@ impl Engine {
         unit: &Unit,
         budget: &mut u64,
     ) -> bool {
-        let mut space =
-            Steps { cells: &grid.cells, rules: grid.rules, unit, prunes: !self.is_textbook(), longest_run: LONGEST_RUN };
+        let mut space = Steps {
+            cells: &grid.cells,
+            rules: grid.rules,
+            unit,
+            prunes: !self.is_textbook(),
+            longest_run: LONGEST_RUN,
+        };
         let mut goal = goal::<SIMPLE>(grid, unit, &self.targets, &self.algorithm, false);
         self.steps.run(&mut space, &mut goal, budget)
     }

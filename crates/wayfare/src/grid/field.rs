@@ -68,8 +68,13 @@ impl Field {
         for source in sources.iter().filter_map(|&source| self.lattice.point(source)) {
             self.search.seed(source.node(), Trail::START, &Everywhere);
         }
-        let mut steps =
-            Steps { cells: &grid.cells, rules: grid.rules, unit: &self.unit, prunes: true, longest_run: LONGEST_RUN };
+        let mut steps = Steps {
+            cells: &grid.cells,
+            rules: grid.rules,
+            unit: &self.unit,
+            prunes: true,
+            longest_run: LONGEST_RUN,
+        };
         self.search.run(&mut steps, &mut Everywhere, &mut { u64::MAX });
         Ok(())
     }
@@ -103,7 +108,9 @@ impl Field {
         let per_whole = 1.0 / self.unit.scale;
         let covered =
             self.search.nodes.iter().filter(|&(_, trail)| self.search.is_within_bound(trail));
-        covered.map(move |(node, trail)| (Point::of_node(node), trail.cost() as i64 as f64 * per_whole))
+        covered.map(move |(node, trail)| {
+            (Point::of_node(node), trail.cost() as i64 as f64 * per_whole)
+        })
     }
 
     fn trail(&self, cell: Cell) -> Option<(Point, Trail)> {

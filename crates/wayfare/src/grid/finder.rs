@@ -1,8 +1,14 @@
 //! A path query from start to finish: choosing where to head, within a budget, and the answer.
 
 use super::{
-    Algorithm, Cell, Grid, GridPath, GridQuery, block::Block, engine::{Engine, fill_in_cells}, index::Shortcut, lattice::Point,
-    nearest::Nearest, probe::Probe, unit::Unit,
+    Algorithm, Cell, Grid, GridPath, GridQuery,
+    block::Block,
+    engine::{Engine, fill_in_cells},
+    index::Shortcut,
+    lattice::Point,
+    nearest::Nearest,
+    probe::Probe,
+    unit::Unit,
 };
 use crate::{
     Change, Error, Filter, Result, Status, Version,
@@ -105,7 +111,13 @@ impl GridSearch {
 
     /// The cost of the cheapest path, or infinity if there is none. It fails as
     /// [`find_path`](Self::find_path) does, and ends any search in progress.
-    pub fn distance(&mut self, grid: &Grid, from: Cell, to: Cell, query: &GridQuery) -> Result<f64> {
+    pub fn distance(
+        &mut self,
+        grid: &Grid,
+        from: Cell,
+        to: Cell,
+        query: &GridQuery,
+    ) -> Result<f64> {
         self.request.is_for_cost = true;
         let found = self.ask(grid, from, &[to], query).and_then(|()| {
             let path = self.resume(grid, u64::MAX)?;
@@ -198,7 +210,10 @@ impl GridSearch {
         let has_same_ends = is_open(self.start)
             && self.targets.iter().all(|&goal| is_open(goal) && island.holds(goal));
         let has_dropped_goals = self.is_partial || self.targets.len() < self.request.goals.len();
-        if self.kinds != grid.terrain.in_use_bits() || !has_same_ends || self.shortcut.has_lost_guide(grid) {
+        if self.kinds != grid.terrain.in_use_bits()
+            || !has_same_ends
+            || self.shortcut.has_lost_guide(grid)
+        {
             return None;
         }
         let mut sound_below = self.sound_below;
@@ -254,6 +269,7 @@ impl GridSearch {
     /// Gives up on the targets, for the nearest cells that are not yet known to be out of reach.
     fn head_for_nearest(&mut self, grid: &Grid) {
         if self.request.is_for_cost {
+            self.engine.rest();
             return self.end(grid, false);
         }
         let is_useful =

@@ -57,7 +57,13 @@ impl Probe {
         if !self.is_needed {
             return false;
         }
-        let mut steps = Steps { cells: &grid.cells, rules: grid.rules, unit, prunes: true, longest_run: LONGEST_RUN };
+        let mut steps = Steps {
+            cells: &grid.cells,
+            rules: grid.rules,
+            unit,
+            prunes: true,
+            longest_run: LONGEST_RUN,
+        };
         let is_dry = spend(&mut self.probe_steps, budget, |turn| {
             self.flood.run(&mut steps, &mut Everywhere, turn)
         });

@@ -14,7 +14,7 @@ use rayon::prelude::*;
 use std::ops::Range;
 
 /// Nodes to a thread, below which sharing out a round costs more than it saves.
-const LEAST_SHARE: usize = 8;
+const LEAST_SHARE: usize = 32;
 /// What makes a node important. Until it is measured, it is guessed from its number of edges.
 const PER_DEPTH: f32 = 1.5;
 const PER_EDGE: f32 = 4.0;
@@ -77,7 +77,8 @@ pub(super) fn contract(graph: Sparse, job: &mut Job) -> Result<Contracted, Stop>
         let stale = state.select(|node| state.is_stale(node));
         job.afford(state.foresee(&stale))?;
         state.measure(&stale, &mut shares);
-        let candidates = state.select(|node| state.is_least(node, state.standings[node as usize].importance));
+        let candidates =
+            state.select(|node| state.is_least(node, state.standings[node as usize].importance));
         job.afford(state.foresee(&candidates))?;
         state.examine(&candidates, &mut shares);
         state.left.retain(|&node| !state.is_leaving[node as usize]);
@@ -92,13 +93,15 @@ impl Contraction {
     #[inline(always)]
     fn key(node: u32, importance: f32) -> u64 {
         let mixed = node.wrapping_mul(0x9E37_79B9);
-        u64::from(importance.to_bits()) << 32 | u64::from((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B))
+        u64::from(importance.to_bits()) << 32
+            | u64::from((mixed ^ mixed >> 15).wrapping_mul(0x85EB_CA6B))
     }
 
     #[inline(always)]
     fn is_least(&self, node: u32, importance: f32) -> bool {
         let key = Self::key(node, importance);
-        let is_above = |edge: &Edge| key < Self::key(edge.to, self.standings[edge.to as usize].importance);
+        let is_above =
+            |edge: &Edge| key < Self::key(edge.to, self.standings[edge.to as usize].importance);
         self.graph.around(node).all(is_above)
     }
 
@@ -180,7 +183,8 @@ impl Contraction {
             for edge in self.graph.around(node) {
                 let above = &mut self.standings[edge.to as usize];
                 above.importance += PER_DEPTH * f32::from(depth.saturating_sub(above.depth));
-                (above.depth, above.losses) = (above.depth.max(depth), above.losses.saturating_add(1));
+                (above.depth, above.losses) =
+                    (above.depth.max(depth), above.losses.saturating_add(1));
             }
             self.graph.detach(node);
             for &(from, edge) in &share.findings.shortcuts[shortcuts] {

@@ -42,9 +42,11 @@ impl Fields {
         job: &mut Job,
     ) -> Result<Self, Stop> {
         job.hold(nodes * groups * size_of::<[i16; GROUP]>())?;
-        let (unit, mut distances) = (longest / f64::from(i16::MAX), vec![[0; GROUP]; nodes * groups]);
+        let (unit, mut distances) =
+            (longest / f64::from(i16::MAX), vec![[0; GROUP]; nodes * groups]);
         let each = GROUP.div_ceil(rayon::current_num_threads());
-        let mut scratches: Vec<Scratch> = (0..GROUP.div_ceil(each)).map(|_| Scratch::default()).collect();
+        let mut scratches: Vec<Scratch> =
+            (0..GROUP.div_ceil(each)).map(|_| Scratch::default()).collect();
         let mut rows = vec![Row { distances: vec![0; nodes], per_length: 1.0 / unit }; GROUP];
         for group in 0..groups {
             let shares = scratches.par_iter_mut().zip(rows.par_chunks_mut(each)).enumerate();
@@ -89,7 +91,9 @@ impl Fields {
     /// A lower bound on the way from a node to the goals that have this span.
     #[inline(always)]
     pub(crate) fn bound(&self, goals: &Span, node: u32) -> f64 {
-        let gap = |(own, &[near, far]): (i16x8, &[i16x8; 2])| near.saturating_sub(own).max(own.saturating_sub(far));
+        let gap = |(own, &[near, far]): (i16x8, &[i16x8; 2])| {
+            near.saturating_sub(own).max(own.saturating_sub(far))
+        };
         let gaps = self.of(node).zip(&goals.0).map(gap).fold(i16x8::splat(ROUNDING), i16x8::max);
         f64::from(gaps.reduce_max() - ROUNDING) * self.unit
     }
@@ -99,7 +103,10 @@ impl Span {
     /// Keeps the bounds to these goals true, whatever new ways there are among some other nodes.
     pub(crate) fn allow_for(&mut self, others: &Self) {
         for ([near, far], &[low, high]) in self.0.iter_mut().zip(&others.0) {
-            let spread = high.saturating_sub(low).max(i16x8::splat(0)).saturating_add(i16x8::splat(ROUNDING));
+            let spread = high
+                .saturating_sub(low)
+                .max(i16x8::splat(0))
+                .saturating_add(i16x8::splat(ROUNDING));
             (*near, *far) = (near.saturating_sub(spread), far.saturating_add(spread));
         }
     }

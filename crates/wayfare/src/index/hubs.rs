@@ -23,13 +23,8 @@ impl Hubs {
 
     /// Contraction must fit the job's limits. Labels take what it leaves.
     pub(crate) fn new(graph: Sparse, job: &mut Job) -> std::result::Result<Self, Stop> {
-        let (t0, s0, n, e) = (std::time::Instant::now(), job.steps, graph.nodes(), graph.lists.iter().map(|l| l.len()).sum::<usize>());
-        let hierarchy = Hierarchy::new(&contract(graph, job).inspect_err(|_| if super::tune(9) > 0.0 {eprintln!("   n {n} e {e} gave up {:?}", t0.elapsed())})?, job)?;
-        let (t1, s1) = (t0.elapsed(), job.steps);
+        let hierarchy = Hierarchy::new(&contract(graph, job)?, job)?;
         let labels = Labels::new(&hierarchy, job)?;
-        if super::tune(9) > 0.0 {
-        eprintln!("   n {n} deg {:.1} rises {:.1} {:.1}MB {:.0?} {}M | hubs {} L {:.0} {:.1}MB {:.0?} {}M", e as f64 / n as f64, hierarchy.rises.items.len() as f64 / n as f64, hierarchy.bytes() as f64 / 1e6, t1, (s0 - s1) / 1000000, labels.trails.count(), labels.marks.len() as f64 / labels.trails.count() as f64, labels.bytes() as f64 / 1e6, t0.elapsed() - t1, (s1 - job.steps) / 1000000);
-        }
         Ok(Self { hierarchy, labels })
     }
 

@@ -18,6 +18,8 @@ pub(super) const MOST_HUBS: usize = 1 << 16;
 const TIE: f64 = 2e-10;
 /// The most nodes that are labelled between two looks at the limits.
 const BATCH: usize = 256;
+/// Nodes to a thread, below which sharing out a batch costs more than it saves.
+const LEAST_SHARE: usize = 16;
 
 /// A cost whose last 16 bits hold a number. That moves it by under 2 parts in 10¹¹.
 #[derive(Clone, Copy, Debug)]
@@ -81,8 +83,9 @@ impl Labels {
                 let rises = (0..sides).flat_map(|side| hierarchy.rises_of(rank, side));
                 rises.into_iter().all(|rise| (rise.to as usize) < done)
             };
-            let batch: Vec<u32> = (done as u32..count as u32).take(BATCH).take_while(is_ready).collect();
-            let each = batch.len().div_ceil(drafts.len());
+            let batch: Vec<u32> =
+                (done as u32..count as u32).take(BATCH).take_while(is_ready).collect();
+            let each = batch.len().div_ceil(drafts.len()).max(LEAST_SHARE);
             drafts.par_iter_mut().zip(batch.par_chunks(each)).for_each(|(draft, ranks)| {
                 for &rank in ranks {
                     (0..sides).for_each(|side| draft.label(hierarchy, &labels, rank, side));

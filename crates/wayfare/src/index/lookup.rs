@@ -72,7 +72,8 @@ impl Climb {
             tops.extend(ranked());
         } else {
             search.reset(f64::INFINITY);
-            ranked().for_each(|(rank, cost)| search.seed(rank, Via::new(cost, rank, 0), &Everywhere));
+            ranked()
+                .for_each(|(rank, cost)| search.seed(rank, Via::new(cost, rank, 0), &Everywhere));
             search.run(&mut Rises { hubs, side, lows, tops }, &mut Everywhere, &mut { u64::MAX });
         }
         30 + 120 * lows.len() as u64 + 20 * tops.len() as u64

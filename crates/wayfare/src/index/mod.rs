@@ -42,14 +42,6 @@ pub(crate) use sparse::{Sides, Sparse};
 use crate::{Error, Result};
 use std::{any::Any, fmt, sync::Arc};
 
-pub(crate) fn tune(i: usize) -> f64 {
-    static T: std::sync::LazyLock<Vec<f64>> = std::sync::LazyLock::new(|| {
-        let d = [2.0, 1.5, 1.5, 4.0, 2.0, 0.0, 1.0, 2.0, 32.0, 0.0, 4.0, 4.0, 1e9];
-        (0..d.len()).map(|i| std::env::var(format!("T{i}")).map_or(d[i], |v| v.parse().unwrap())).collect()
-    });
-    T[i]
-}
-
 /// What an index may take by default, unless its map takes more.
 const USUAL_MEMORY: usize = 64_000_000;
 

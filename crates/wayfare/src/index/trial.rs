@@ -3,9 +3,9 @@
 use crate::fingerprint::Fingerprint;
 
 /// How many queries are tried.
-pub(crate) const TRIALS: usize = 192;
+pub(crate) const TRIALS: usize = 160;
 /// A trial's search is cut off once it has taken this many times the index's steps.
-pub(crate) const PATIENCE: u64 = 4;
+pub(crate) const PATIENCE: u64 = 16;
 
 /// The steps that one query took, each of about a nanosecond.
 pub(crate) struct Trial {
@@ -39,9 +39,14 @@ impl Dice {
         (((self.0.bits() >> 32) * limit as u64) >> 32) as usize
     }
 
-    /// Up to `limit` either way, and as likely to be of one order of magnitude as of another.
-    pub(crate) fn offset(&mut self, limit: usize) -> isize {
-        let reach = (limit >> self.below(1 + limit.max(1).ilog2() as usize * 2 / 3)).max(1);
+    /// `size` half of the time, and otherwise as likely to be of one order of magnitude as another.
+    pub(crate) fn reach(&mut self, size: usize) -> usize {
+        let halvings = size.max(8).ilog2() as usize - 1;
+        (size >> self.below(2 * halvings).saturating_sub(halvings - 1)).max(1)
+    }
+
+    /// Up to `reach` either way.
+    pub(crate) fn offset(&mut self, reach: usize) -> isize {
         self.below(2 * reach + 1) as isize - reach as isize
     }
 }

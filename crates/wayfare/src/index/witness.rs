@@ -145,7 +145,9 @@ impl Witnesses {
                 let cost = entry.cost + exit.cost;
                 if other > cost * (1.0 + TIE) {
                     let hops = entry.hops.saturating_add(exit.hops);
-                    found.shortcuts.push((entry.to, Edge { to: exit.to, middle: node, hops, cost }));
+                    found
+                        .shortcuts
+                        .push((entry.to, Edge { to: exit.to, middle: node, hops, cost }));
                 }
             }
         }

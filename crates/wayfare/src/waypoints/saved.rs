@@ -15,7 +15,11 @@ pub(crate) struct Saved<const D: usize> {
 
 impl<const D: usize> Graph<D> {
     pub(crate) fn to_saved(&self) -> Saved<D> {
-        Saved { costs: self.terrain.special_costs(), store: self.store.clone(), index: self.saved_index() }
+        Saved {
+            costs: self.terrain.special_costs(),
+            store: self.store.clone(),
+            index: self.saved_index(),
+        }
     }
 
     pub(crate) fn from_saved(Saved { costs, store, index }: Saved<D>) -> Result<Self> {

@@ -25,7 +25,10 @@ fn random_edits() {
     for terrains in [1, 3] {
         for_scenes(70, terrains, |rng, mut model| {
             let mut grid = model.grid();
-            for _ in 0..8 {
+            for round in 0..8 {
+                if round % 3 == 2 {
+                    model.give_index(rng, &mut grid);
+                }
                 // Strokes cut and join far more often than single cells do.
                 for _ in 0..rng.u8(1..12) {
                     let kind = if rng.bool() { WALL } else { rng.u8(..terrains) };

@@ -10,13 +10,14 @@ fn warm_queries_allocate_nothing() {
         for_scenes(28, terrains, |rng, mut model| {
             model.width = rng.u32(1..=2);
             let Some(from) = model.standing_cell(rng) else { return };
-            let (grid, mut search, mut field) = (model.grid(), GridSearch::new(), Field::new());
+            let (grids, mut search, mut field) =
+                (model.grids(rng), GridSearch::new(), Field::new());
             let goals = [(); 10].map(|()| model.any_cell(rng));
             let mut work = || {
-                for to in goals {
-                    search.find_path(&grid, from, to, &model.query()).unwrap();
+                for (grid, to) in grids.iter().flat_map(|grid| goals.map(|to| (grid, to))) {
+                    search.find_path(grid, from, to, &model.query()).unwrap();
                 }
-                field.fill(&grid, &[from], &model.query()).unwrap();
+                field.fill(&grids[0], &[from], &model.query()).unwrap();
             };
             work();
             assert_eq!(measure(work).count_total, 0);

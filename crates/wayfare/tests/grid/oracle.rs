@@ -1,9 +1,10 @@
 //! A slow, plain model of a grid, which shares no code with the library, and random scenes.
 
-use std::{cmp::Reverse, collections::BinaryHeap};
+use std::{cmp::Reverse, collections::BinaryHeap, ops::ControlFlow};
 use wayfare::{
     Filter, Status,
     grid::{Cell, Grid, GridPath, GridQuery, HexLayout::*, Moves, WALL},
+    index::IndexSettings,
 };
 
 pub const ALL_MOVES: [Moves; 7] = [
@@ -71,6 +72,38 @@ impl Model {
 
     pub fn grid(&self) -> Grid {
         Grid::from_kinds(self.size[0] as u32, self.size[1] as u32, self.moves, &self.kinds).unwrap()
+    }
+
+    /// The grid with no index, with one, and with one that was built before many edits.
+    pub fn grids(&self, rng: &mut fastrand::Rng) -> [Grid; 3] {
+        let mut grids = [self.grid(), self.grid(), self.grid()];
+        self.give_index(rng, &mut grids[1]);
+        let kinds = [WALL, WALL, self.kinds[0], *self.kinds.last().unwrap()];
+        let mut changed = Vec::new();
+        for _ in 0..[1, 2, 5, 40][rng.usize(..4)] {
+            let ([x, y], kind) = (self.any_cell(rng), kinds[rng.usize(..4)]);
+            let stroke = (0..rng.i32(1..12)).map(|step| [x + step / 3, y + step % 3]);
+            changed.extend(stroke.filter(|&cell| grids[2].set_kind(cell, kind).is_ok()));
+        }
+        self.give_index(rng, &mut grids[2]);
+        for cell in changed {
+            grids[2].set_kind(cell, self.kinds[self.index(cell).unwrap()]).unwrap();
+        }
+        grids
+    }
+
+    /// An index at the model's prices or at none, and with a budget that may allow only landmarks,
+    /// or only some labels.
+    pub fn give_index(&self, rng: &mut fastrand::Rng, grid: &mut Grid) {
+        for kind in 0..if rng.u8(..4) > 0 { 5 } else { 0 } {
+            grid.set_cost(kind, self.prices[usize::from(kind)].unwrap_or(1.0) as f32).unwrap();
+        }
+        // Hubs on all the cells of a large scene would take most of the tests' time.
+        let budgets = [12, 40, 250, 400, 4000];
+        let choices = if self.kinds.len() > 3000 { 2 } else { budgets.len() };
+        let memory = Some(14_000 + self.kinds.len() * budgets[rng.usize(..choices)]);
+        let index = grid.build_index(&IndexSettings { memory }, |_| ControlFlow::Continue(()));
+        grid.set_index(index.unwrap()).unwrap();
     }
 
     pub fn query(&self) -> GridQuery<'_> {

@@ -9,11 +9,21 @@ use wayfare::{
 
 fn check_queries(rng: &mut fastrand::Rng, model: &Model, algorithm: Algorithm) {
     let Some(from) = model.standing_cell(rng) else { return };
-    let (grid, costs, mut search) = (model.grid(), model.dijkstra(&[from]), GridSearch::new());
+    let (grids, costs, mut search) = (model.grids(rng), model.dijkstra(&[from]), GridSearch::new());
     let query = GridQuery { algorithm, ..model.query() };
     for _ in 0..12 {
         let to = model.any_cell(rng);
-        model.check_answer(search.find_path(&grid, from, to, &query).unwrap(), from, to, &costs);
+        for grid in &grids {
+            model.check_answer(search.find_path(grid, from, to, &query).unwrap(), from, to, &costs);
+        }
+    }
+    let goals: Vec<_> = (0..rng.u8(1..60)).map(|_| model.any_cell(rng)).collect();
+    for grid in &grids {
+        for (cost, &goal) in
+            grid.distances(&[from], &goals, &query).unwrap().into_iter().zip(&goals)
+        {
+            assert_close(cost.min(1e30), costs[model.index(goal).unwrap()].min(1e30));
+        }
     }
 }
 
@@ -59,11 +69,12 @@ fn a_bounded_search_keeps_its_bound() {
             };
             let cheapest = model.dijkstra(&[from])[model.index(to).unwrap()];
             let query = GridQuery { algorithm: Algorithm::Bounded(1.25), ..model.query() };
-            let path =
-                GridSearch::new().find_path(&model.grid(), from, to, &query).unwrap().clone();
-            model.check_walk(&path, from);
-            assert_eq!(path.status == Status::Complete, cheapest.is_finite());
-            assert!(path.cost <= 1.25 * cheapest + 1e-9);
+            for grid in model.grids(rng) {
+                let path = GridSearch::new().find_path(&grid, from, to, &query).unwrap().clone();
+                model.check_walk(&path, from);
+                assert_eq!(path.status == Status::Complete, cheapest.is_finite());
+                assert!(path.cost <= 1.25 * cheapest + 1e-9);
+            }
         });
     }
 }
@@ -128,15 +139,17 @@ fn the_nearest_of_several_goals() {
                 .iter()
                 .map(|&goal| costs[model.index(goal).unwrap()])
                 .fold(f64::INFINITY, f64::min);
-            let path = GridSearch::new()
-                .find_nearest(&model.grid(), from, &goals, &model.query())
-                .unwrap()
-                .clone();
-            model.check_walk(&path, from);
-            assert_eq!(path.status == Status::Complete, cheapest.is_finite());
-            if cheapest.is_finite() {
-                assert_close(path.cost, cheapest);
-                assert!(goals.contains(path.cells.last().unwrap()));
+            for grid in model.grids(rng) {
+                let path = GridSearch::new()
+                    .find_nearest(&grid, from, &goals, &model.query())
+                    .unwrap()
+                    .clone();
+                model.check_walk(&path, from);
+                assert_eq!(path.status == Status::Complete, cheapest.is_finite());
+                if cheapest.is_finite() {
+                    assert_close(path.cost, cheapest);
+                    assert!(goals.contains(path.cells.last().unwrap()));
+                }
             }
         });
     }
@@ -148,7 +161,9 @@ fn a_resumed_search_gives_the_same_path() {
         for_scenes(105, terrains, |rng, mut model| {
             model.width = rng.u32(1..=2);
             let Some(from) = model.standing_cell(rng) else { return };
-            let (grid, to, mut search) = (model.grid(), model.any_cell(rng), GridSearch::new());
+            let (grids, to, mut search) =
+                (model.grids(rng), model.any_cell(rng), GridSearch::new());
+            let grid = rng.choice(grids).unwrap();
             let whole = search.find_path(&grid, from, to, &model.query()).unwrap().clone();
             let reached = search.explored(&grid).count();
             search.begin(&grid, from, to, &model.query()).unwrap();
@@ -200,8 +215,10 @@ fn the_extremes_of_cost_mix() {
             return;
         };
         let cheapest = model.dijkstra(&[from])[model.index(to).unwrap()];
-        let cost =
-            GridSearch::new().find_path(&model.grid(), from, to, &model.query()).unwrap().cost;
+        let cost = GridSearch::new()
+            .find_path(&model.grids(rng)[1], from, to, &model.query())
+            .unwrap()
+            .cost;
         assert!(
             cheapest.is_infinite() || (cost - cheapest).abs() <= 1e-4 * cheapest.max(1.0),
             "{cost} {cheapest}"

@@ -57,6 +57,10 @@ fn a_search_that_goes_on_through_edits_is_right_for_the_last_grid() {
             model.width = [1, 1, 1, 2][rng.usize(..4)];
             let (mut grid, Some(from)) = (model.grid(), model.standing_cell(rng)) else { return };
             let (to, mut search) = (model.any_cell(rng), GridSearch::new());
+            let is_indexed = rng.u8(..3) == 0;
+            if is_indexed {
+                model.give_index(rng, &mut grid);
+            }
             search.begin(&grid, from, to, &model.query()).unwrap();
             loop {
                 let Ok(path) = search.resume(&grid, rng.u64(1..40)) else {
@@ -70,6 +74,9 @@ fn a_search_that_goes_on_through_edits_is_right_for_the_last_grid() {
                 for cell in (0..rng.i32(1..6)).map(|step| [x + step, y]) {
                     model.set(cell, kind);
                     assert_eq!(grid.set_kind(cell, kind).is_ok(), model.index(cell).is_some());
+                }
+                if is_indexed && rng.u8(..20) == 0 {
+                    model.give_index(rng, &mut grid);
                 }
                 outcomes[usize::from(search.is_current(&grid))].fetch_add(1, Relaxed);
             }

@@ -1,7 +1,10 @@
 //! Random graphs, and slow answers that use only the graph's lists.
 
-use std::collections::BTreeMap;
-use wayfare::waypoints::{Graph, Link, Waypoint, WaypointId};
+use std::{collections::BTreeMap, ops::ControlFlow};
+use wayfare::{
+    index::{Index, IndexSettings},
+    waypoints::{Graph, Link, Waypoint, WaypointId},
+};
 
 pub fn distance<const D: usize>(a: [f32; D], b: [f32; D]) -> f64 {
     a.iter().zip(b).map(|(&a, b)| f64::from(a - b) * f64::from(a - b)).sum::<f64>().sqrt()
@@ -36,7 +39,16 @@ pub fn random_graph<const D: usize>(rng: &mut fastrand::Rng) -> Graph<D> {
             links.push(any_link(rng, from, to));
         }
     }
+    if rng.u8(..3) == 0 {
+        links.iter_mut().for_each(|link| link.one_way = false);
+    }
     Graph::from_parts(positions.into_iter().map(Waypoint::at), links).unwrap()
+}
+
+/// With a budget that may allow only some labels, or none.
+pub fn any_index<const D: usize>(rng: &mut fastrand::Rng, graph: &Graph<D>) -> Index {
+    let memory = Some(1100 + graph.waypoints().len() * [150, 200, 300, 5000][rng.usize(..4)]);
+    graph.build_index(&IndexSettings { memory }, |_| ControlFlow::Continue(())).unwrap()
 }
 
 pub fn ids<const D: usize>(graph: &Graph<D>) -> Vec<WaypointId> {

@@ -47,6 +47,8 @@ fn check_paths<const D: usize>(rng: &mut fastrand::Rng, graph: &Graph<D>) {
     for _ in 0..10 {
         let goals: Vec<_> =
             (0..[1, 1, 5][rng.usize(..3)]).map(|_| *rng.choice(&all).unwrap()).collect();
+        let cost = search.distance(graph, from, goals[0], &query).unwrap();
+        assert_close(cost.min(1e30), costs.get(&goals[0]).copied().unwrap_or(1e30));
         let path = search.find_nearest(graph, from, &goals, &query).unwrap();
         match goals.iter().filter_map(|goal| costs.get(goal)).min_by(|a, b| a.total_cmp(b)) {
             Some(&cheapest) => {
@@ -102,10 +104,16 @@ fn check_lookups<const D: usize>(rng: &mut fastrand::Rng, graph: &Graph<D>) {
 }
 
 fn stays_right<const D: usize>() {
-    for seed in 0..60 {
+    for seed in 0..120 {
         let mut rng = fastrand::Rng::with_seed(seed);
         let mut graph = random_graph::<D>(&mut rng);
+        let mut earlier = graph.clone();
         for _ in 0..12 {
+            if seed % 3 > 0 && rng.bool() {
+                let source = if rng.bool() { &earlier } else { &graph };
+                graph.set_index(any_index(&mut rng, source)).unwrap();
+            }
+            earlier = graph.clone();
             check_paths(&mut rng, &graph);
             check_lookups(&mut rng, &graph);
             (0..[1, 2, 30][rng.usize(..3)]).for_each(|_| edit(&mut rng, &mut graph));
@@ -154,7 +162,13 @@ fn a_search_that_goes_on_through_edits_is_right_for_the_last_graph() {
         let mut rng = fastrand::Rng::with_seed(seed);
         let (mut graph, mut search) = (random_graph::<2>(&mut rng), GraphSearch::new());
         let (from, to) = (ids(&graph)[0], ids(&graph)[1]);
-        search.begin(&graph, from, to, &GraphQuery::default()).unwrap();
+        if seed % 2 == 1 {
+            graph.precompute();
+            (0..20).for_each(|_| edit(&mut rng, &mut graph));
+        }
+        if search.begin(&graph, from, to, &GraphQuery::default()).is_err() {
+            continue;
+        }
         while let Ok(path) = search.resume(&graph, 2) {
             if path.status != Status::OutOfBudget {
                 let prices = [Some(1.0), Some(1.0), Some(graph.cost(2).into())];
@@ -174,14 +188,19 @@ fn a_search_that_goes_on_through_edits_is_right_for_the_last_graph() {
 fn budgets_batches_and_warm_scratch_give_the_same_paths() {
     for seed in 0..20 {
         let mut rng = fastrand::Rng::with_seed(seed);
-        let (graph, query, mut search) =
+        let (mut graph, query, mut search) =
             (random_graph::<2>(&mut rng), GraphQuery::default(), GraphSearch::new());
+        let plain = graph.clone();
+        if seed % 2 == 1 {
+            graph.precompute();
+        }
         let ends: Vec<([f32; 2], [f32; 2])> =
             (0..30).map(|_| (any_position(&mut rng), any_position(&mut rng))).collect();
         for (&(from, to), batched) in ends.iter().zip(graph.find_paths(&ends, &query)) {
             search.begin(&graph, from, to, &query).unwrap();
             while search.resume(&graph, 2).unwrap().status == Status::OutOfBudget {}
             let path = batched.unwrap();
+            assert_close(path.cost, plain.find_path(from, to).unwrap().cost);
             assert_eq!(search.resume(&graph, 0), Ok(&path));
             assert!(
                 path.points[0] == from

@@ -46,14 +46,17 @@ impl Survey {
             return Ok(None);
         }
         let base = plain_copy(grid)?;
-        let steps = (STEPS_A_CELL * grid.cell_count() as u64).clamp(STEPS_IN_ALL[0], STEPS_IN_ALL[1]);
+        let steps =
+            (STEPS_A_CELL * grid.cell_count() as u64).clamp(STEPS_IN_ALL[0], STEPS_IN_ALL[1]);
         job.begin(1.0, steps);
         let mut method = job.attempt(|job| hubs(&base, job))?;
         if method.is_none() {
             job.begin(1.0, steps / 4);
             method = job.attempt(|job| fields(&base, job))?;
         }
-        let Some(survey) = method.map(|method| Self { base, method, near: 0.0 }) else { return Ok(None) };
+        let Some(survey) = method.map(|method| Self { base, method, near: 0.0 }) else {
+            return Ok(None);
+        };
         Ok(survey.break_even()?.map(|near| Self { near, ..survey }))
     }
 }
@@ -76,7 +79,8 @@ pub(super) fn jump_price(base: &Grid) -> Option<f64> {
 
 fn hubs(base: &Grid, job: &mut Job) -> Attempt<Method> {
     let price = jump_price(base);
-    let nodes = if price.is_some() { numbering::corners(base) } else { Numbering::new(base, |_| true) };
+    let nodes =
+        if price.is_some() { numbering::corners(base) } else { Numbering::new(base, |_| true) };
     if nodes.count() as u64 * STEPS_A_NODE > job.steps {
         return Err(Stop::TooDear);
     }

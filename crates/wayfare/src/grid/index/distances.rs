@@ -2,12 +2,12 @@
 
 use crate::{
     Result,
-    batch::answer_all,
-    grid::{Cell, Field, Grid, GridQuery, GridSearch},
+    batch::answer_rows,
+    grid::{Cell, Field, Grid, GridQuery, GridSearch, WALL},
 };
 
-/// With no index, a field is cheaper than this many searches.
-const SEARCHES_A_FIELD: [usize; 2] = [8, 128];
+/// A search takes about as long for each cell that it reaches as a field does for this many.
+const FIELD_CELLS_A_NODE: u64 = 2;
 
 impl Grid {
     /// The cost of the cheapest path, or infinity if there is none. Fails as
@@ -19,9 +19,22 @@ impl Grid {
     /// The [`distance`](Self::distance) from each start to each goal, in a row for each start. It
     /// uses all cores.
     pub fn distances(&self, from: &[Cell], to: &[Cell], query: &GridQuery) -> Result<Vec<f64>> {
-        let rows = answer_all(from, |(search, field): &mut (GridSearch, Field), &from| {
-            to.iter().map(|&to| search.distance(self, from, to, query)).collect::<Result<Vec<_>>>()
-        });
-        Ok(rows.into_iter().collect::<Result<Vec<_>>>()?.concat())
+        to.iter().try_for_each(|&goal| self.locate("goal", goal).map(drop))?;
+        let open = (self.cell_count() - self.count(WALL)) as u64;
+        answer_rows(from, to.len(), |(search, field): &mut (GridSearch, Field), &from, row| {
+            let mut spent = 0_u64;
+            for (done, &goal) in to.iter().enumerate() {
+                // Searches serve near goals best, and a field many far ones.
+                if spent.saturating_mul((to.len() - done) as u64) > open * (done as u64 + 1) {
+                    field.fill(self, &[from], query)?;
+                    let costs = to.iter().map(|&goal| field.cost(goal).unwrap_or(f64::INFINITY));
+                    row.iter_mut().zip(costs).for_each(|(place, cost)| *place = cost);
+                    break;
+                }
+                row[done] = search.distance(self, from, goal, query)?;
+                spent += FIELD_CELLS_A_NODE * search.explored(self).count() as u64;
+            }
+            Ok(())
+        })
     }
 }

@@ -4,7 +4,11 @@ use super::{
     Method, Shortcut, Stamp, Survey, corners::is_one_jump, drift::Opening, shortcut::Trip,
 };
 use crate::{
-    grid::{Grid, lattice::Point, targets::{Target, Targets}},
+    grid::{
+        Grid,
+        lattice::Point,
+        targets::{Target, Targets},
+    },
     index::{Lookup, Potential, fields::Span},
     search::Goal,
 };
@@ -28,11 +32,14 @@ impl Shortcut {
         let Trip { grid, drift, survey, unit, start, targets } = trip;
         let rate = |kind| {
             let half = unit.half(kind);
-            2.0 * (half.straight as f64).min(half.long as f64 / SQRT_2) / f64::from(survey.base.cost(kind))
+            2.0 * (half.straight as f64).min(half.long as f64 / SQRT_2)
+                / f64::from(survey.base.cost(kind))
         };
-        let rate = grid.kinds_in_use().map(rate).filter(|&rate| rate > 0.0).fold(f64::MAX, f64::min);
+        let rate =
+            grid.kinds_in_use().map(rate).filter(|&rate| rate > 0.0).fold(f64::MAX, f64::min);
         let guide = Guide { stamp: grid.index_stamp(), rate };
-        let straight = targets.iter().map(|&target| trip.metric().of(target - start)).min().unwrap_or(0);
+        let straight =
+            targets.iter().map(|&target| trip.metric().of(target - start)).min().unwrap_or(0);
         let indexed_cost = match &survey.method {
             // Only a search by jumps comes to corners alone.
             Method::Corners(..) if !(unit.is_plain && unit.is_uniform) => return,
@@ -49,7 +56,8 @@ impl Shortcut {
                 if openings.iter().map(Opening::area).sum::<usize>() <= MOST_OPENED {
                     let mut wary = span;
                     for opening in openings {
-                        let known = opening.points().filter(|&point| survey.base.cells.is_open(point));
+                        let known =
+                            opening.points().filter(|&point| survey.base.cells.is_open(point));
                         wary.allow_for(&fields.span(known.map(|point| tiles.number(point))));
                     }
                     self.spans.push(wary);
@@ -108,7 +116,9 @@ impl<const SIMPLE: bool> Guided<'_, '_, SIMPLE> {
             return 0.0;
         };
         let sees = |target: &Target| is_one_jump(&survey.base, target.point, point);
-        let node = nodes.number(point).filter(|_| !(survey.is_on_corners() && self.targets.all.iter().any(sees)));
+        let node = nodes
+            .number(point)
+            .filter(|_| !(survey.is_on_corners() && self.targets.all.iter().any(sees)));
         node.map_or(0.0, |node| potential.borrow_mut().of(hubs, lookup, node))
     }
 
@@ -147,7 +157,8 @@ impl<const SIMPLE: bool> Goal<u64> for Guided<'_, '_, SIMPLE> {
             Method::Fields(tiles, fields) => fields.bound(&self.by.spans[0], tiles.number(point)),
             _ => self.by_hubs(point),
         });
-        let bound = if self.by.openings.is_empty() { bound } else { self.mind_openings(point, bound) };
+        let bound =
+            if self.by.openings.is_empty() { bound } else { self.mind_openings(point, bound) };
         bound.max(self.targets.estimate(node))
     }
 

@@ -41,7 +41,8 @@ impl Numbering {
     pub fn number(&self, point: Point) -> Option<u32> {
         let index = self.lattice.index(point);
         let [bits, before] = self.words[index / 32];
-        (bits >> (index % 32) & 1 == 1).then(|| before + (bits & !(u32::MAX << (index % 32))).count_ones())
+        (bits >> (index % 32) & 1 == 1)
+            .then(|| before + (bits & !(u32::MAX << (index % 32))).count_ones())
     }
 
     #[inline(always)]
@@ -72,7 +73,8 @@ impl Tiles {
         let lattice = grid.cells.lattice;
         let rows = lattice.row_range();
         let stride = (lattice.row_start(rows.start).q + lattice.columns) as usize / 8 + 1;
-        let mut tiles = Self { stride, firsts: vec![0; stride * (rows.end as usize / 4 + 1)], count: 32 };
+        let mut tiles =
+            Self { stride, firsts: vec![0; stride * (rows.end as usize / 4 + 1)], count: 32 };
         for point in lattice.points().filter(|&point| grid.cells.is_open(point)) {
             let tile = tiles.tile(point);
             if tiles.firsts[tile] == 0 {
@@ -98,12 +100,13 @@ impl Tiles {
     }
 }
 
-/// The cells where a scan may have to turn: all that a search by jumps can come to.
+/// The cells where a path may have to turn round a wall. Every jump ends at one.
 pub(super) fn corners(grid: &Grid) -> Numbering {
     let rules = grid.rules;
     let is_corner: [bool; 256] = std::array::from_fn(|open| {
-        let turns = |scan: usize| open >> (7 - scan) & 1 == 1 && rules.forced_sweeps[scan][open] != 0;
-        members(rules.moves & !rules.sweeps).any(turns)
+        let turns =
+            |scan: usize| open >> (7 - scan) & 1 == 1 && rules.forced_sweeps[scan][open] != 0;
+        members(rules.edges()).any(turns)
     });
     Numbering::new(grid, |point| is_corner[usize::from(grid.cells.open_neighbours(point))])
 }

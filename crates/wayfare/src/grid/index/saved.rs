@@ -55,7 +55,8 @@ impl SavedMethod {
         let misfit = || Error::invalid("the index does not fit its map");
         match self {
             Self::Corners(hubs) => {
-                let nodes = jump_price(base).map(|_| numbering::corners(base)).ok_or_else(misfit)?;
+                let nodes =
+                    jump_price(base).map(|_| numbering::corners(base)).ok_or_else(misfit)?;
                 let is_edge = |ends: [u32; 2]| {
                     let [from, to] = ends.map(|end| nodes.point(end));
                     is_one_jump(base, from, to) && is_one_jump(base, to, from)
@@ -75,7 +76,10 @@ impl SavedMethod {
             }
             Self::Fields(fields) => {
                 let tiles = Tiles::new(base);
-                fields.is_sound(tiles.count).then_some(Method::Fields(tiles, fields)).ok_or_else(misfit)
+                fields
+                    .is_sound(tiles.count)
+                    .then_some(Method::Fields(tiles, fields))
+                    .ok_or_else(misfit)
             }
         }
     }

@@ -66,13 +66,17 @@ impl<'a> Trip<'a> {
         let trip = Self { grid, drift: &indexed.drift, survey, unit, start, targets };
         // The trials were of searches on the grid as it was, by a plain unit.
         let is_near = trip.span() < survey.near && (unit.is_uniform || !survey.is_on_corners());
-        (!is_near && (trip.drift.is_none() || targets.iter().chain([&start]).all(is_known))).then_some(trip)
+        (!is_near && (trip.drift.is_none() || targets.iter().chain([&start]).all(is_known)))
+            .then_some(trip)
     }
 
     /// The length over open ground to the nearest target.
     #[inline]
     pub fn span(&self) -> f64 {
-        self.targets.iter().map(|&target| length(self.grid, target - self.start)).fold(f64::MAX, f64::min)
+        self.targets
+            .iter()
+            .map(|&target| length(self.grid, target - self.start))
+            .fold(f64::MAX, f64::min)
     }
 
     /// The least that the unit pays for a unit of indexed cost, and whether it pays that on all the
@@ -80,10 +84,11 @@ impl<'a> Trip<'a> {
     #[inline]
     pub fn rate(&self) -> (f64, bool) {
         let Self { grid, unit, survey, .. } = self;
-        let rates = grid.kinds_in_use().map(|kind| unit.price(kind) / f64::from(survey.base.cost(kind)));
-        let [least, most] = rates.filter(|&rate| rate > 0.0).fold([f64::MAX, 0.0], |[least, most], rate| {
-            [least.min(rate), most.max(rate)]
-        });
+        let rates =
+            grid.kinds_in_use().map(|kind| unit.price(kind) / f64::from(survey.base.cost(kind)));
+        let [least, most] = rates
+            .filter(|&rate| rate > 0.0)
+            .fold([f64::MAX, 0.0], |[least, most], rate| [least.min(rate), most.max(rate)]);
         (least, least == most && unit.is_plain && self.drift.is_none())
     }
 
@@ -104,7 +109,8 @@ impl<'a> Trip<'a> {
     fn is_walkable(&self, bends: &[Point], rate: f64) -> bool {
         let (Self { grid, unit, .. }, base) = (self, &self.survey.base);
         let is_as_dear = |point| {
-            unit.price(grid.cells.kind(point)) / f64::from(base.cost(base.cells.kind(point))) == rate
+            unit.price(grid.cells.kind(point)) / f64::from(base.cost(base.cells.kind(point)))
+                == rate
         };
         let mut point = self.start;
         let mut follow = |(direction, count): (usize, u32)| {
@@ -134,7 +140,9 @@ impl Shortcut {
         let (rate, is_sure) = trip.rate();
         let looked_up = self.look_up(trip, wants_bends || !is_sure);
         let cost = rate * looked_up;
-        if cost.is_finite() && (is_sure || trip.is_unbeaten(cost) && trip.is_walkable(&self.bends, rate)) {
+        if cost.is_finite()
+            && (is_sure || trip.is_unbeaten(cost) && trip.is_walkable(&self.bends, rate))
+        {
             return Some(cost);
         }
         self.ready_guide(trip, looked_up);
@@ -176,7 +184,13 @@ impl Shortcut {
 
     /// The cheapest path is one jump, or else its first jump ends at a corner. From the target back
     /// to that corner, the same holds.
-    fn by_corners(&mut self, trip: Trip, corners: &Numbering, hubs: &Hubs, wants_bends: bool) -> f64 {
+    fn by_corners(
+        &mut self,
+        trip: Trip,
+        corners: &Numbering,
+        hubs: &Hubs,
+        wants_bends: bool,
+    ) -> f64 {
         let (Trip { start, targets, .. }, base) = (trip, &trip.survey.base);
         let price = f64::from(base.cost(base.cells.kind(start)));
         let mut best = f64::INFINITY;
@@ -193,10 +207,15 @@ impl Shortcut {
         self.join_goals(trip);
         self.starts.clear();
         trip.survey.join(start, &mut self.starts);
-        self.lookup.work += STEPS_TO_JOIN[0] + STEPS_TO_JOIN[1] * (self.starts.len() + self.goals.len()) as u64;
-        for (&target, &(node, cost)) in targets.iter().flat_map(|target| self.starts.iter().map(move |seed| (target, seed))) {
+        self.lookup.work +=
+            STEPS_TO_JOIN[0] + STEPS_TO_JOIN[1] * (self.starts.len() + self.goals.len()) as u64;
+        for (&target, &(node, cost)) in
+            targets.iter().flat_map(|target| self.starts.iter().map(move |seed| (target, seed)))
+        {
             let corner = corners.point(node);
-            if is_one_jump(base, target, corner) && cost + price * length(base, corner - target) < best {
+            if is_one_jump(base, target, corner)
+                && cost + price * length(base, corner - target) < best
+            {
                 best = cost + price * length(base, corner - target);
                 self.bends.splice(.., [target, elbow(base, target, corner), corner, start]);
             }
@@ -211,7 +230,9 @@ impl Shortcut {
 
     fn write_bends(&mut self, trip: Trip, corners: &Numbering) {
         let last = self.nodes[self.nodes.len() - 1];
-        let target = if let [only] = *trip.targets { only } else {
+        let target = if let [only] = *trip.targets {
+            only
+        } else {
             let seeds = self.goals.iter().enumerate().filter(|(_, seed)| seed.0 == last);
             let place = seeds.min_by(|a, b| a.1.1.total_cmp(&b.1.1)).map_or(0, |(place, _)| place);
             trip.targets[self.goal_ends.partition_point(|&end| end <= place)]
@@ -240,7 +261,8 @@ impl Survey {
         match &self.method {
             Method::Corners(corners, _) => {
                 let per_whole = f64::from(self.base.cost(cells.kind(point))) / WHOLE;
-                let (node, mut jumps) = (point.node(), Jumps { cells, lanes, rules, costs: LENGTHS });
+                let (node, mut jumps) =
+                    (point.node(), Jumps { cells, lanes, rules, costs: LENGTHS });
                 let label = Via::new(0, node, rules.sweeps.into());
                 jumps.expand(node, label, &mut Joiner { corners, per_whole, seeds });
             }

@@ -9,7 +9,7 @@ use crate::{
 
 /// The steps that a search takes for each node that it expands, and for each that it reaches: by
 /// jumps, and cell by cell.
-const SEARCH_STEPS: [[u64; 2]; 2] = [[45, 16], [30, 6]];
+const SEARCH_STEPS: [[u64; 2]; 2] = [[70, 40], [20, 2]];
 /// Random pairs that are drawn in all, of which many are in walls.
 const DRAWS: usize = 200 * TRIALS;
 
@@ -26,21 +26,30 @@ impl Survey {
         unit.set(base, Filter::NONE, 1)?;
         let draw = |_| {
             let from = sizes.map(|size| dice.below(size) as i32);
-            let reach = dice.offset(sizes[0].max(sizes[1])).unsigned_abs();
-            let to = from.map(|value| value + dice.below(2 * reach + 1) as i32 - reach as i32);
+            let reach = dice.reach(sizes[0].max(sizes[1]));
+            let to = from.map(|value| value + dice.offset(reach) as i32);
             let point = |cell| base.cells.lattice.point(cell);
             point(from).zip(point(to)).filter(|_| base.is_reachable(from, to))
         };
-        let (mut engine, mut shortcut, drift) = (Engine::default(), Shortcut::default(), Drift::default());
+        let (mut engine, mut shortcut, drift) =
+            (Engine::default(), Shortcut::default(), Drift::default());
         let trials = (0..DRAWS).filter_map(draw).take(TRIALS).map(|(start, goal)| {
-            let trip = Trip { grid: base, drift: &drift, survey: self, unit: &unit, start, targets: &[goal] };
+            let trip = Trip {
+                grid: base,
+                drift: &drift,
+                survey: self,
+                unit: &unit,
+                start,
+                targets: &[goal],
+            };
             shortcut.look_up(trip, false);
             let looked_up = std::mem::take(&mut shortcut.lookup.work);
             engine.launch(base, &unit, (start, &[goal]), false);
             let allowed = 1 + PATIENCE * looked_up / per_expansion;
             let mut left = allowed;
             engine.run(base, &unit, &mut left);
-            let searched = per_expansion * (allowed - left) + per_node * engine.reached().count() as u64;
+            let searched =
+                per_expansion * (allowed - left) + per_node * engine.reached().count() as u64;
             Trial { span: trip.span(), searched, looked_up }
         });
         Ok(break_even(trials))

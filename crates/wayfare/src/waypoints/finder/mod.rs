@@ -136,7 +136,8 @@ impl<const D: usize> GraphSearch<D> {
     ) -> Result<f64> {
         self.is_for_cost = true;
         let found = self.find_path(graph, from, to, query);
-        let cost = found.map(|path| if path.status == Status::Complete { path.cost } else { f64::INFINITY });
+        let cost = found
+            .map(|path| if path.status == Status::Complete { path.cost } else { f64::INFINITY });
         (self.is_for_cost, self.ends) = (false, None);
         cost
     }
@@ -213,7 +214,8 @@ impl<const D: usize> GraphSearch<D> {
             );
             let mut edges = Edges { network: &graph.network, prices: &self.prices };
             let guided = self.shortcut.guided(graph, &exits);
-            let has_ended = guided.map(|mut goal| self.engine.run(&mut edges, &mut goal, &mut budget));
+            let has_ended =
+                guided.map(|mut goal| self.engine.run(&mut edges, &mut goal, &mut budget));
             if !has_ended.unwrap_or_else(|| self.engine.run(&mut edges, &mut exits, &mut budget)) {
                 break;
             }
@@ -273,7 +275,8 @@ impl<const D: usize> GraphSearch<D> {
             self.path.version = graph.version();
             return Ok(());
         }
-        let is_another = self.path.version != graph.version() && self.path.version.count >= graph.version().count;
+        let is_another = self.path.version != graph.version()
+            && self.path.version.count >= graph.version().count;
         if is_another || !self.has_same_ramps(graph) {
             return Err(Error::new(
                 ErrorKind::Stale,
@@ -314,8 +317,11 @@ impl<const D: usize> GraphSearch<D> {
     /// the search: 0 if that would find nothing below `limit`.
     fn consult_index(&mut self, graph: &Graph<D>, goal: [f32; D], limit: f64) -> f64 {
         let start = self.ends.map_or(goal, |ends| ends[0]);
-        let (seeds, nodes) = ([&self.starts[..], &self.exits], (&mut self.nodes, !self.is_for_cost));
-        let Some(answer) = self.shortcut.look_up((graph, &self.prices), seeds, distance(start, goal), nodes) else {
+        let (seeds, nodes) =
+            ([&self.starts[..], &self.exits], (&mut self.nodes, !self.is_for_cost));
+        let Some(answer) =
+            self.shortcut.look_up((graph, &self.prices), seeds, distance(start, goal), nodes)
+        else {
             return limit;
         };
         if answer.is_sure && answer.cost >= limit {
@@ -332,8 +338,10 @@ impl<const D: usize> GraphSearch<D> {
             return limit;
         }
         let ends = [(&self.starts, start), (&self.exits, goal)];
-        let [from, to] = ends.map(|(seeds, center)| Exits::new(&graph.network, &self.prices, seeds, center));
-        let has_gains = self.shortcut.has_gains((graph, &self.prices), [&from, &to], cost.unwrap_or(limit));
+        let [from, to] =
+            ends.map(|(seeds, center)| Exits::new(&graph.network, &self.prices, seeds, center));
+        let has_gains =
+            self.shortcut.has_gains((graph, &self.prices), [&from, &to], cost.unwrap_or(limit));
         if has_gains || !holds || Shortcut::is_off_index(graph, &self.starts) {
             self.path.clear();
             self.shortcut.ready_guide(graph, &self.exits);

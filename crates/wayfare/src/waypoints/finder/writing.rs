@@ -12,7 +12,12 @@ use crate::{
 
 impl<const D: usize> GraphSearch<D> {
     /// Writes the way that the search found, or else the direct one.
-    pub(super) fn write_path(&mut self, graph: &Graph<D>, start: [f32; D], direct: Option<Direct<D>>) {
+    pub(super) fn write_path(
+        &mut self,
+        graph: &Graph<D>,
+        start: [f32; D],
+        direct: Option<Direct<D>>,
+    ) {
         self.nodes.clear();
         if let Some((last, _)) = self.engine.arrival() {
             self.nodes.extend(self.engine.nodes.ancestry(last));
@@ -62,8 +67,10 @@ impl<const D: usize> GraphSearch<D> {
         for &next in &self.nodes[1..] {
             let edges = here.edges.iter().filter(|edge| edge.to == next);
             let priced = edges.map(|edge| (f64::from(edge.cost) * prices.of(edge.kind), edge));
-            let (cost, edge) = priced.filter(|edge| edge.0.is_finite()).min_by(|a, b| a.0.total_cmp(&b.0))?;
-            let leg = if edge.is_fixed { Leg::Fixed(cost) } else { Leg::Walk(prices.of(edge.kind)) };
+            let (cost, edge) =
+                priced.filter(|edge| edge.0.is_finite()).min_by(|a, b| a.0.total_cmp(&b.0))?;
+            let leg =
+                if edge.is_fixed { Leg::Fixed(cost) } else { Leg::Walk(prices.of(edge.kind)) };
             (here, sum) = (&nodes[next as usize], sum + cost);
             self.path.go(here.position, leg);
             self.path.waypoints.push(here.id);

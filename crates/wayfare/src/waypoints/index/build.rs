@@ -27,7 +27,8 @@ impl Survey {
     pub fn new<const D: usize>(graph: &Graph<D>, job: &mut Job) -> Result<Self, Stop> {
         let nodes = &graph.network.nodes;
         job.begin(1.0, FEWEST_STEPS.max(STEPS_A_WAYPOINT * nodes.len() as u64));
-        let mut links = vec![0; graph.store.links.keys().map(slot).max().map_or(0, |last| last + 1)];
+        let mut links =
+            vec![0; graph.store.links.keys().map(slot).max().map_or(0, |last| last + 1)];
         job.hold(Self::own_bytes(nodes.len(), links.len()))?;
         let prices = Prices::of_graph(graph);
         let (mut edges, mut sides) = (Vec::new(), Sides::One);
@@ -64,10 +65,12 @@ fn trials<const D: usize>(
     hubs: &Hubs,
 ) -> impl Iterator<Item = Trial> {
     let (network, count) = (&graph.network, graph.network.nodes.len());
-    let (mut dice, mut lookup, mut engine) = (Dice::default(), Lookup::default(), Engine::default());
+    let (mut dice, mut lookup, mut engine) =
+        (Dice::default(), Lookup::default(), Engine::default());
     (0..TRIALS.min(count)).map(move |_| {
         let from = dice.below(count);
-        let to = from.saturating_add_signed(dice.offset(count)).min(count - 1);
+        let reach = dice.reach(count.isqrt()).pow(2);
+        let to = from.saturating_add_signed(dice.offset(reach)).min(count - 1);
         let [start, goal] = [from, to].map(|node| [(node as u32, 0.0)]);
         lookup.find(hubs, start, goal, None);
         let looked_up = std::mem::take(&mut lookup.work);

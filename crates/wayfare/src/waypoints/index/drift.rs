@@ -83,13 +83,17 @@ impl Drift {
         let known = open.and_then(|[(from, forth), (to, back)]| {
             Some(([self.number(from)?, self.number(to)?], [forth, back]))
         });
-        let is_intact = known.is_some_and(|(ends, edges)| survey.links.get(slot(id)) == Some(&digest(ends, edges)));
+        let is_intact = known
+            .is_some_and(|(ends, edges)| survey.links.get(slot(id)) == Some(&digest(ends, edges)));
         if let Some(was_intact) = self.is_intact.get_mut(slot(id)) {
             self.lost = self.lost + usize::from(*was_intact) - usize::from(is_intact);
             *was_intact = is_intact;
         }
         self.gains.remove(&id);
-        if open.is_some() && !is_intact && known.is_none_or(|(ends, edges)| self.is_gain(survey, ends, edges)) {
+        if open.is_some()
+            && !is_intact
+            && known.is_none_or(|(ends, edges)| self.is_gain(survey, ends, edges))
+        {
             self.gains.insert(id);
         }
     }

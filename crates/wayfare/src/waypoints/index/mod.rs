@@ -9,7 +9,7 @@ pub(super) use shortcut::Shortcut;
 use super::{End, Graph, GraphQuery, GraphSearch, LinkId, WaypointId};
 use crate::{
     Error, Progress, Result,
-    batch::answer_all,
+    batch::answer_rows,
     index::{Hubs, Index, IndexSettings, Job},
 };
 use drift::Drift;
@@ -106,10 +106,12 @@ impl<const D: usize> Graph<D> {
         to: &[E],
         query: &GraphQuery<D>,
     ) -> Result<Vec<f64>> {
-        let rows = answer_all(from, |search: &mut GraphSearch<D>, &from| {
-            to.iter().map(|&to| search.distance(self, from, to, query)).collect::<Result<Vec<_>>>()
-        });
-        Ok(rows.into_iter().collect::<Result<Vec<_>>>()?.concat())
+        answer_rows(from, to.len(), |search: &mut GraphSearch<D>, &from, row| {
+            let mut places = row.iter_mut().zip(to);
+            places.try_for_each(|(cost, &to)| {
+                search.distance(self, from, to, query).map(|found| *cost = found)
+            })
+        })
     }
 
     #[inline(always)]

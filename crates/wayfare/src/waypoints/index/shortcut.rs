@@ -61,15 +61,26 @@ impl Shortcut {
         (nodes, are_wanted): (&mut Vec<u32>, bool),
     ) -> Option<Answer> {
         self.guide = None;
-        let is_useful = |(survey, drift): &(&Survey, &Drift)| span >= survey.near && drift.gains.len() <= MOST_GAINS;
+        let is_useful = |(survey, drift): &(&Survey, &Drift)| {
+            span >= survey.near && drift.gains.len() <= MOST_GAINS
+        };
         let (survey, drift) = graph.survey().filter(is_useful)?;
-        let rates = graph.terrain.in_use().map(|kind| prices.of(kind) / f64::from(survey.prices[usize::from(kind)]));
-        let [least, most] = rates.fold([f64::INFINITY, 0.0], |[least, most], rate| [least.min(rate), most.max(rate)]);
+        let rates = graph
+            .terrain
+            .in_use()
+            .map(|kind| prices.of(kind) / f64::from(survey.prices[usize::from(kind)]));
+        let [least, most] = rates
+            .fold([f64::INFINITY, 0.0], |[least, most], rate| [least.min(rate), most.max(rate)]);
         self.rate = Some(least).filter(|rate| rate.is_finite())?;
         let is_sure = least == most && drift.is_none() && !Self::is_off_index(graph, starts);
         nodes.clear();
         let [starts, exits] = [starts, exits].map(|seeds| numbered(drift, seeds, least));
-        let cost = self.lookup.find(&survey.hubs, starts, exits, (are_wanted || !is_sure).then_some(nodes));
+        let cost = self.lookup.find(
+            &survey.hubs,
+            starts,
+            exits,
+            (are_wanted || !is_sure).then_some(nodes),
+        );
         nodes.iter_mut().for_each(|node| *node = drift.node(*node));
         Some(Answer { cost: cost * least, is_sure })
     }
@@ -77,10 +88,12 @@ impl Shortcut {
     /// Whether any of these nodes is newer than the index.
     #[inline]
     pub fn is_off_index<const D: usize>(graph: &Graph<D>, seeds: &[Seed]) -> bool {
-        graph.survey().is_some_and(|(_, drift)| seeds.iter().any(|seed| drift.number(seed.0).is_none()))
+        graph
+            .survey()
+            .is_some_and(|(_, drift)| seeds.iter().any(|seed| drift.number(seed.0).is_none()))
     }
 
-    /// Lists the gains through which a path could cost less than `limit`, and tells whether there
+    /// Lists the gains through which a path could cost as little as `limit`, and tells whether there
     /// are any. The two goals bound the way from the start and to the goal.
     pub fn has_gains<const D: usize>(
         &mut self,
@@ -90,15 +103,20 @@ impl Shortcut {
     ) -> bool {
         let links = graph.survey().into_iter().flat_map(|(_, drift)| &drift.gains);
         let ways = links.flat_map(|&id| graph.store.edges(id));
-        let priced = ways.map(|(from, edge)| ([from, edge.to], f64::from(edge.cost) * prices.of(edge.kind)));
+        let priced =
+            ways.map(|(from, edge)| ([from, edge.to], f64::from(edge.cost) * prices.of(edge.kind)));
         self.gains.clear();
-        self.gains.extend(priced.filter(|&([from, to], cost)| start.estimate(from) + cost + goal.estimate(to) < limit));
+        self.gains.extend(priced.filter(|&([from, to], cost)| {
+            let least = start.estimate(from) + cost + goal.estimate(to);
+            least.is_finite() && least <= limit * (1.0 + Hubs::ROUNDING)
+        }));
         !self.gains.is_empty()
     }
 
     /// Readies estimates that allow for the gains that [`has_gains`](Self::has_gains) has listed.
     pub fn ready_guide<const D: usize>(&mut self, graph: &Graph<D>, exits: &[Seed]) {
-        let Some((survey, drift)) = graph.survey().filter(|_| self.gains.len() <= MOST_WEIGHED) else {
+        let Some((survey, drift)) = graph.survey().filter(|_| self.gains.len() <= MOST_WEIGHED)
+        else {
             return;
         };
         exits.clone_into(&mut self.ends);
@@ -122,7 +140,8 @@ impl Shortcut {
 
     /// A lower bound on the cost from a node to the goal.
     fn bound(&mut self, survey: &Survey, drift: &Drift, node: u32) -> f64 {
-        let indexed = drift.number(node).map(|number| self.potential.of(&survey.hubs, &self.lookup, number));
+        let indexed =
+            drift.number(node).map(|number| self.potential.of(&survey.hubs, &self.lookup, number));
         let own = self.ends.iter().filter(|end| end.0 == node).map(|end| end.1);
         own.fold(indexed.map_or(f64::INFINITY, |cost| cost * self.rate), f64::min)
     }
