@@ -94,7 +94,9 @@ impl Format {
             }
         }
         if !route.links.is_empty() {
-            let link = |taken: &TakenLink| json!({"point": taken.point, "link": taken.link, "tag": taken.tag});
+            // A level's links have handles whose lower halves count from 1. A bake's have none.
+            let index = |taken: &TakenLink| taken.link.map(|id| id.to_bits() as u32 - 1);
+            let link = |taken: &TakenLink| json!({"point": taken.point, "link": index(taken), "tag": taken.tag});
             write!(out, r#","links":{}"#, Value::from_iter(route.links.iter().map(link)))?;
         }
         out.write_all(b"}\n")

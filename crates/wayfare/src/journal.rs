@@ -17,6 +17,12 @@ pub struct Version {
     fingerprint: Fingerprint,
 }
 
+impl Version {
+    pub(crate) fn bits(self) -> u64 {
+        self.fingerprint.bits()
+    }
+}
+
 /// Where an edit changed a map, and how.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Change {

@@ -31,6 +31,7 @@ mod geometry;
 mod ids;
 mod journal;
 mod map;
+mod pages;
 mod progress;
 mod search;
 mod sight;

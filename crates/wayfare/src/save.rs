@@ -10,7 +10,11 @@
 //! ```
 
 use crate::{
-    Error, ErrorKind, Result, crowd::Crowd, grid::Grid, navmesh::NavMesh, waypoints::Graph,
+    Error, ErrorKind, Result,
+    crowd::Crowd,
+    grid::Grid,
+    navmesh::{NavMesh, Sector},
+    waypoints::Graph,
 };
 use serde::{Serialize, de::DeserializeOwned};
 
@@ -74,6 +78,10 @@ kinds! {
     5 => Crowd2(Crowd<2>),
     /// A crowd in 3D, without its map.
     6 => Crowd3(Crowd<3>),
+    /// A sector of a navmesh in 2D.
+    7 => Sector2(Sector<2>),
+    /// A sector of a navmesh in 3D.
+    8 => Sector3(Sector<3>),
 }
 
 /// What [`from_bytes`] gives.

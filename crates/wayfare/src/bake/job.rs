@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Error, ErrorKind, Progress, Result,
-    navmesh::{AgentSize, Layer, NavMesh},
+    navmesh::{AgentSize, NavMesh, Sector},
 };
 use rayon::prelude::*;
 use std::{
@@ -53,38 +53,41 @@ impl Level {
         let (bins, surveys) = rayon::join(|| Bins::new(self, &rules), survey);
         let bins = bins?;
         let mut tiles = bake_tiles(self, &bins, &rules, &watch)?.into_iter();
-        let (mut layers, mut rims, mut report) = (Vec::new(), Vec::new(), Report::default());
+        let sector = |index| Sector { key: bins.tile(index).0, tiles: Vec::new() };
+        let mut sectors: Vec<Sector<3>> = (0..bins.len()).map(sector).collect();
+        let (mut sizes, mut rims, mut report) = (Vec::new(), Vec::new(), Report::default());
         for ((&agent, rules), survey) in settings.agents.iter().zip(&rules).zip(surveys) {
             let size = AgentSize {
                 radius: agent.radius,
                 height: agent.height,
                 step: agent.step.max(rules.join_height()),
             };
-            let mut layer = Layer { size, tiles: Vec::new(), links: Vec::new() };
             let mut areas = Areas::default();
             let mut rim = Vec::new();
-            for baked in tiles.by_ref().take(bins.len()) {
+            for (sector, baked) in sectors.iter_mut().zip(tiles.by_ref()) {
                 areas.level += baked.level_area;
                 areas.roomy += baked.roomy_area;
                 areas.enclosed += baked.enclosed_area;
                 areas.walkable += baked.area;
-                layer.tiles.push(baked.tile);
-                rim.extend(baked.rim);
+                sector.tiles.push(baked.tile);
+                rim.push(baked.rim);
             }
             report.warnings.extend(survey.explain(agent, &areas));
             report.areas.push(areas);
-            layers.push(layer);
+            sizes.push(size);
             rims.push(rim);
         }
         report.warnings.dedup();
-        let mut mesh = NavMesh::from_baked_layers(&layers)?;
+        let mut mesh = NavMesh::from_baked_sectors(&sizes, &sectors)?;
         if settings.drop_height > 0.0 || settings.jump_distance > 0.0 {
             let linker = Linker::new(self, settings);
             for (size, rim) in rims.iter().enumerate() {
-                let links = linker.links(&mesh, size, rules[size].cell, rim)?;
-                report.links += links.len();
-                mesh.set_links(size, &links)?;
+                for (sector, rim) in sectors.iter_mut().zip(rim) {
+                    sector.tiles[size].links = linker.links(&mesh, size, rules[size].cell, rim)?;
+                    report.links += sector.tiles[size].links.len();
+                }
             }
+            mesh = mesh.with_tile_links(&sectors)?;
         }
         Ok(Baked { mesh, report })
     }

@@ -15,6 +15,12 @@ pub(crate) fn doubled_area(ring: &[Vec2]) -> f64 {
     sides(ring).map(|(from, to)| (from - ring[0]).cross(to - ring[0])).sum()
 }
 
+/// Whether the points of a polygon, which may cross itself, do not all lie on one line.
+pub(crate) fn has_area(polygon: &[[f32; 2]]) -> bool {
+    let offset = |point: [f32; 2]| Vec2::from(point) - polygon[0].into();
+    sides(polygon).any(|(from, to)| offset(from).cross(offset(to)) != 0.0)
+}
+
 /// Whether a ring turns left or goes straight on at `at`.
 fn keeps_convex(before: Vec2, at: Vec2, after: Vec2) -> bool {
     let turn = (at - before).cross(after - at);
@@ -61,9 +67,9 @@ pub(crate) fn merge_convex<Label: Copy + PartialEq>(
     mut emit: impl FnMut(&[u32], Label),
 ) {
     let vertex = |edge: usize| triangles[edge / 3].0[edge % 3];
-    let next = (0..3 * triangles.len()).map(|edge| edge / 3 * 3 + (edge + 1) % 3).collect();
+    let next = (0..3 * triangles.len()).map(|edge| edge / 3 * 3 + (edge + 1) % 3);
     let mut outline = Vec::new();
-    dissolve(
+    Dissolver::default().dissolve(
         next,
         |edge| points[vertex(edge) as usize],
         shared_edges(triangles),
@@ -75,47 +81,83 @@ pub(crate) fn merge_convex<Label: Copy + PartialEq>(
     );
 }
 
-/// Removes as many `shared` edges as leave convex polygons, longest first (after Hertel and
-/// Mehlhorn, 1983). Each half of an edge has a `next` one and starts at a `point`. Hands the halves
-/// round each resulting polygon to `emit`.
-pub(crate) fn dissolve(
-    mut next: Vec<usize>,
-    point: impl Fn(usize) -> Vec2,
-    shared: impl IntoIterator<Item = [usize; 2]>,
-    mut emit: impl FnMut(&[usize]),
-) {
-    let (mut prev, mut done) = (vec![0; next.len()], vec![false; next.len()]);
-    next.iter().enumerate().for_each(|(edge, &next)| prev[next] = edge);
-    let rank = |pair: [usize; 2]| (!point(pair[0]).distance(point(pair[1])).to_bits(), pair);
-    let mut shared: Vec<(u64, [usize; 2])> = shared.into_iter().map(rank).collect();
-    shared.sort_unstable();
-    for (_, [one, other]) in shared {
-        let size = |edge: usize| {
-            let ring =
-                std::iter::successors(Some(edge), |&at| Some(next[at]).filter(|&at| at != edge));
-            ring.take(MOST_VERTICES).count()
-        };
-        let stays_convex =
-            |a: usize, b: usize| keeps_convex(point(prev[a]), point(a), point(next[next[b]]));
-        if stays_convex(one, other)
-            && stays_convex(other, one)
-            && size(one) + size(other) - 2 <= MOST_VERTICES
-        {
-            for (a, b) in [(one, other), (other, one)] {
-                let (before, after) = (prev[a], next[b]);
-                (next[before], prev[after], done[a]) = (after, before, true);
+/// The reusable memory of [`Dissolver::dissolve`].
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Dissolver {
+    halves: Vec<Half>,
+    shared: Vec<(u64, [u32; 2])>,
+    ring: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Half {
+    next: u32,
+    prev: u32,
+    is_done: bool,
+}
+
+impl Dissolver {
+    /// Removes as many `shared` edges as leave convex polygons, longest first (after Hertel and
+    /// Mehlhorn, 1983). Each half of an edge has a `next` one and starts at a `point`. Hands the
+    /// halves round each resulting polygon to `emit`.
+    pub(crate) fn dissolve(
+        &mut self,
+        next: impl IntoIterator<Item = usize>,
+        point: impl Fn(usize) -> Vec2,
+        shared: impl IntoIterator<Item = [usize; 2]>,
+        mut emit: impl FnMut(&[usize]),
+    ) {
+        let Self { halves, shared: ranked, ring } = self;
+        halves.clear();
+        halves.extend(next.into_iter().map(|next| Half {
+            next: next as u32,
+            prev: 0,
+            is_done: false,
+        }));
+        for half in 0..halves.len() {
+            let next = halves[half].next as usize;
+            halves[next].prev = half as u32;
+        }
+        let length = |[one, other]: [usize; 2]| point(one).distance(point(other));
+        ranked.clear();
+        ranked.extend(
+            shared.into_iter().map(|pair| (!length(pair).to_bits(), pair.map(|half| half as u32))),
+        );
+        ranked.sort_unstable();
+        ranked.iter().for_each(|&(_, pair)| try_to_remove(halves, &point, pair));
+        for mut half in 0..halves.len() {
+            ring.clear();
+            while !std::mem::replace(&mut halves[half].is_done, true) {
+                ring.push(half);
+                half = halves[half].next as usize;
+            }
+            if !ring.is_empty() {
+                emit(ring);
             }
         }
     }
-    let mut ring = Vec::new();
-    for mut edge in 0..next.len() {
-        ring.clear();
-        while !std::mem::replace(&mut done[edge], true) {
-            ring.push(edge);
-            edge = next[edge];
-        }
-        if !ring.is_empty() {
-            emit(&ring);
+}
+
+#[inline(always)]
+fn try_to_remove(halves: &mut [Half], point: impl Fn(usize) -> Vec2, [one, other]: [u32; 2]) {
+    let next = |half: u32| halves[half as usize].next;
+    let size = |half: u32| {
+        let ring = std::iter::successors(Some(half), |&at| Some(next(at)).filter(|&at| at != half));
+        ring.take(MOST_VERTICES).count()
+    };
+    let stays_convex = |a: u32, b: u32| {
+        let [before, at, after] =
+            [halves[a as usize].prev, a, next(next(b))].map(|half| point(half as usize));
+        keeps_convex(before, at, after)
+    };
+    if stays_convex(one, other)
+        && stays_convex(other, one)
+        && size(one) + size(other) - 2 <= MOST_VERTICES
+    {
+        for (a, b) in [(one, other), (other, one)] {
+            let (before, after) = (halves[a as usize].prev, halves[b as usize].next);
+            (halves[before as usize].next, halves[after as usize].prev) = (after, before);
+            halves[a as usize].is_done = true;
         }
     }
 }

@@ -4,12 +4,16 @@ pub(crate) mod coordinates;
 
 mod boxes;
 mod convex;
+mod fill;
 mod outline;
+mod trees;
 mod triangulate;
 mod vector;
 
 pub(crate) use boxes::{Bounds, BoxTree, Quartet};
-pub(crate) use convex::{clip, dissolve, doubled_area, is_convex, merge_convex, sides};
-pub(crate) use outline::{Lattice, Region};
+pub(crate) use convex::{Dissolver, clip, doubled_area, has_area, is_convex, merge_convex, sides};
+pub(crate) use fill::{Filler, faults};
+pub(crate) use outline::{Lattice, Region, grown};
+pub(crate) use trees::{Root, Trees};
 pub(crate) use triangulate::triangulate;
 pub(crate) use vector::Vec2;

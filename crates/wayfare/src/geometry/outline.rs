@@ -118,7 +118,7 @@ fn margin(lattice: Lattice, ring: &[Point], radius: f64, corner_vertices: u32) -
     let at = |index: usize| lattice.place(ring[index % ring.len()]);
     let normal = |index: usize| (at(index + 1) - at(index)).unit().left();
     let arcs: Vec<Vec<Vec2>> =
-        (0..ring.len()).map(|i| arc(normal(i), normal(i + 1), corner_vertices)).collect();
+        (0..ring.len()).map(|i| arc(normal(i), normal(i + 1), corner_vertices).collect()).collect();
     let strip = |index: usize| {
         let (start, end, outward) = (at(index), at(index + 1), normal(index));
         let first = arcs[(index + ring.len() - 1) % ring.len()].last().unwrap_or(&outward);
@@ -130,16 +130,31 @@ fn margin(lattice: Lattice, ring: &[Point], radius: f64, corner_vertices: u32) -
     (0..ring.len()).map(strip).collect()
 }
 
+/// A convex counter-clockwise ring, or a segment, grown by `radius` as [`Region::shrunk`] would.
+pub(crate) fn grown(ring: &[Vec2], radius: f64, corner_vertices: u32) -> Vec<Vec2> {
+    let mut outline = Vec::with_capacity(ring.len() + 4 * corner_vertices as usize);
+    let normal = |from: Vec2, to: Vec2| (to - from).unit().left();
+    let mut before = normal(ring[0], ring[ring.len() - 1]);
+    for (index, &at) in ring.iter().enumerate().rev() {
+        let after = normal(at, ring[index.checked_sub(1).unwrap_or(ring.len() - 1)]);
+        outline.extend(arc(before, after, corner_vertices).map(|offset| at + offset * radius));
+        before = after;
+    }
+    outline.reverse();
+    outline
+}
+
 /// The vertices of a polygon round the unit circle, clockwise from its side with the normal `from`
 /// to that with `to`. There are none if that is more than a half turn.
-fn arc(from: Vec2, to: Vec2, corner_vertices: u32) -> Vec<Vec2> {
+fn arc(from: Vec2, to: Vec2, corner_vertices: u32) -> impl Iterator<Item = Vec2> {
     let turn = if from == -to { PI } else { libm::atan2(to.cross(from), to.dot(from)) };
     // The allowance keeps a right angle that was rounded from taking one more vertex.
     let count = libm::ceil(turn / FRAC_PI_2 * f64::from(corner_vertices) * 0.999);
     let half_step = turn / count / 2.0;
-    let vertex = |index: i32| {
+    let reach = 1.0 / libm::cos(half_step);
+    let vertex = move |index: i32| {
         let (sine, cosine) = libm::sincos(half_step * f64::from(2 * index + 1));
-        (from * cosine - from.left() * sine) * (1.0 / libm::cos(half_step))
+        (from * cosine - from.left() * sine) * reach
     };
-    (0..count as i32).map(vertex).collect()
+    (0..count as i32).map(vertex)
 }

@@ -66,6 +66,13 @@ impl Vec2 {
         (right.cross(self) >= 0.0) & (self.cross(left) >= 0.0)
     }
 
+    /// What a side adds to the number of times that its outline winds round this point.
+    pub(crate) fn winding(self, side: [Self; 2]) -> i32 {
+        let [from, to] = side.map(|end| end - self);
+        let rise = i32::from(to.y > 0.0) - i32::from(from.y > 0.0);
+        if f64::from(rise) * from.cross(to) > 0.0 { rise } else { 0 }
+    }
+
     /// The nearest point of the segment from `from` to `to`.
     #[inline]
     pub(crate) fn nearest_on(self, from: Self, to: Self) -> Self {

@@ -38,6 +38,14 @@ impl Default for Bearings {
     }
 }
 
+impl Bearings {
+    /// Makes bearings from just any nodes near the goal hold for all ways to it, with one more unit
+    /// of rounding. The goal's own distances lie between `near` and `far`.
+    pub(crate) fn of_any_nodes(self) -> Self {
+        Self { far: self.near, near: self.far }
+    }
+}
+
 impl Landmarks {
     /// Bounds of zero.
     pub(crate) fn none(nodes: usize) -> Self {

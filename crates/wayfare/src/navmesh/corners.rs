@@ -25,7 +25,7 @@ pub(super) struct Corner {
     /// The far ends of its walls. The ground runs counter-clockwise from the first to the second.
     /// Unless it is reflex, they are the corner itself.
     walls: [[f32; 2]; 2],
-    /// The first edge of its fan, or any edge of a stop's polygon.
+    /// The first edge of its fan, or the number of a stop. It is `NONE` while the corner is not in use.
     pub(super) edge: u32,
     /// Where its sight lines start in the graph, or `NONE` if they are found during each search.
     pub(super) lines: u32,
@@ -38,7 +38,23 @@ pub(super) struct Corner {
     pub(super) is_plain: bool,
 }
 
+impl Default for Corner {
+    fn default() -> Self {
+        Self::new(Vec2::ZERO, NONE, Role::Flat)
+    }
+}
+
 impl Corner {
+    pub(super) fn of_stop(links: &Links, stop: u32) -> Self {
+        Self::new(links.place(stop).at, stop, Role::Stop)
+    }
+
+    /// Whether paths bend at both alike.
+    pub(super) fn is_like(&self, other: &Self) -> bool {
+        (self.at, self.walls, self.role, self.is_border)
+            == (other.at, other.walls, other.role, other.is_border)
+    }
+
     fn new(at: Vec2, edge: u32, role: Role) -> Self {
         let (walls, counts) = ([at.to_f32(); 2], [0; 2]);
         Self { at, walls, edge, lines: NONE, counts, role, is_border: false, is_plain: false }
@@ -78,40 +94,48 @@ impl Corner {
         (self.role == Role::Reflex).then_some(if side == 0 { [a, -b] } else { [-a, b] })
     }
 
-    pub(super) fn place(&self, ground: &Ground) -> Place {
-        Place { at: self.at, polygon: ground.edge(self.edge).polygon }
+    #[inline(always)]
+    pub(super) fn place(&self, ground: &Ground, links: &Links) -> Place {
+        match self.role {
+            Role::Stop => links.place(self.edge),
+            _ => Place { at: self.at, polygon: ground.edge(self.edge).polygon },
+        }
     }
 
     /// The polygons that hold it.
-    pub(super) fn homes(&self, ground: &Ground) -> impl Iterator<Item = u32> {
+    pub(super) fn homes<'a>(
+        &self,
+        ground: &'a Ground,
+        links: &Links,
+    ) -> impl Iterator<Item = u32> + use<'a> {
         let is_vertex = self.role != Role::Stop;
-        ground.fan(self.edge, move |_| is_vertex).map(|edge| ground.edge(edge).polygon)
+        let first =
+            if is_vertex { self.edge } else { ground.polygon(links.place(self.edge).polygon).edge };
+        ground.fan(first, move |_| is_vertex).map(|edge| ground.edge(edge).polygon)
     }
 }
 
 /// The stops of the links, in order, and then the vertices that are corners.
 pub(super) fn find_corners(ground: &mut Ground, links: &Links) -> Vec<Corner> {
-    let stop = |place: Place| Corner::new(place.at, ground.polygon(place.polygon).edge, Role::Stop);
-    let mut corners: Vec<Corner> = links.places().map(stop).collect();
-    let (mut seen, mut fan) = (vec![false; ground.edges.len()], Vec::new());
+    let mut corners: Vec<Corner> = links.stops().map(|stop| Corner::of_stop(links, stop)).collect();
+    let (mut seen, mut fan) = (vec![false; ground.edges.len() as usize], Vec::new());
     for edge in 0..ground.edges.len() {
-        if seen[edge] {
+        if seen[edge as usize] || ground.edge(edge).polygon == NONE {
             continue;
         }
         fan.clear();
-        fan.extend(ground.fan(edge as u32, |_| true));
+        fan.extend(ground.fan(edge, |_| true));
         let corner = corner_of(ground, &fan);
         for &edge in &fan {
             seen[edge as usize] = true;
-            ground.edges[edge as usize].corner = corner.map_or(NONE, |_| corners.len() as u32);
+            ground.edges[edge].corner = corner.map_or(NONE, |_| corners.len() as u32);
         }
         corners.extend(corner);
     }
-    corners.shrink_to_fit();
     corners
 }
 
-fn corner_of(ground: &Ground, fan: &[u32]) -> Option<Corner> {
+pub(super) fn corner_of(ground: &Ground, fan: &[u32]) -> Option<Corner> {
     let (first, last) = (ground.edge(fan[0]), ground.edge(fan[fan.len() - 1]));
     let kind = |edge: &u32| ground.polygon(ground.edge(*edge).polygon).kind;
     let is_border = ground.kinds.len() > 1 && fan.iter().any(|edge| kind(edge) != kind(&fan[0]));

@@ -2,7 +2,7 @@
 
 use super::ground::{Point, plan};
 use crate::geometry::Vec2;
-use std::array::from_fn;
+use std::{array::from_fn, sync::Arc};
 use wide::f32x4;
 
 /// Four triangles: by vertex, then by axis, then by triangle.
@@ -13,7 +13,7 @@ pub(super) type Sample = [f32; 2];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Detail {
-    pub(super) blocks: Vec<Block>,
+    pub(super) blocks: Arc<[Block]>,
 }
 
 fn triangle(block: &Block, lane: usize) -> [Point; 3] {
@@ -26,18 +26,18 @@ fn offsets(block: &Block, from: [f32; 2]) -> [[f32x4; 2]; 3] {
     from_fn(|vertex| from_fn(|axis| f32x4::from(block[vertex][axis]) - f32x4::splat(from[axis])))
 }
 
-impl Detail {
-    /// Gives the range of blocks that they take. Triangles with no area fill up the last.
-    pub(super) fn add(&mut self, triangles: &[[Point; 3]]) -> [u32; 2] {
-        let start = self.blocks.len() as u32;
-        self.blocks.extend(triangles.chunks(4).map(|four| -> Block {
-            let point =
-                |lane, vertex: usize| four.get(lane).map_or(four[0][0], |t: &[Point; 3]| t[vertex]);
-            from_fn(|vertex| from_fn(|axis| from_fn(|lane| point(lane, vertex)[axis])))
-        }));
-        [start, self.blocks.len() as u32]
-    }
+/// Gives the range of blocks that the triangles take. Triangles with no area fill up the last.
+pub(super) fn add_triangles(blocks: &mut Vec<Block>, triangles: &[[Point; 3]]) -> [u32; 2] {
+    let start = blocks.len() as u32;
+    blocks.extend(triangles.chunks(4).map(|four| -> Block {
+        let point =
+            |lane, vertex: usize| four.get(lane).map_or(four[0][0], |t: &[Point; 3]| t[vertex]);
+        from_fn(|vertex| from_fn(|axis| from_fn(|lane| point(lane, vertex)[axis])))
+    }));
+    [start, blocks.len() as u32]
+}
 
+impl Detail {
     #[inline(always)]
     fn blocks(&self, [start, end]: [u32; 2]) -> &[Block] {
         &self.blocks[start as usize..end as usize]

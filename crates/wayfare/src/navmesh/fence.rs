@@ -13,8 +13,6 @@ use crate::geometry::Vec2;
 
 /// Indoors, a sweep that meets no more edges than this is cheaper to finish than to come back to.
 const FREE_EDGES: u32 = 200;
-/// A mesh counts as indoors while its corners have no more sight lines than this on average.
-const INDOOR_LINES: usize = 6;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fence {
@@ -32,8 +30,7 @@ pub(super) struct Fence {
 impl Fence {
     #[inline]
     pub(super) fn aim(&mut self, graph: &Graph, eye: Vec2, other: Vec2) {
-        let is_indoors = graph.is_whole && graph.lines.len() <= INDOOR_LINES * graph.corners.len();
-        self.free = if is_indoors { FREE_EDGES } else { 0 };
+        self.free = if graph.is_indoors { FREE_EDGES } else { 0 };
         self.distance = eye.distance(other);
         self.ahead = if self.distance > 0.0 {
             (other - eye) * (1.0 / self.distance)

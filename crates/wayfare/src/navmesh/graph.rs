@@ -1,16 +1,18 @@
 //! The sight lines between corners that a shortest path can use: those tangent at both ends.
 //!
 //! They are only a cache. A corner without them is swept whenever a search expands it, so any
-//! corner's lines can be dropped, to save memory or because the mesh near them has changed.
+//! corner's lines can be dropped to save memory. Each side of a corner also lists the cells that it
+//! sees, and its lines count only while none of those is disturbed by an edit.
 
 use super::{
     corners::{Corner, Role},
     ground::{Ground, NONE},
     links::Links,
-    sweep::{Eye, Open, Seen, Sweep, Window},
+    sweep::{Eye, Seen, Sweep, Window},
 };
-use crate::geometry::Vec2;
+use crate::{geometry::Vec2, pages::Slab};
 use rayon::prelude::*;
+use std::sync::Arc;
 
 /// Corners to a parallel job.
 const BATCH: usize = 256;
@@ -18,6 +20,8 @@ const BATCH: usize = 256;
 /// left to the searches where they see more than this on average, and more than the other in all.
 const MOST_SEEN: usize = 128;
 const MOST_SEEN_IN_ALL: usize = 1 << 22;
+/// A mesh counts as indoors while its corners have no more lines than this on average.
+const INDOOR_LINES: usize = 6;
 
 /// A corner, and in the lowest bit the side on which the line arrives there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -37,11 +41,20 @@ impl Line {
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Graph {
-    pub(super) corners: Vec<Corner>,
-    /// On each side of a corner they run from the wall outward, so the taut ones come first.
-    pub(super) lines: Vec<Line>,
-    /// Whether every corner has its lines.
+    pub(super) corners: Slab<Corner, 128>,
+    /// The corners below this have landmark distances. Their numbers are never given to others.
+    pub(super) measured: u32,
+    /// For each corner that has them: its lines, side by side; the number of zones that each side
+    /// sees, in the halves of a word; and those zones. On each side the lines run from the wall
+    /// outward, so the taut ones come first. A zone is eight cells: its number, and a bit for each.
+    words: Arc<[u32]>,
+    /// A bit for each cell that is not as it was when the lines were found, and how many are set.
+    disturbed: Vec<u8>,
+    disturbances: u32,
+    /// Whether every corner had its lines then, and whether they were few.
     pub(super) is_whole: bool,
+    pub(super) is_indoors: bool,
+    is_resurveyed: bool,
 }
 
 /// For each corner, those that it sees along a line that is tangent only at its own end.
@@ -50,93 +63,229 @@ pub(super) type Glimpses = Vec<[u32; 2]>;
 /// What some corners see.
 #[derive(Default)]
 struct Survey {
-    lines: Vec<Line>,
-    /// For each corner, its number of lines on each side, and whether it is plain.
-    corners: Vec<([usize; 2], bool)>,
+    words: Vec<u32>,
+    /// For each corner, its number of lines on each side, how many words it has, and whether it is plain.
+    corners: Vec<([usize; 2], usize, bool)>,
     glimpses: Glimpses,
+    sweep: Sweep,
+    rays: Vec<Ray>,
+    zones: [Vec<u32>; 2],
 }
 
 impl Graph {
-    /// Gives no glimpses if the mesh is too open for every corner to have its lines.
-    pub(super) fn new(
-        ground: &Ground,
-        links: &Links,
-        corners: Vec<Corner>,
-    ) -> (Self, Option<Vec<Glimpses>>) {
-        let mut graph = Self { corners, ..Self::default() };
-        let count = graph.corners.len();
+    /// With no lines yet.
+    pub(super) fn new(corners: Vec<Corner>) -> Self {
+        Self {
+            measured: corners.len() as u32,
+            corners: corners.into_iter().collect(),
+            ..Self::default()
+        }
+    }
 
+    /// Finds all lines. Gives no glimpses if the mesh is too open for every corner to have them.
+    pub(super) fn survey(&mut self, ground: &Ground, links: &Links) -> Option<Vec<Glimpses>> {
+        let count = self.corners.len() as usize;
+        self.is_resurveyed |= self.is_disturbed();
+        (self.disturbed, self.disturbances) = (Vec::new(), 0);
         if count > MOST_SEEN_IN_ALL.isqrt() {
-            let sample =
-                Survey::new(ground, links, &graph.corners, (0..count).step_by((count / 128) | 1));
-            let seen = (sample.lines.len() + sample.glimpses.len()) / sample.corners.len();
-            if seen > MOST_SEEN.max(MOST_SEEN_IN_ALL / count) {
-                return (graph, None);
+            let sample = Survey::new(ground, links, self, (0..count).step_by((count / 128) | 1));
+            let lines: usize = sample.corners.iter().map(|([a, b], ..)| a + b).sum();
+            if (lines + sample.glimpses.len()) / sample.corners.len()
+                > MOST_SEEN.max(MOST_SEEN_IN_ALL / count)
+            {
+                (0..count as u32).for_each(|corner| self.drop_lines(corner));
+                self.take_words(Vec::new());
+                return None;
             }
         }
-        let batch = |first: usize| {
-            Survey::new(ground, links, &graph.corners, (first * BATCH..count).take(BATCH))
-        };
+        let batch =
+            |first: usize| Survey::new(ground, links, self, (first * BATCH..count).take(BATCH));
         let surveys: Vec<Survey> = (0..count.div_ceil(BATCH)).into_par_iter().map(batch).collect();
-        graph.lines = surveys.iter().flat_map(|survey| &survey.lines).copied().collect();
-        let (mut first, mut is_whole) = (0, true);
-        let found = surveys.iter().flat_map(|survey| &survey.corners);
-        for (corner, &(counts, is_plain)) in graph.corners.iter_mut().zip(found) {
-            match (u32::try_from(first), counts.map(u16::try_from)) {
-                (Ok(first), [Ok(a), Ok(b)]) => (corner.lines, corner.counts) = (first, [a, b]),
-                _ => is_whole = false,
-            }
+        let mut first = 0;
+        for (&(counts, words, is_plain), number) in
+            surveys.iter().flat_map(|survey| &survey.corners).zip(0..)
+        {
+            let corner = &mut self.corners[number];
+            (corner.lines, corner.counts) = match (u32::try_from(first), counts.map(u16::try_from))
+            {
+                (Ok(first), [Ok(a), Ok(b)]) if corner.edge != NONE && words < 1 << 16 => {
+                    (first, [a, b])
+                }
+                _ => (NONE, [0; 2]),
+            };
             corner.is_plain = is_plain;
-            first += counts[0] + counts[1];
+            first += words;
         }
-        graph.is_whole = is_whole;
-        (graph, is_whole.then(|| surveys.into_iter().map(|survey| survey.glimpses).collect()))
+        self.take_words(surveys.iter().flat_map(|survey| &survey.words).copied().collect());
+        self.is_whole.then(|| surveys.into_iter().map(|survey| survey.glimpses).collect())
+    }
+
+    fn take_words(&mut self, words: Vec<u32>) {
+        self.words = words.into();
+        let used = || self.corners.iter().filter(|corner| corner.edge != NONE);
+        let lines: usize = used().map(|corner| self.lines_of(corner).len()).sum();
+        let is_whole = used().all(|corner| corner.lines != NONE);
+        (self.is_whole, self.is_indoors) =
+            (is_whole, is_whole && lines <= INDOOR_LINES * used().count());
+    }
+
+    fn drop_lines(&mut self, corner: u32) {
+        let corner = &mut self.corners[corner];
+        (corner.lines, corner.counts) = (NONE, [0; 2]);
     }
 
     #[inline(always)]
     pub(super) fn corner(&self, corner: u32) -> &Corner {
-        &self.corners[corner as usize]
+        &self.corners[corner]
     }
 
-    /// The lines that leave on one side of a corner that has them.
+    /// Takes a corner out of use.
+    pub(super) fn retire(&mut self, corner: u32) {
+        match corner < self.measured {
+            true => self.corners[corner].edge = NONE,
+            false => self.corners.release(corner, 1),
+        }
+    }
+
+    /// The lines that leave on one side of a corner, if it has them and they still hold.
     #[inline(always)]
-    pub(super) fn side(&self, corner: &Corner, side: usize) -> &[Line] {
+    pub(super) fn side(&self, corner: &Corner, side: usize) -> Option<&[u32]> {
+        let holds =
+            corner.lines != NONE && (self.disturbances == 0 || self.is_undisturbed(corner, side));
         let first = corner.lines as usize + side * usize::from(corner.counts[0]);
-        &self.lines[first..first + usize::from(corner.counts[side])]
+        holds.then(|| &self.words[first..first + usize::from(corner.counts[side])])
     }
 
-    /// The lines on both sides, if the corner has them.
+    #[inline]
+    fn is_undisturbed(&self, corner: &Corner, side: usize) -> bool {
+        let disturbed = |zone: u32| {
+            self.disturbed.get(zone as usize >> 8).map_or(0, |&cells| cells & zone as u8)
+        };
+        let rest = &self.words[corner.lines as usize + self.lines_of(corner).len()..];
+        let counts = [rest[0] & 0xFFFF, rest[0] >> 16].map(|count| count as usize);
+        rest[1 + side * counts[0]..][..counts[side]]
+            .iter()
+            .fold(0, |all, &zone| all | disturbed(zone))
+            == 0
+    }
+
+    /// The lines on both sides, as they were found.
     #[inline(always)]
-    pub(super) fn lines_of(&self, corner: &Corner) -> &[Line] {
-        let rest = self.lines.get(corner.lines as usize..).unwrap_or(&[]);
+    pub(super) fn lines_of(&self, corner: &Corner) -> &[u32] {
+        let rest = self.words.get(corner.lines as usize..).unwrap_or(&[]);
         &rest[..usize::from(corner.counts[0]) + usize::from(corner.counts[1])]
+    }
+
+    /// All the words of a corner, if it has lines and they are all there.
+    fn words_of(&self, corner: &Corner) -> Option<&[u32]> {
+        let (rest, lines) =
+            (self.words.get(corner.lines as usize..)?, corner.counts.map(usize::from));
+        let zones = *rest.get(lines[0] + lines[1])? as usize;
+        rest.get(..lines[0] + lines[1] + 1 + (zones & 0xFFFF) + (zones >> 16))
+    }
+
+    pub(super) fn set_disturbed(&mut self, cell: u32, is_disturbed: bool) {
+        let (zone, bit) = (cell as usize / 8, 1 << (cell % 8));
+        if self.disturbed.len() <= zone {
+            self.disturbed.resize(zone + 1, 0);
+        }
+        if (self.disturbed[zone] & bit != 0) != is_disturbed {
+            self.disturbed[zone] ^= bit;
+            self.disturbances =
+                self.disturbances.wrapping_add_signed(if is_disturbed { 1 } else { -1 });
+        }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_disturbed(&self) -> bool {
+        self.disturbances > 0
+    }
+
+    /// Whether the corners and lines are those of a mesh that was never edited.
+    pub(super) fn is_as_measured(&self) -> bool {
+        !self.is_disturbed() && !self.is_resurveyed
+    }
+
+    /// Whether the lines of a corner that count lead where a new survey's would.
+    pub(super) fn has_true_lines(&self, ground: &Ground, links: &Links, number: u32) -> bool {
+        let (corner, survey) =
+            (self.corner(number), Survey::new(ground, links, self, [number as usize]));
+        let (first, second) = survey.words.split_at(survey.corners[0].0[0]);
+        let found = [first, &second[..survey.corners[0].0[1]]];
+        let sorted =
+            |lines: &[u32]| lines.iter().copied().collect::<std::collections::BTreeSet<u32>>();
+        (0..2).all(|side| {
+            self.side(corner, side).is_none_or(|kept| sorted(kept) == sorted(found[side]))
+        })
+    }
+
+    pub(super) fn line_bytes(&self) -> usize {
+        size_of_val(&self.words[..])
     }
 
     /// Drops the lines of the corners that have most, until the rest fit in `bytes`.
     pub(super) fn trim(&mut self, bytes: usize) {
-        let mut excess = self.lines.len().saturating_sub(bytes / size_of::<Line>());
-        if excess > 0 {
-            self.is_whole = false;
-            let sizes = self.corners.iter().map(|corner| self.lines_of(corner).len());
-            let mut order: Vec<(usize, usize)> = sizes.zip(0..).collect();
-            order.sort_unstable();
-            while let Some((size, index)) = order.pop().filter(|_| excess > 0) {
-                (self.corners[index].lines, self.corners[index].counts) = (NONE, [0; 2]);
-                excess = excess.saturating_sub(size);
-            }
-            let mut lines = Vec::new();
-            for index in 0..self.corners.len() {
-                let (corner, first) = (self.corners[index], lines.len() as u32);
-                if corner.lines != NONE {
-                    lines.extend_from_slice(self.lines_of(&corner));
-                    self.corners[index].lines = first;
-                }
-            }
-            self.lines = lines;
+        let mut excess = self.words.len().saturating_sub(bytes / size_of::<u32>());
+        if excess == 0 {
+            return;
         }
-        self.lines.shrink_to_fit();
+        let sizes = self.corners.iter().map(|corner| self.words_of(corner).map_or(0, <[u32]>::len));
+        let mut order: Vec<(usize, u32)> = sizes.zip(0..).collect();
+        order.sort_unstable();
+        while let Some((size, corner)) = order.pop().filter(|_| excess > 0) {
+            self.drop_lines(corner);
+            excess = excess.saturating_sub(size);
+        }
+        let mut words = Vec::new();
+        for number in 0..self.corners.len() {
+            let first = words.len() as u32;
+            if let Some(own) = self.words_of(self.corner(number)) {
+                words.extend_from_slice(own);
+                self.corners[number].lines = first;
+            }
+        }
+        self.take_words(words);
+    }
+
+    /// For each measured corner its counts of lines and whether it is plain, and then all words.
+    pub(super) fn to_saved(&self) -> (Vec<SavedCorner>, Vec<u32>) {
+        let corners = self.corners.iter().take(self.measured as usize);
+        let words =
+            corners.clone().filter_map(|corner| self.words_of(corner)).flatten().copied().collect();
+        (
+            corners
+                .map(|corner| ((corner.lines != NONE).then_some(corner.counts), corner.is_plain))
+                .collect(),
+            words,
+        )
+    }
+
+    /// Takes what [`Graph::to_saved`] gave, and tells whether it fits.
+    pub(super) fn load(&mut self, corners: &[SavedCorner], words: Vec<u32>) -> bool {
+        if corners.len() != self.measured as usize || words.len() >= NONE as usize {
+            return false;
+        }
+        let mut first = 0;
+        self.words = words[..].into();
+        for (&(counts, is_plain), number) in corners.iter().zip(0..) {
+            let Some(counts) = counts else { continue };
+            let corner = &mut self.corners[number];
+            (corner.lines, corner.counts, corner.is_plain) = (first as u32, counts, is_plain);
+            let Some(own) = self.words_of(self.corner(number)) else { return false };
+            let ends_well = |&line: &u32| {
+                self.corners.get(Line(line).corner()).is_some_and(|end| end.role != Role::Flat)
+            };
+            if !self.lines_of(self.corner(number)).iter().all(ends_well) {
+                return false;
+            }
+            first += own.len();
+        }
+        self.take_words(words);
+        first == self.words.len()
     }
 }
+
+pub(super) type SavedCorner = (Option<[u16; 2]>, bool);
 
 /// A line from the corner under survey.
 #[derive(Clone, Copy)]
@@ -151,42 +300,67 @@ impl Survey {
     fn new(
         ground: &Ground,
         links: &Links,
-        corners: &[Corner],
-        numbers: impl Iterator<Item = usize>,
+        graph: &Graph,
+        numbers: impl IntoIterator<Item = usize>,
     ) -> Self {
-        let (mut survey, mut sweep, mut rays) = (Self::default(), Sweep::default(), Vec::new());
+        let mut survey = Self::default();
         for number in numbers {
-            let corner = &corners[number];
+            let (corner, first) = (graph.corner(number as u32), survey.words.len());
             let (mut counts, mut is_plain) = ([0; 2], !corner.is_border);
-            let kind = |polygon| ground.polygon(polygon).kind;
-            let own_kind = kind(corner.place(ground).polygon);
-            for (side, count) in counts.iter_mut().enumerate().take(corner.sides()) {
-                let eye = Eye { ground, links, at: corner.at, within: corner.window(side) };
-                let mut note_kind = |edge, _: Window| {
-                    is_plain &= ground.across(edge).is_none_or(|next| kind(next) == own_kind);
-                    true
-                };
-                let seen = match ground.kinds.len() {
-                    1 => sweep.look(eye, corner.homes(ground), &mut Open),
-                    _ => sweep.look(eye, corner.homes(ground), &mut note_kind),
-                };
-                for &mut Seen { offset, corner: other, .. } in seen {
-                    let end = &corners[other as usize];
-                    is_plain &= !end.is_border;
-                    if end.is_tangent(offset) && other as usize != number {
-                        let line = Line(other << 1 | u32::from(end.side(-offset)));
-                        rays.push(Ray { angle: angle(corner.wall(side), offset), offset, line });
-                    } else {
-                        survey.glimpses.push([number as u32, other]);
-                    }
+            if corner.edge != NONE {
+                survey.zones.iter_mut().for_each(Vec::clear);
+                for (side, count) in counts.iter_mut().enumerate().take(corner.sides()) {
+                    is_plain &= survey.look(
+                        Eye { ground, links, at: corner.at, within: corner.window(side) },
+                        graph,
+                        number as u32,
+                        side,
+                    );
+                    *count = survey.rays.len();
+                    survey.words.extend(survey.rays.drain(..).map(|ray| ray.line.0));
                 }
-                put_in_order(&mut rays, corner, corners);
-                *count = rays.len();
-                survey.lines.extend(rays.drain(..).map(|ray| ray.line));
+                let [right, left] = &survey.zones;
+                survey.words.push(right.len() as u32 | (left.len() as u32) << 16);
+                survey.words.extend(right.iter().chain(left));
             }
-            survey.corners.push((counts, is_plain));
+            survey.corners.push((counts, survey.words.len() - first, is_plain));
         }
         survey
+    }
+
+    /// Finds the rays and zones of one side of a corner, and tells whether it sees only one kind.
+    fn look(&mut self, eye: Eye, graph: &Graph, number: u32, side: usize) -> bool {
+        let (Eye { ground, links, .. }, corner) = (eye, graph.corner(number));
+        let own_kind = ground.polygon(corner.place(ground, links).polygon).kind;
+        let (zones, mut is_plain) = (&mut self.zones[side], true);
+        let mut note = |polygon: u32| {
+            let polygon = ground.polygon(polygon);
+            is_plain &= polygon.kind == own_kind;
+            zones.push((polygon.cell / 8) << 8 | 1 << (polygon.cell % 8));
+        };
+        corner.homes(ground, links).for_each(&mut note);
+        let seen = self.sweep.look(eye, corner.homes(ground, links), &mut |edge, _: Window| {
+            ground.across(edge).map(&mut note);
+            true
+        });
+        for &mut Seen { offset, corner: other, .. } in seen {
+            let end = graph.corner(other);
+            is_plain &= !end.is_border;
+            if end.is_tangent(offset) && other != number {
+                let line = Line(other << 1 | u32::from(end.side(-offset)));
+                self.rays.push(Ray { angle: angle(corner.wall(side), offset), offset, line });
+            } else {
+                self.glimpses.push([number, other]);
+            }
+        }
+        put_in_order(&mut self.rays, corner, graph);
+        zones.sort_unstable();
+        zones.dedup_by(|next, kept| {
+            let is_same = *next >> 8 == *kept >> 8;
+            *kept |= if is_same { *next } else { 0 };
+            is_same
+        });
+        is_plain
     }
 }
 
@@ -197,14 +371,14 @@ fn angle(wall: Vec2, offset: Vec2) -> f64 {
 }
 
 /// Sorts lines, and drops repeats and those that graze a nearer corner.
-fn put_in_order(rays: &mut Vec<Ray>, corner: &Corner, corners: &[Corner]) {
+fn put_in_order(rays: &mut Vec<Ray>, corner: &Corner, graph: &Graph) {
     if corner.role != Role::Reflex {
         rays.sort_unstable_by_key(|ray| ray.line.0);
         rays.dedup_by_key(|ray| ray.line);
         return;
     }
     rays.sort_unstable_by(|a, b| a.angle.total_cmp(&b.angle).then(a.line.0.cmp(&b.line.0)));
-    let is_reflex = |ray: &Ray| corners[ray.line.corner() as usize].role == Role::Reflex;
+    let is_reflex = |ray: &Ray| graph.corner(ray.line.corner()).role == Role::Reflex;
     rays.dedup_by(|next, kept| {
         let [near, far] = [kept.offset, next.offset].map(|offset| offset.dot(offset));
         let hides = kept.offset.cross(next.offset) == 0.0 && near != far;

@@ -14,7 +14,7 @@ impl Ground {
         let anchor = self.edge(polygon.edge).start;
         match polygon.relief {
             Relief::Plane(slope) => anchor[2] + (at - plan(anchor)).dot(slope.into()) as f32,
-            Relief::Detailed(range) => self.detail.height(range, at).unwrap_or(anchor[2]),
+            Relief::Detailed(range) => self.detail(polygon).height(range, at).unwrap_or(anchor[2]),
         }
     }
 
@@ -59,7 +59,12 @@ impl Profile {
                     }
                     Relief::Detailed(range) => {
                         let within = [enters as f32, leaves as f32];
-                        ground.detail.cross(range, [from.at, to], within, &mut self.pieces);
+                        ground.detail(ground.polygon(polygon)).cross(
+                            range,
+                            [from.at, to],
+                            within,
+                            &mut self.pieces,
+                        );
                     }
                 }
                 in_order(&mut self.pieces, |piece| add(&mut self.samples, piece, smooth));

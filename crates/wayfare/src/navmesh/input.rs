@@ -29,6 +29,8 @@ impl AgentSize {
 pub struct Tile<const D: usize> {
     /// The points that polygons, height detail and walls refer to by index.
     pub vertices: Vec<[f32; D]>,
+    /// Links that come and go with the tile, such as the drops and jumps that a bake finds.
+    pub links: Vec<Link<D>>,
     indices: Vec<u32>,
     triangles: Vec<[u32; 3]>,
     ends: Vec<Ends>,
@@ -55,6 +57,11 @@ impl<const D: usize> Tile<D> {
         self.ends.push(Ends { indices: self.indices.len(), triangles: self.triangles.len(), kind });
     }
 
+    pub(super) fn add_polygon_over(&mut self, outline: &[u32], kind: Kind, detail: &[[u32; 3]]) {
+        self.triangles.extend_from_slice(detail);
+        self.add_polygon(outline, kind);
+    }
+
     /// Makes the edge between two vertices a wall, even if it has a polygon on each side.
     pub fn add_wall(&mut self, from: u32, to: u32) {
         self.walls.push([from, to]);
@@ -74,8 +81,7 @@ impl Tile<3> {
     /// Adds a polygon whose heights come from `detail`: triangles in either winding that cover it
     /// on the ground plane without overlapping, and may reach past it.
     pub fn add_detailed_polygon(&mut self, outline: &[u32], kind: Kind, detail: &[[u32; 3]]) {
-        self.triangles.extend_from_slice(detail);
-        self.add_polygon(outline, kind);
+        self.add_polygon_over(outline, kind, detail);
     }
 }
 
@@ -106,6 +112,11 @@ impl<const D: usize> Link<D> {
     pub fn wide(from: [[f32; D]; 2], to: [[f32; D]; 2]) -> Self {
         Self { from, to, cost: None, one_way: false, kind: None, tag: 0 }
     }
+
+    pub(super) fn with_points<const E: usize>(&self, point: fn([f32; D]) -> [f32; E]) -> Link<E> {
+        let Self { from, to, cost, one_way, kind, tag } = *self;
+        Link { from: from.map(point), to: to.map(point), cost, one_way, kind, tag }
+    }
 }
 
 /// Everything that one size of agent can walk on.
@@ -115,6 +126,7 @@ pub struct Layer<const D: usize> {
     pub size: AgentSize,
     /// The polygons. How they are shared out among tiles changes no path.
     pub tiles: Vec<Tile<D>>,
-    /// The links. Their ends snap to the mesh; where they cannot, this size does not use them.
+    /// Links for this size alone, which get handles. Their ends snap to the mesh; where they cannot,
+    /// they are not used.
     pub links: Vec<Link<D>>,
 }

@@ -3,7 +3,8 @@
 use super::{
     AgentSize, Link, Surface,
     corners::Role,
-    ground::{Ground, Place, Point, Relief, plan},
+    ground::{Ground, NONE, Place, Point, Relief, plan},
+    table::counted,
 };
 use crate::{
     Kind,
@@ -18,6 +19,12 @@ pub struct Polygon<'a, const D: usize> {
 }
 
 impl<const D: usize> Polygon<'_, D> {
+    /// The number that neighbours and locations know it by. Until the mesh is edited, polygons are
+    /// numbered from 0 with no gaps.
+    pub fn index(&self) -> usize {
+        self.index as usize
+    }
+
     /// In 2D they run counter-clockwise with Y up; in 3D, from X towards Z.
     pub fn vertices(&self) -> impl Iterator<Item = [f32; D]> {
         self.ground.ring(self.index).map(|edge| outward(self.ground.edge(edge).start))
@@ -33,7 +40,8 @@ impl<const D: usize> Polygon<'_, D> {
         self.ground.polygon(self.index).kind
     }
 
-    /// Polygons joined by walking or by two-way links share an island. Islands are counted from 0.
+    /// Polygons joined by walking or by two-way links share an island. Until the mesh is edited,
+    /// islands are numbered from 0 with no gaps.
     pub fn island(&self) -> usize {
         self.ground.polygon(self.index).island as usize
     }
@@ -57,7 +65,9 @@ impl<const D: usize> Polygon<'_, D> {
         };
         let pieces = match ground.polygon(polygon).relief {
             Relief::Plane(_) => vec![outline.clone()],
-            Relief::Detailed(range) => ground.detail.triangles(range).map(cut).collect(),
+            Relief::Detailed(range) => {
+                ground.detail(ground.polygon(polygon)).triangles(range).map(cut).collect()
+            }
         };
         let fans =
             pieces.iter().flat_map(|ring| (2..ring.len()).map(|i| [ring[0], ring[i - 1], ring[i]]));
@@ -75,12 +85,12 @@ impl<'a, const D: usize> Surface<'a, D> {
     /// Every polygon, whatever the filter forbids.
     pub fn polygons(&self) -> impl ExactSizeIterator<Item = Polygon<'a, D>> + Clone + use<'a, D> {
         let ground = self.ground();
-        ground.numbers().map(move |index| Polygon { ground, index })
+        counted(ground.numbers(), ground.count as usize).map(move |index| Polygon { ground, index })
     }
 
     /// The area of all polygons on the ground plane.
     pub fn area(&self) -> f64 {
-        self.walkable.areas.last().copied().unwrap_or(0.0)
+        self.polygons().fold(0.0, |area, polygon| area + polygon.area())
     }
 
     /// The number of islands.
@@ -88,37 +98,31 @@ impl<'a, const D: usize> Surface<'a, D> {
         self.walkable.islands.count as usize
     }
 
-    /// The lowest and the highest coordinates, unless there is no polygon.
+    /// The lowest and the highest coordinates of the ground without obstacles, if there is any.
     pub fn bounds(&self) -> Option<[[f32; D]; 2]> {
         let ground = self.ground();
-        (!ground.polygons.is_empty()).then(|| [ground.bounds.min, ground.bounds.max].map(outward))
+        (!ground.bounds.is_empty()).then(|| [ground.bounds.min, ground.bounds.max].map(outward))
     }
 
     /// The corners of walls that paths bend round.
     pub fn corners(&self) -> Vec<[f32; D]> {
-        let corners = self.walkable.graph.corners.iter();
+        let corners = self.walkable.graph.corners.iter().filter(|corner| corner.edge != NONE);
         let of_walls = corners.filter(|corner| matches!(corner.role, Role::Reflex | Role::Tip));
         of_walls.map(|corner| outward(self.ground().edge(corner.edge).start)).collect()
     }
 
-    /// The links, as they were given.
+    /// The enabled links of this size, as they were given: the tiles' own, then those with handles.
     pub fn links(&self) -> impl ExactSizeIterator<Item = Link<D>> + use<'a, D> {
-        self.walkable.links.given.iter().map(|&Link { from, to, cost, one_way, kind, tag }| Link {
-            from: from.map(outward),
-            to: to.map(outward),
-            cost,
-            one_way,
-            kind,
-            tag,
-        })
+        self.walkable.links.all().map(|given| given.link.outward())
     }
 
-    /// The indices of the links that no path takes, because an end is too far from this surface.
+    /// The indices in [`links`](Self::links) of those that no path takes, because an end is too far
+    /// from this surface.
     pub fn loose_links(&self) -> impl Iterator<Item = usize> + use<'a, D> {
         let links = &self.walkable.links;
-        let is_loose = |&link: &usize| {
-            links.lanes.binary_search_by_key(&link, |lane| lane.link as usize).is_err()
-        };
-        (0..links.given.len()).filter(is_loose)
+        let is_loose = links
+            .all()
+            .map(|given| !given.lanes.clone().any(|lane| links.lanes[lane].is_attached()));
+        is_loose.enumerate().filter(|entry| entry.1).map(|entry| entry.0)
     }
 }

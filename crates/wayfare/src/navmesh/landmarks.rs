@@ -1,7 +1,8 @@
 //! Chooses landmarks among the corners, and measures the true shortest way from each to the rest.
 
 use super::{
-    graph::{Glimpses, Graph},
+    corners::Role,
+    graph::{Glimpses, Graph, Line},
     ground::Ground,
     islands::groups,
     links::Links,
@@ -30,11 +31,12 @@ pub(super) fn measure(
     glimpses: &[Glimpses],
 ) -> Landmarks {
     let polygon_parts = groups(ground, links, |_| true);
-    let part_of = |corner| polygon_parts[graph.corner(corner).place(ground).polygon as usize];
+    let part_of =
+        |corner| polygon_parts[graph.corner(corner).place(ground, links).polygon as usize];
     let mut order: Vec<(u32, u32)> =
-        (0..graph.corners.len() as u32).map(|corner| (part_of(corner), corner)).collect();
+        (0..graph.corners.len()).map(|corner| (part_of(corner), corner)).collect();
     order.sort_unstable();
-    let mut table = vec![[f32::INFINITY; COUNT]; graph.corners.len()];
+    let mut table = vec![[f32::INFINITY; COUNT]; graph.corners.len() as usize];
     let mut surveyor =
         Surveyor { ground, links, graph, engine: Engine::default(), sweep: Sweep::default() };
     let parts = || order.chunk_by(|a, b| a.0 == b.0);
@@ -113,7 +115,7 @@ impl Surveyor<'_> {
         engine.seed(source, Via::new(0.0, source, 0), &Everywhere);
         let corner = graph.corner(source);
         let eye = Eye { ground, links, at: corner.at, within: None };
-        for seen in sweep.look(eye, corner.homes(ground), &mut Open) {
+        for seen in sweep.look(eye, corner.homes(ground, links), &mut Open) {
             engine.seed(seen.corner, Via::new(seen.offset.length(), source, 0), &Everywhere);
         }
         engine.run(&mut AllLines { links, graph }, &mut Everywhere, &mut { u64::MAX });
@@ -132,12 +134,15 @@ impl Space for AllLines<'_> {
     #[inline(always)]
     fn expand(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
         let corner = self.graph.corner(node);
-        reach.reach_all(self.graph.lines_of(corner), |line| {
+        reach.reach_all(self.graph.lines_of(corner), |&line| {
+            let line = Line(line);
             let length = corner.at.distance(self.graph.corner(line.corner()).at);
             (line.corner(), Via::new(label.cost + length, node, 0))
         });
-        if let Some(lane) = self.links.lanes.get(node as usize / 2) {
-            reach.reach(node ^ 1, Via::new(label.cost + lane.cost, node, 0));
+        if corner.role == Role::Stop {
+            let (landing, cost) =
+                (self.links.corner(corner.edge ^ 1), self.links.cost(corner.edge));
+            reach.reach(landing, Via::new(label.cost + cost, node, 0));
         }
     }
 }

@@ -1,12 +1,15 @@
 //! Navmeshes from 2D outlines.
 
-use super::{AgentSize, Layer, Link, NavMesh, Tile, assemble::Source};
+use super::{
+    AgentSize, Link, NavMesh, Tile,
+    assemble::{Source, assemble},
+};
 use crate::{
     Error, Kind, Result,
     geometry::{
         Bounds, BoxTree, Lattice, Region, Vec2,
         coordinates::{checked, checked_size},
-        merge_convex, sides, triangulate,
+        has_area, merge_convex, sides, triangulate,
     },
 };
 
@@ -125,7 +128,7 @@ impl Level {
         if floor.is_empty() {
             return Err(Error::invalid("the level has no walkable ground outside its obstacles"));
         }
-        let layer = |&radius: &f32| {
+        let tile = |&radius: &f32| {
             let mut room = floor.shrunk(radius.into(), self.corner_vertices);
             if !thin.is_empty() {
                 let margin = f64::from(radius).max(2.0 * lattice.spacing);
@@ -133,12 +136,18 @@ impl Level {
                 room =
                     room.without(&Region::along(lattice, thin.iter().copied(), margin, vertices));
             }
-            let tiles = vec![cut_up(&room, borders, &kind_at)?];
-            Ok(Layer { size: AgentSize::with_radius(radius), tiles, links: self.links.clone() })
+            cut_up(&room, borders, &kind_at)
         };
-        let layers = radii.iter().map(layer).collect::<Result<Vec<_>>>()?;
-        let mut mesh = NavMesh::build(&layers, Source::Conforming)?;
-        if mesh.walkables.iter().all(|walkable| walkable.ground.polygons.is_empty()) {
+        let tiles = radii.iter().map(tile).collect::<Result<Vec<_>>>()?;
+        let mut mesh = NavMesh::build(radii.len(), &[(&self.links, None)], |size| {
+            assemble(
+                AgentSize::with_radius(radii[size]),
+                &[([0; 2], &tiles[size])],
+                Source::Conforming,
+            )
+        })?;
+        mesh.corner_vertices = self.corner_vertices;
+        if mesh.walkables.iter().all(|walkable| walkable.ground.count == 0) {
             let narrowest = radii.iter().copied().fold(f32::INFINITY, f32::min);
             return Err(Error::invalid(format!(
                 "the level has no room for an agent of radius {narrowest}"
@@ -168,18 +177,8 @@ impl Level {
     }
 }
 
-fn has_area(polygon: &[[f32; 2]]) -> bool {
-    let offset = |point: [f32; 2]| Vec2::from(point) - polygon[0].into();
-    sides(polygon).any(|(from, to)| offset(from).cross(offset(to)) != 0.0)
-}
-
 fn winds_round(polygon: &[[f32; 2]], point: Vec2) -> bool {
-    let crossing = |(from, to): ([f32; 2], [f32; 2])| {
-        let (from, to) = (Vec2::from(from) - point, Vec2::from(to) - point);
-        let rise = i32::from(to.y > 0.0) - i32::from(from.y > 0.0);
-        if f64::from(rise) * from.cross(to) > 0.0 { rise } else { 0 }
-    };
-    sides(polygon).map(crossing).sum::<i32>() != 0
+    sides(polygon).map(|(from, to)| point.winding([from.into(), to.into()])).sum::<i32>() != 0
 }
 
 /// Convex polygons that cover a region, each of one kind.

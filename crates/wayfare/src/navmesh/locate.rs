@@ -50,7 +50,7 @@ impl Ground {
     fn underfoot(&self, point: Point, open: impl Fn(u32) -> bool) -> Option<Place> {
         let (at, step) = (plan(point), self.size.step);
         let mut best = (step, None);
-        self.tree.touching(Bounds::around([point]).grown(0.0, step), |polygon| {
+        self.touching(Bounds::around([point]).grown(0.0, step), |polygon| {
             if self.depth(polygon, at) < 0.0 || !open(polygon) {
                 return true;
             }
@@ -112,8 +112,9 @@ impl Ground {
             score(gap(0) * gap(0) + gap(1) * gap(1), gap(2)).to_array()
         };
         let score = |squared: f32, above: f32| score(squared.into(), above.into()).to_array()[0];
-        let (target, mut best) = (plan(point), (most.next_up().min(f32::MAX), None));
-        self.tree.lowest(best.0, least, |polygon| {
+        let mut limit = most.next_up().min(f32::MAX);
+        let (target, mut best) = (plan(point), (limit, None));
+        let mut visit = |polygon| {
             let (at, squared) = self.nearest_in(polygon, target);
             if score(squared as f32, 0.0) < best.0 && open(polygon) {
                 let score = score(squared as f32, self.height(polygon, at) - point[2]);
@@ -122,16 +123,53 @@ impl Ground {
                 }
             }
             best.0
+        };
+        self.trees.lowest(self.cells, limit, least, |cell| {
+            limit = match self.is_there(cell) {
+                true => visit(cell),
+                false => self.lowest_piece(cell, limit, &least, &mut visit),
+            };
+            limit
         });
-        best.1.map(|place| self.settle(place, |depth| depth >= 0.0))
+        best.1.map(|place| if place.at == target { place } else { self.off_the_wall(place) })
+    }
+
+    /// Side tests are exact only for stored points. Any other point on a wall is moved so far into
+    /// its polygon that they all agree on which side it is.
+    #[inline]
+    fn off_the_wall(&self, Place { at, polygon }: Place) -> Place {
+        let stored = at.to_f32().into();
+        if self.depth(polygon, stored) == 0.0 {
+            return Place { at: stored, polygon };
+        }
+        self.settle(Place { at: at.lerp(self.middle(polygon), 1e-9), polygon }, |depth| {
+            depth >= 0.0
+        })
+    }
+
+    /// Gives the score that is now to be beaten.
+    #[inline(never)]
+    fn lowest_piece(
+        &self,
+        cell: u32,
+        mut limit: f32,
+        least: &impl Fn(&Quartet) -> [f32; 4],
+        visit: &mut dyn FnMut(u32) -> f32,
+    ) -> f32 {
+        self.trees.lowest(self.polygon(cell).pieces, limit, least, |piece| {
+            limit = visit(piece);
+            limit
+        });
+        limit
     }
 
     /// With its squared distance. Which side is nearest cannot be predicted, so no branch asks.
     #[inline(always)]
     fn nearest_in(&self, polygon: u32, point: Vec2) -> (Vec2, f64) {
         let (mut best, mut is_inside) = ((f64::INFINITY, 0), true);
+        let edges = self.edges_with(self.polygon(polygon).edge);
         for edge in self.ring(polygon) {
-            let [from, to] = self.ends(edge).map(|end| end - point);
+            let [from, to] = [edge, edges(edge).next].map(|end| edges(end).at() - point);
             let along = to - from;
             let share = (-from.dot(along) / along.dot(along)).clamp(0.0, 1.0);
             let offset = from + along * share;
@@ -154,7 +192,7 @@ impl Ground {
         }
         let (point, step) = (self.point(place), self.size.step);
         let reach = Bounds::around([point]).grown(0.0, step);
-        self.tree.touching(reach, |polygon| {
+        self.touching(reach, |polygon| {
             if polygon != place.polygon
                 && open(polygon)
                 && self.depth(polygon, place.at) >= 0.0

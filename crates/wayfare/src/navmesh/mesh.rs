@@ -2,22 +2,29 @@
 
 use super::{
     AgentSize, Layer, Link, NavPath, NavQuery, NavSearch, Surface, Tile,
-    assemble::{Source, assemble},
-    links::stored,
+    assemble::{Assembly, Source, assemble},
+    edits::{Patch, Way},
+    heal::Toolbox,
+    links::{Owner, all_stored},
     locate::Snap,
     search::snap_for,
+    table::Table,
     walkable::Walkable,
 };
 use crate::{
-    Error, Filter, Kind, Result, batch, fingerprint::Fingerprint,
-    geometry::coordinates::checked_size, terrain::Terrain,
+    AreaId, Error, Filter, Footprint, Kind, LinkId, ObstacleId, Result, batch,
+    fingerprint::Fingerprint, geometry::coordinates::checked_size, journal::Journal,
+    terrain::Terrain,
 };
 use rayon::prelude::*;
 use std::sync::Arc;
 
+/// Baking draws about two vertices to a right angle, and carving follows it.
+const CORNER_VERTICES: u32 = 2;
+
 /// Walkable polygons in `D` dimensions, 2 or 3, for one or more sizes of agent. In 3D, Y is up.
 ///
-/// A clone shares the polygons, so it is a cheap snapshot.
+/// A clone is a cheap snapshot: it shares all memory, and an edit copies only the pages that it writes.
 ///
 /// ```
 /// # use wayfare::navmesh::{Level, NavMesh};
@@ -34,86 +41,90 @@ use std::sync::Arc;
 #[derive(Clone, Debug)]
 pub struct NavMesh<const D: usize> {
     pub(super) walkables: Vec<Arc<Walkable>>,
-    pub(super) terrain: Box<Terrain>,
-    pub(super) fingerprint: Fingerprint,
+    pub(super) terrain: Arc<Terrain>,
+    pub(super) obstacles: Table<ObstacleId, Footprint<D>>,
+    pub(super) areas: Table<AreaId, Patch<D>>,
+    pub(super) links: Table<LinkId, Way>,
+    /// That round off a right-angled corner of an obstacle.
+    pub(super) corner_vertices: u32,
+    /// With the heights of the floors that each change concerns.
+    pub(super) journal: Journal<[f32; 2]>,
+    pub(super) tools: Toolbox,
 }
 
 impl<const D: usize> NavMesh<D> {
     /// A mesh for agents of radius 0 on ready-made polygons.
     pub fn from_tile(tile: &Tile<D>) -> Result<Self> {
-        let ground =
-            assemble(AgentSize::with_radius(0.0), std::slice::from_ref(tile), Source::User)?;
-        Ok(Self::from_walkables(vec![Walkable::new(ground, Vec::new())]))
+        Self::build(1, &[], |_| {
+            assemble(AgentSize::with_radius(0.0), &[([0; 2], tile)], Source::User)
+        })
     }
 
     /// A mesh with a layer of ready-made polygons for each size of agent. Fails, naming the
     /// polygon, if one is concave, refers to no vertex or overlaps another.
     pub fn from_layers(layers: &[Layer<D>]) -> Result<Self> {
-        Self::build(layers, Source::User)
+        let links: Vec<_> =
+            layers.iter().zip(0..).map(|(layer, size)| (&layer.links[..], Some(size))).collect();
+        let (count, empty) = (layers.iter().map(|layer| layer.tiles.len()).max(), Tile::default());
+        Self::build(layers.len(), &links, |size| {
+            let tile = |number: usize| {
+                ([number as i32, 0], layers[size].tiles.get(number).unwrap_or(&empty))
+            };
+            assemble(
+                layers[size].size,
+                &(0..count.unwrap_or(0)).map(tile).collect::<Vec<_>>(),
+                Source::User,
+            )
+        })
     }
 
-    /// [`from_layers`](Self::from_layers) for polygons that are known not to overlap.
-    pub(crate) fn from_baked_layers(layers: &[Layer<D>]) -> Result<Self> {
-        Self::build(layers, Source::Baked)
-    }
-
-    pub(super) fn build(layers: &[Layer<D>], source: Source) -> Result<Self> {
-        if layers.is_empty() {
+    /// The links get handles. Each list of them is for one size, or for all.
+    pub(super) fn build(
+        sizes: usize,
+        links: &[(&[Link<D>], Option<u32>)],
+        assemble: impl Fn(usize) -> Result<Assembly> + Sync,
+    ) -> Result<Self> {
+        if sizes == 0 {
             return Err(Error::invalid("a navmesh needs at least one size of agent"));
         }
-        let build = |layer: &Layer<D>| {
-            let links = stored_links(&layer.links)?;
-            Ok(Walkable::new(assemble(layer.size.checked()?, &layer.tiles, source)?, links))
+        let mut ways = Table::default();
+        for &(links, size) in links {
+            all_stored(links)?
+                .into_iter()
+                .for_each(|link| _ = ways.insert(Way { link, is_enabled: true, size }));
+        }
+        let build = |size: usize| {
+            let Assembly { ground, keys, mut links } = assemble(size)?;
+            links.extend(
+                ways.iter().filter_map(|(id, way)| Some((Owner::Handle(id), way.for_size(size)?))),
+            );
+            Ok(Walkable::new(ground, keys, links))
         };
-        let built: Vec<Result<Walkable>> = layers.par_iter().map(build).collect();
-        Ok(Self::from_walkables(built.into_iter().collect::<Result<_>>()?))
+        let built: Vec<Result<Walkable>> = (0..sizes).into_par_iter().map(build).collect();
+        Ok(Self { links: ways, ..Self::from_walkables(built.into_iter().collect::<Result<_>>()?) })
     }
 
     pub(super) fn from_walkables(walkables: Vec<Walkable>) -> Self {
-        let walkables = walkables.into_iter().map(Arc::new).collect();
-        let mut mesh =
-            Self { walkables, terrain: Box::default(), fingerprint: Fingerprint::default() };
-        (0..mesh.walkables.len()).for_each(|size| mesh.note_size(size));
-        mesh
-    }
-
-    fn note_size(&mut self, size: usize) {
-        let walkable = Arc::clone(&self.walkables[size]);
-        let pair = |high: u32, low: u32| u64::from(high) << 32 | u64::from(low);
-        self.fingerprint.note(size as u64 + 1);
-        for edge in &walkable.ground.edges {
-            let [x, y, height] = edge.start.map(f32::to_bits);
-            let kind = walkable.ground.polygon(edge.polygon).kind;
-            self.fingerprint.note(pair(x, y));
-            self.fingerprint.note(pair(height ^ edge.next, edge.twin ^ u32::from(kind) << 24));
+        let mut content = Fingerprint::default();
+        walkables.iter().for_each(|walkable| content.note(walkable.history.bits()));
+        let (terrain, obstacles, areas, links, tools) = Default::default();
+        let (walkables, journal) =
+            (walkables.into_iter().map(Arc::new).collect(), Journal::new(content));
+        Self {
+            walkables,
+            terrain,
+            obstacles,
+            areas,
+            links,
+            corner_vertices: CORNER_VERTICES,
+            journal,
+            tools,
         }
-        for stop in 0..2 * walkable.links.lanes.len() as u32 {
-            let (link, at) = (walkable.links.link(stop), walkable.links.place(stop).at);
-            let rules = pair(link.one_way.into(), link.kind.map_or(256, u32::from));
-            let facts = [at.x, at.y, walkable.links.lane(stop).cost].map(f64::to_bits);
-            facts.into_iter().chain([rules, link.tag]).for_each(|fact| self.fingerprint.note(fact));
-        }
-    }
-
-    /// Prices a kind of terrain, per unit of length on the ground, for all queries. It starts at 1.
-    pub fn set_cost(&mut self, kind: Kind, cost: f32) -> Result<()> {
-        self.terrain.set_cost(kind, cost)?;
-        self.fingerprint.note(u64::from(kind) << 32 | u64::from(cost.to_bits()));
-        Ok(())
     }
 
     /// What a kind of terrain costs unless a filter prices it.
     pub fn cost(&self, kind: Kind) -> f32 {
         self.terrain.cost(kind)
-    }
-
-    /// Replaces the links of one size of agent. This takes about as long as making the mesh from
-    /// ready-made polygons.
-    pub fn set_links(&mut self, size: usize, links: &[Link<D>]) -> Result<()> {
-        let ground = self.walkable(size)?.ground.clone();
-        self.walkables[size] = Arc::new(Walkable::new(ground, stored_links(links)?));
-        self.note_size(size);
-        Ok(())
     }
 
     /// The sizes of agent, in the order by which queries name them.
@@ -140,7 +151,8 @@ impl<const D: usize> NavMesh<D> {
     /// The memory that it takes, in bytes.
     pub fn memory_bytes(&self) -> usize {
         let each = self.walkables.iter().map(|walkable| size_of::<Walkable>() + walkable.bytes());
-        size_of::<Terrain>() + each.sum::<usize>()
+        let handles = self.obstacles.bytes() + self.areas.bytes() + self.links.bytes();
+        size_of::<Terrain>() + self.journal.bytes() + handles + each.sum::<usize>()
     }
 
     /// The cheapest path for the first size of agent, or a partial one to the reachable point
@@ -176,10 +188,6 @@ impl<const D: usize> NavMesh<D> {
         let snap = snap_for(self.walkable(query.size)?, query)?;
         Ok(Surface::new(self, query.size, query.filter, snap))
     }
-}
-
-pub(super) fn stored_links<const D: usize>(links: &[Link<D>]) -> Result<Vec<Link<3>>> {
-    links.iter().enumerate().map(|(number, link)| stored(link, number)).collect()
 }
 
 impl AgentSize {

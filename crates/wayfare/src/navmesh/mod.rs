@@ -1,15 +1,20 @@
 //! Navigation meshes in 2D and 3D, with exactly shortest paths.
 //!
 //! Make a [`NavMesh`] from a 2D [`Level`], from a grid or from ready-made polygons, and ask it for
-//! paths. Its [`Surface`] answers all other questions.
+//! paths. Its [`Surface`] answers all other questions. Obstacles, areas, links and [`Sector`]s can
+//! be added and removed at any time.
 
 mod assemble;
 mod borders;
+mod carve;
 mod corners;
 mod detail;
+mod edits;
 mod fence;
+mod flood;
 mod graph;
 mod ground;
+mod heal;
 mod height;
 mod input;
 mod inspect;
@@ -23,13 +28,18 @@ mod prices;
 mod query;
 mod random;
 mod refine;
+mod relink;
+mod retile;
 mod route;
 mod router;
 mod saved;
 mod search;
+mod sectors;
 mod stitch;
 mod surface;
 mod sweep;
+mod table;
+mod validate;
 mod walk;
 mod walkable;
 mod walker;
@@ -40,4 +50,5 @@ pub use level::{Area, Level};
 pub use mesh::NavMesh;
 pub use query::{NavPath, NavQuery, TakenLink};
 pub use search::NavSearch;
+pub use sectors::Sector;
 pub use surface::{Hit, Location, Surface};

@@ -1,6 +1,6 @@
 //! What can be asked of a navmesh, and what it answers.
 
-use crate::{Filter, Status};
+use crate::{Filter, LinkId, Status, Version};
 
 /// Who is walking. The default is the mesh's first size of agent, at the mesh's own costs.
 #[derive(Clone, Copy, Debug)]
@@ -38,6 +38,9 @@ pub struct NavPath<const D: usize> {
     pub points: Vec<[f32; D]>,
     /// The links that it takes, in order.
     pub links: Vec<TakenLink>,
+    pub(super) version: Version,
+    /// How far above or below its legs the floor may be.
+    pub(super) leeway: f32,
 }
 
 /// Where a path takes a link.
@@ -45,8 +48,8 @@ pub struct NavPath<const D: usize> {
 pub struct TakenLink {
     /// The link leads from the path's point of this index to the next.
     pub point: usize,
-    /// Its index among the links of this size of agent.
-    pub link: usize,
+    /// Its handle, unless it is a tile's own.
+    pub link: Option<LinkId>,
     /// The link's own tag.
     pub tag: u64,
 }

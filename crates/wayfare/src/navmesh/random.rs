@@ -5,12 +5,47 @@ use super::{
     ground::{Ground, Place},
 };
 use crate::{
-    geometry::{Vec2, clip, doubled_area, sides},
+    geometry::{Bounds, Vec2, clip, doubled_area, sides},
+    pages::Pages,
     search::{Everywhere, Reach, Space, Via},
 };
 
 /// A disc fills most of its square, so this many misses mean that there is next to no room.
 const MOST_TRIES: usize = 256;
+
+/// Running totals of weights that can change (Fenwick, 1994).
+#[derive(Clone, Debug, Default)]
+pub(super) struct Totals(Pages<f64, 256>);
+
+impl Totals {
+    pub(super) fn add(&mut self, mut index: u32, weight: f64) {
+        for new in self.0.len()..=index {
+            let below = (0..new.trailing_ones()).map(|bit| self.0[new - (1 << bit)]).sum();
+            self.0.put(new, below);
+        }
+        while index < self.0.len() {
+            self.0[index] += weight;
+            index |= index + 1;
+        }
+    }
+
+    /// The index at a share of the whole weight.
+    fn pick(&self, share: f64) -> Option<u32> {
+        let ends = std::iter::successors(Some(self.0.len()), |end| Some(end & end.wrapping_sub(1)));
+        let whole: f64 = ends.take_while(|&end| end > 0).map(|end| self.0[end - 1]).sum();
+        let (mut left, mut index) = (share * whole, 0);
+        for step in (0..=self.0.len().checked_ilog2()?).rev().map(|bit| 1 << bit) {
+            if let Some(&weight) = self.0.get(index + step - 1).filter(|&&weight| weight <= left) {
+                (left, index) = (left - weight, index + step);
+            }
+        }
+        Some(index.min(self.0.len() - 1))
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        self.0.bytes()
+    }
+}
 
 /// SplitMix64 (Steele, Lea and Flood, 2014).
 struct Random(u64);
@@ -44,18 +79,31 @@ impl<const D: usize> Surface<'_, D> {
     /// A point anywhere on the mesh, the same for the same seed.
     pub fn random_point(&mut self, seed: u64) -> Option<Location<D>> {
         let (ground, mut random) = (self.ground(), Random(seed));
-        let allows = self.prices.allows(ground);
-        let mut anywhere = || Some(random.pick(&self.walkable.areas, |&area| area)? as u32);
-        let polygon = (0..MOST_TRIES).map_while(|_| anywhere()).find(|&polygon| allows(polygon));
-        let polygon = polygon.or_else(|| {
-            let allowed = ground.numbers().filter(|&polygon| allows(polygon));
-            weigh(&mut self.weights, allowed, |polygon| ground.area(polygon));
-            Some(self.weights[random.pick(&self.weights, |weight| weight.0)?].1)
-        })?;
+        let found = (0..MOST_TRIES).find_map(|_| self.try_uncarved(&mut random));
+        if let Some(place) = found {
+            return Some(self.location(place));
+        }
+        let allowed = ground.numbers().filter(|&polygon| self.prices.allows(ground)(polygon));
+        weigh(&mut self.weights, allowed, |polygon| ground.area(polygon));
+        let polygon = self.weights[random.pick(&self.weights, |weight| weight.0)?].1;
         self.ring.clear();
         self.ring.extend(ground.outline(polygon));
         let at = random.point_in(&self.ring).unwrap_or(self.ring[0]);
         Some(self.location(ground.settle(Place { at, polygon }, |depth| depth >= 0.0)))
+    }
+
+    /// A point of the uncarved ground, if it happens to be open.
+    fn try_uncarved(&mut self, random: &mut Random) -> Option<Place> {
+        let (ground, base) = (self.ground(), &self.walkable.base);
+        let cell = base.areas.pick(random.share())?;
+        self.ring.clear();
+        self.ring.extend(base.ground.outline(cell));
+        let (at, mut found) = (random.point_in(&self.ring)?, None);
+        ground.pieces_touching(cell, Bounds::flat([at]), |polygon| {
+            found = (ground.depth(polygon, at) >= 0.0).then_some(Place { at, polygon });
+            found.is_none()
+        });
+        found.filter(|place| self.prices.allows(ground)(place.polygon))
     }
 
     /// A point at most `radius` from `center` on the ground plane, to which an agent can walk from

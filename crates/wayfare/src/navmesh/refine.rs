@@ -158,7 +158,10 @@ impl Trip<'_> {
         let (lane, mut improved) = (links.lane(stop), false);
         let price = links.price(stop, self.prices).unwrap_or(1.0);
         let is_beside = |&other: &u32| {
-            links.lanes.get(other as usize / 2).is_some_and(|other| other.link == lane.link)
+            links
+                .lanes
+                .get(other / 2)
+                .is_some_and(|other| other.link == lane.link && other.is_attached())
         };
         for other in [stop.wrapping_sub(2), stop + 2].into_iter().filter(is_beside) {
             let rates = [self.rate(before, takeoff), self.rate(landing, after)];
@@ -167,7 +170,7 @@ impl Trip<'_> {
             };
             let best = least([0.0, 1.0], |share| {
                 rates[0] * before.place.at.distance(end(0, share))
-                    + (lane.cost + (links.lane(other).cost - lane.cost) * share) * price
+                    + (links.cost(stop) + (links.cost(other) - links.cost(stop)) * share) * price
                     + rates[1] * end(1, share).distance(after.place.at)
             });
             let limit = (takeoff.cost + landing.cost + after.cost) * (1.0 - LEAST_GAIN);

@@ -7,6 +7,7 @@ use super::{
     borders::Lookout,
     corners::{Corner, Role},
     fence::Fence,
+    graph::Line,
     ground::{NONE, Place},
     prices::Prices,
     sweep::{Eye, Gate, Open, Seen, Sweep, retain},
@@ -78,16 +79,14 @@ impl Space for Legs<'_> {
     #[inline(always)]
     fn expand(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
         let Trip { walkable, prices, .. } = self.trip;
-        match walkable.graph.corners.get(node as usize) {
-            Some(corner)
-                if corner.role == Role::Reflex
-                    && corner.lines != NONE
-                    && (prices.is_uniform || corner.is_plain) =>
-            {
-                self.follow_taut_lines(node, corner, label, reach);
-            }
-            _ => self.expand_unusual(node, label, reach),
+        if let Some(corner) = walkable.graph.corners.get(node)
+            && corner.role == Role::Reflex
+            && (prices.is_uniform || corner.is_plain)
+            && let Some(lines) = walkable.graph.side(corner, usize::from(label.tag == 0))
+        {
+            return self.follow_taut_lines(node, corner, lines, label, reach);
         }
+        self.expand_unusual(node, label, reach);
     }
 }
 
@@ -97,14 +96,20 @@ impl Legs<'_> {
         &self,
         node: u32,
         corner: &Corner,
+        lines: &[u32],
         label: Via<f64>,
         reach: &mut impl Reach<Via<f64>>,
     ) {
         let Trip { walkable, prices, start, .. } = self.trip;
-        let price = prices.on(&walkable.ground)(corner.place(&walkable.ground).polygon);
+        let ground = &walkable.ground;
+        let price = if prices.is_uniform {
+            prices.least
+        } else {
+            prices.on(ground)(ground.edge(corner.edge).polygon)
+        };
         let before = if label.parent == node { start } else { walkable.position(label.parent) };
         let heading = if label.tag == 0 { corner.at - before } else { before - corner.at };
-        for line in walkable.graph.side(corner, usize::from(label.tag == 0)) {
+        for line in lines.iter().copied().map(Line) {
             let offset = walkable.graph.corner(line.corner()).at - corner.at;
             if heading.cross(offset) < 0.0 {
                 break;
@@ -131,15 +136,20 @@ impl Legs<'_> {
             }
             Node::Corner(corner) => {
                 let corner = graph.corner(corner);
-                let home = corner.place(ground).polygon;
+                let home = corner.place(ground, links).polygon;
                 if corner.role == Role::Stop && label.tag != BY_LINK {
-                    let is_open = allows(links.place(node ^ 1).polygon);
-                    let price = links.price(node, trip.prices).filter(|_| is_open);
-                    return price
-                        .map_or((), |p| found(node ^ 1, links.lane(node).cost * p, BY_LINK));
+                    let stop = corner.edge;
+                    let price = links
+                        .price(stop, trip.prices)
+                        .filter(|_| allows(links.place(stop ^ 1).polygon));
+                    return price.map_or((), |p| {
+                        found(links.corner(stop ^ 1), links.cost(stop) * p, BY_LINK)
+                    });
                 }
-                if corner.lines != NONE && (trip.prices.is_uniform || corner.is_plain) {
-                    for line in graph.lines_of(corner) {
+                let has_one_side =
+                    corner.role != Role::Reflex && (trip.prices.is_uniform || corner.is_plain);
+                if let Some(lines) = has_one_side.then(|| graph.side(corner, 0)).flatten() {
+                    for line in lines.iter().copied().map(Line) {
                         let length = corner.at.distance(graph.corner(line.corner()).at);
                         found(line.corner(), length * trip.prices.on(ground)(home), line.side());
                     }
@@ -174,7 +184,12 @@ pub(super) struct Approach {
     /// The corners from which a last leg can start, and a bit for each by its number modulo 256.
     lasts: Vec<u32>,
     last_bits: [u64; 4],
+    /// From those, if they all have landmark distances; and from anything near that has.
     bearings: Bearings,
+    rough_bearings: Bearings,
+    has_unmeasured_last: bool,
+    /// What is taken off the landmarks' bounds.
+    allowance: f64,
     /// What a unit of straight-line distance and of landmark distance costs at least.
     rates: [f64; 2],
     /// No way that takes a link cheaper than walking straight costs less.
@@ -185,11 +200,13 @@ impl Approach {
     /// Forgets the last goal, and sets what [`Approach::at_least`] needs.
     #[inline]
     pub(super) fn weigh(&mut self, trip: Trip) {
-        let Trip { walkable: Walkable { links, .. }, prices, goal, .. } = trip;
+        let Trip { walkable: Walkable { links, landmarks, allowance, .. }, prices, goal, .. } =
+            trip;
+        (self.allowance, self.has_unmeasured_last) = (*allowance as f64 * landmarks.unit, false);
         (self.rates, self.by_shortcut) = ([prices.least; 2], f64::INFINITY);
         self.lasts.clear();
-        (self.last_bits, self.bearings) = Default::default();
-        if links.lanes.is_empty() {
+        (self.last_bits, self.bearings, self.rough_bearings) = Default::default();
+        if !links.has_lanes() {
             return;
         }
         self.rates[1] = prices.least.min(prices.least_for_links);
@@ -198,9 +215,9 @@ impl Approach {
             self.rates[0] = prices.least.min(link_rate);
             return;
         }
-        for stop in 0..2 * links.lanes.len() as u32 {
+        for stop in links.stops() {
             let [from, to] = [stop, stop ^ 1].map(|stop| links.place(stop).at);
-            let cost = links.price(stop, prices).map(|price| price * links.lane(stop).cost);
+            let cost = links.price(stop, prices).map(|price| price * links.cost(stop));
             if let Some(cost) = cost.filter(|&cost| cost < from.distance(to) * prices.least) {
                 self.by_shortcut = self.by_shortcut.min(cost + to.distance(goal) * prices.least);
             }
@@ -228,16 +245,40 @@ impl Approach {
         gate: &mut impl Gate,
         is_first: bool,
     ) {
-        let Walkable { graph, landmarks, .. } = trip.walkable;
+        let Walkable { ground, graph, landmarks, .. } = trip.walkable;
         let homes = if is_first { &self.homes[..] } else { &[] };
         let seen = sweep.look(trip.walkable.eye(trip.goal, None), homes.iter().copied(), gate);
+        if graph.corners.len() > graph.measured {
+            let beacons =
+                homes.iter().flat_map(|&home| trip.walkable.beacons(ground.polygon(home).cell));
+            for corner in beacons
+                .chain(seen.iter().map(|seen| seen.corner))
+                .filter(|&corner| corner < graph.measured)
+            {
+                landmarks.add(
+                    &mut self.rough_bearings,
+                    corner,
+                    graph.corner(corner).at.distance(trip.goal),
+                );
+            }
+        }
         let is_last = |seen: &Seen| {
             !trip.prices.is_uniform | graph.corner(seen.corner).is_tangent(seen.offset)
         };
         for &Seen { offset, corner, .. } in retain(seen, is_last) {
             self.lasts.push(corner);
             self.last_bits[corner as usize / 64 % 4] |= 1 << (corner % 64);
-            landmarks.add(&mut self.bearings, corner, offset.length());
+            match corner < graph.measured {
+                true => landmarks.add(&mut self.bearings, corner, offset.length()),
+                false if self.has_unmeasured_last => {}
+                false => {
+                    (self.has_unmeasured_last, self.allowance) =
+                        (true, self.allowance + landmarks.unit)
+                }
+            }
+        }
+        if self.has_unmeasured_last {
+            self.bearings = self.rough_bearings.of_any_nodes();
         }
     }
 }
@@ -256,9 +297,31 @@ impl Target<'_> {
         self.approach.homes.contains(&end).then_some(cost)
     }
 
+    /// For a corner that has landmark distances.
     #[inline(always)]
     fn by_landmarks(&self, corner: u32) -> f64 {
-        self.trip.walkable.landmarks.bound(&self.approach.bearings, corner) * self.approach.rates[1]
+        let Approach { bearings, allowance, rates, .. } = self.approach;
+        (self.trip.walkable.landmarks.bound(bearings, corner) - allowance) * rates[1]
+    }
+
+    /// For a place that has none: its cell is convex, so its corners are no further than they look.
+    #[inline(never)]
+    fn by_beacons(&self, Place { at, polygon }: Place) -> f64 {
+        let Walkable { ground, base, landmarks, .. } = self.trip.walkable;
+        let mut most = 0.0;
+        if landmarks.unit > 0.0 {
+            for edge in base
+                .ground
+                .sides(ground.polygon(polygon).cell)
+                .iter()
+                .filter(|edge| edge.corner != NONE)
+            {
+                let bound = self.by_landmarks(edge.corner)
+                    - at.distance(edge.at()) * self.approach.rates[1];
+                most = if bound > most { bound } else { most };
+            }
+        }
+        most
     }
 
     #[inline(never)]
@@ -266,23 +329,22 @@ impl Target<'_> {
         let (walkable, at) = (self.trip.walkable, self.trip.walkable.position(node));
         let straight = self.approach.at_least(at.distance(self.trip.goal));
         let Node::OnEdge { edge, .. } = walkable.node(node) else { return straight };
-        let ends = [edge, walkable.ground.edge(edge).next].map(|edge| walkable.ground.edge(edge));
-        let known = ends.into_iter().filter(|end| end.corner != NONE);
-        let rate = self.approach.rates[1];
-        known.fold(straight, |most, end| {
-            most.max(self.by_landmarks(end.corner) - at.distance(end.at()) * rate)
-        })
+        straight.max(self.by_beacons(Place { at, polygon: walkable.ground.edge(edge).polygon }))
     }
 }
 
 impl Goal<f64> for Target<'_> {
     #[inline(always)]
     fn estimate(&self, node: u32) -> f64 {
-        let Some(corner) = self.trip.walkable.graph.corners.get(node as usize) else {
+        let Walkable { ground, links, graph, .. } = self.trip.walkable;
+        let Some(corner) = graph.corners.get(node) else {
             return self.estimate_on_edge(node);
         };
         let straight = self.approach.at_least(corner.at.distance(self.trip.goal));
-        let by_landmarks = self.by_landmarks(node);
+        let by_landmarks = match node < graph.measured {
+            true => self.by_landmarks(node),
+            false => self.by_beacons(corner.place(ground, links)),
+        };
         if by_landmarks > straight { by_landmarks } else { straight }
     }
 
@@ -290,7 +352,7 @@ impl Goal<f64> for Target<'_> {
     fn finish(&self, node: u32) -> Option<f64> {
         let Trip { walkable, prices, goal, .. } = self.trip;
         let Approach { lasts, last_bits, .. } = self.approach;
-        let sees_goal = node as usize >= walkable.graph.corners.len()
+        let sees_goal = node >= walkable.graph.corners.len()
             || last_bits[node as usize / 64 % 4] >> (node % 64) & 1 != 0 && lasts.contains(&node);
         match (sees_goal, prices.is_uniform) {
             (false, _) => None,

@@ -3,8 +3,9 @@
 use super::{
     corners::Role,
     fence::Fence,
+    flood::Flood,
     ground::{Place, Point, plan},
-    islands::{Flood, IslandSet},
+    islands::IslandSet,
     prices::Prices,
     refine::{Pivot, Turn},
     route::{Approach, BY_LINK, Engine, Legs, Target, Trip},
@@ -160,12 +161,26 @@ impl Router {
         likely.max(least + (failed - least) * SLACK_GROWTH)
     }
 
+    /// The box round the ends and all that the search has reached.
+    pub(super) fn explored(&self, walkable: &Walkable) -> Bounds {
+        let at = |(node, _)| match self.stage {
+            Stage::Flooding => walkable.ground.sides(node)[0].at(),
+            _ => walkable.position(node),
+        };
+        Bounds::flat(self.engine.nodes.iter().map(at).chain([self.start.at, plan(self.wish)]))
+    }
+
+    /// How many polygons its sweeps have crossed, ever.
+    pub(super) fn swept(&self) -> u64 {
+        self.sweep.crossed
+    }
+
     /// Searches on, and tells whether the search ended in this call.
-    pub(super) fn resume(&mut self, walkable: &Walkable, mut budget: u64) -> bool {
+    pub(super) fn resume(&mut self, walkable: &Walkable, budget: &mut u64) -> bool {
         if self.stage == Stage::Flooding {
             let (toward, goals) = (plan(self.wish), &self.approach.homes[..]);
             if !(Flood { walkable, prices: &self.prices, toward, goals })
-                .run(&mut self.engine, &mut budget)
+                .run(&mut self.engine, budget)
             {
                 return false;
             }
@@ -183,7 +198,7 @@ impl Router {
             let mut legs =
                 Legs { trip, sweep: &mut self.sweep, fence: &mut self.fences[2], longest };
             let mut target = Target { trip, approach: &self.approach };
-            if !self.engine.run(&mut legs, &mut target, &mut budget) {
+            if !self.engine.run(&mut legs, &mut target, budget) {
                 break;
             }
             if let Some(limit) = self.fenced.filter(|_| self.engine.arrival().is_none()) {
@@ -214,7 +229,8 @@ impl Router {
         {
             let mut turn = turn_at(walkable, node, label.cost);
             if std::mem::replace(&mut takes_off, label.tag == BY_LINK) {
-                (turn.pivot, has_links) = (Pivot::Takeoff { stop: node }, true);
+                (turn.pivot, has_links) =
+                    (Pivot::Takeoff { stop: walkable.graph.corner(node).edge }, true);
             } else if takes_off {
                 turn.pivot = Pivot::Landing;
             }
@@ -237,8 +253,9 @@ impl Router {
 fn turn_at(walkable: &Walkable, node: u32, cost: f64) -> Turn {
     let Walkable { ground, links, graph, .. } = walkable;
     let point = match walkable.node(node) {
-        Node::Corner(stop) if graph.corner(stop).role == Role::Stop => {
-            links.lane(stop).points[stop as usize % 2]
+        Node::Corner(corner) if graph.corner(corner).role == Role::Stop => {
+            let stop = graph.corner(corner).edge;
+            links.lane(stop).footing.points[stop as usize % 2]
         }
         Node::Corner(corner) => ground.edge(graph.corner(corner).edge).start,
         Node::OnEdge { edge, share: 0.0 } => ground.edge(edge).start,

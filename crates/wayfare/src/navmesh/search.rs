@@ -4,17 +4,21 @@ use super::{
     NavMesh, NavPath, NavQuery, TakenLink,
     ground::{Place, Point, plan},
     height::Profile,
+    links::Owner,
     locate::Snap,
     refine::Pivot,
     router::Router,
     walkable::Walkable,
 };
 use crate::{
-    Error, ErrorKind, Filter, Result, Status,
-    fingerprint::Fingerprint,
-    geometry::coordinates::{checked, checked_size, distance, inward, outward},
+    Change, Error, ErrorKind, Filter, Result, Status, Version,
+    geometry::{
+        Bounds, Vec2,
+        coordinates::{checked, checked_size, distance, inward, outward},
+    },
     search::after_restarts,
 };
+use std::sync::Arc;
 
 /// Failing is worse than starting a little way off, so a start snaps from further than a goal.
 const START_SNAP: f32 = 4.0;
@@ -27,6 +31,11 @@ pub struct NavSearch<const D: usize> {
     filter: Filter,
     /// How often a change to the mesh has cut the search short.
     restarts: u32,
+    /// The ground that a suspended search began on. It goes on there, and is checked at its end.
+    snapshot: Option<Arc<Walkable>>,
+    /// The expansions since it was begun, and the polygons that had been swept by then.
+    expanded: u64,
+    swept_before: u64,
     profile: Profile,
     path: NavPath<D>,
 }
@@ -37,8 +46,8 @@ struct Request<const D: usize> {
     from: [f32; D],
     to: [f32; D],
     query: NavQuery<'static>,
-    /// Of the mesh that the search is on, once it has begun without fault.
-    fingerprint: Option<Fingerprint>,
+    /// Of the mesh when the search was last resumed, once it has begun without fault.
+    version: Option<Version>,
 }
 
 impl<const D: usize> NavSearch<D> {
@@ -56,7 +65,7 @@ impl<const D: usize> NavSearch<D> {
         to: impl Into<[f32; D]>,
         query: &NavQuery,
     ) -> Result<&NavPath<D>> {
-        self.begin(mesh, from, to, query)?;
+        self.ask(mesh, from.into(), to.into(), query)?;
         self.resume(mesh, u64::MAX)
     }
 
@@ -68,38 +77,126 @@ impl<const D: usize> NavSearch<D> {
         to: impl Into<[f32; D]>,
         query: &NavQuery,
     ) -> Result<()> {
+        self.ask(mesh, from.into(), to.into(), query)?;
+        self.snapshot = Some(Arc::clone(&mesh.walkables[query.size]));
+        Ok(())
+    }
+
+    fn ask(
+        &mut self,
+        mesh: &NavMesh<D>,
+        from: [f32; D],
+        to: [f32; D],
+        query: &NavQuery,
+    ) -> Result<()> {
         self.filter.copy_from(query.filter);
-        self.restarts = 0;
+        (self.restarts, self.expanded, self.swept_before) = (0, 0, self.router.swept());
         let NavQuery { size, snap, height_tolerance, .. } = *query;
         let query = NavQuery { size, snap, height_tolerance, ..NavQuery::default() };
-        self.restart(mesh, Request { from: from.into(), to: to.into(), query, fingerprint: None })
+        self.restart(mesh, Request { from, to, query, version: None })
     }
 
     /// Searches on for at most `steps` expansions. The path does not depend on how the steps are
-    /// shared out. If the mesh has changed since the last call, the search starts again, and so
-    /// can fail as [`begin`](Self::begin) does. Each further restart doubles the steps, so that a
-    /// search ends however often the mesh changes.
+    /// shared out, and is right for the mesh as it is now. If an edit bears on the search, it starts
+    /// again, and so can fail as [`begin`](Self::begin) does. Each further restart doubles the
+    /// steps, so that a search ends however often the mesh changes.
     pub fn resume(&mut self, mesh: &NavMesh<D>, steps: u64) -> Result<&NavPath<D>> {
         let request = self.request.ok_or_else(|| Error::invalid("no search has been begun"))?;
-        if request.fingerprint != Some(mesh.fingerprint) {
-            let is_cut_short =
-                request.fingerprint.is_some() && self.path.status == Status::OutOfBudget;
-            self.restarts += u32::from(is_cut_short);
-            self.restart(mesh, request)?;
+        let (now, is_suspended) = (mesh.version(), self.path.status == Status::OutOfBudget);
+        match request.version {
+            Some(last) if last == now => {}
+            Some(_) if is_suspended && self.is_current(mesh) => {
+                self.request = Some(Request { version: Some(now), ..request });
+            }
+            version => {
+                self.restarts += u32::from(version.is_some() && is_suspended);
+                self.restart(mesh, request)?;
+            }
         }
-        let walkable = mesh.walkable(request.query.size)?;
-        if self.router.resume(walkable, after_restarts(steps, self.restarts)) {
-            self.write_path(walkable, request.query.height_tolerance);
+        if self.advance(mesh, request.query, steps)? && !self.catch_up(mesh, request) {
+            self.restarts += 1;
+            self.restart(mesh, request)?;
+            self.advance(mesh, request.query, steps)?;
         }
         Ok(&self.path)
+    }
+
+    /// Whether no edit has touched what a suspended search has explored, or else the path that it found.
+    pub fn is_current(&self, mesh: &NavMesh<D>) -> bool {
+        let (Some(snapshot), Some(Request { version: Some(last), .. })) =
+            (&self.snapshot, self.request)
+        else {
+            return self.path.status != Status::OutOfBudget && mesh.is_current(&self.path);
+        };
+        let Some(changes) = mesh.changes_since(last) else { return false };
+        let mut changes = changes.filter(|change| change.closes || change.opens).peekable();
+        changes.peek().is_none() || {
+            let explored = self.router.explored(snapshot);
+            !changes.any(|change| Bounds::flat(change.bounds.map(Into::into)).touches(&explored))
+        }
+    }
+
+    /// The answer that the last call gave.
+    pub fn path(&self) -> &NavPath<D> {
+        &self.path
+    }
+
+    /// What it has done since it was begun, in units of about one expansion.
+    pub(super) fn work(&self) -> u64 {
+        self.expanded + (self.router.swept() - self.swept_before) / 5
     }
 
     pub(super) fn into_path(self) -> NavPath<D> {
         self.path
     }
 
+    /// Tells whether the search ended in this call.
+    fn advance(&mut self, mesh: &NavMesh<D>, query: NavQuery, steps: u64) -> Result<bool> {
+        let (snapshot, steps) = (self.snapshot.take(), after_restarts(steps, self.restarts));
+        let (walkable, mut left) =
+            (snapshot.as_deref().map_or_else(|| mesh.walkable(query.size), Ok)?, steps);
+        let has_ended = self.router.resume(walkable, &mut left);
+        self.expanded += steps - left;
+        if has_ended {
+            self.write_path(walkable, query.height_tolerance);
+        } else if self.path.status == Status::OutOfBudget {
+            self.snapshot = snapshot.or_else(|| Some(Arc::clone(&mesh.walkables[query.size])));
+        }
+        Ok(has_ended)
+    }
+
+    /// Tells whether the path just found is also right after the edits since the search began:
+    /// nothing has closed on it, and nothing has opened where a cheaper one could pass.
+    fn catch_up(&mut self, mesh: &NavMesh<D>, Request { from, to, query, .. }: Request<D>) -> bool {
+        if self.path.version == mesh.version() {
+            return true;
+        }
+        let (Some(changes), Ok(walkable)) =
+            (mesh.changes_since(self.path.version), mesh.walkable(query.size))
+        else {
+            return false;
+        };
+        let prices = &mut self.router.prices;
+        prices.set(walkable, &mesh.terrain, &self.filter);
+        let rate = prices.least.min(walkable.links.least_rate * prices.least_for_links);
+        let ends = [from, to].map(|end| plan(inward(end)));
+        let snapped = [self.path.points[0], self.path.points[self.path.points.len() - 1]];
+        let moved = 2.0 * (distance(from, snapped[0]) + distance(to, snapped[1]));
+        let could_help = |change: &Change| {
+            let [[left, low], [right, high]] = change.bounds.map(|corner| corner.map(f64::from));
+            let gap =
+                |at: Vec2| at.distance(Vec2::new(at.x.clamp(left, right), at.y.clamp(low, high)));
+            self.path.status != Status::Complete
+                || (gap(ends[0]) + gap(ends[1]) - moved) * rate <= self.path.cost
+        };
+        let holds =
+            mesh.is_current(&self.path) && !changes.filter(|change| change.opens).any(could_help);
+        self.path.version = mesh.version();
+        holds
+    }
+
     fn restart(&mut self, mesh: &NavMesh<D>, request: Request<D>) -> Result<()> {
-        self.request = Some(Request { fingerprint: None, ..request });
+        (self.request, self.snapshot) = (Some(Request { version: None, ..request }), None);
         self.path.points.clear();
         self.path.links.clear();
         (self.path.status, self.path.cost, self.path.length) = (Status::OutOfBudget, 0.0, 0.0);
@@ -116,7 +213,9 @@ impl<const D: usize> NavSearch<D> {
         let start = start.ok_or_else(|| off_mesh::<D>(walkable, from, snap.times(START_SNAP)))?;
         let goal = ground.locate(to, snap, allows);
         self.router.begin(walkable, start, to, goal);
-        self.request = Some(Request { fingerprint: Some(mesh.fingerprint), ..request });
+        self.request = Some(Request { version: Some(mesh.version()), ..request });
+        (self.path.version, self.path.leeway) =
+            (mesh.version(), query.height_tolerance + ground.size.step);
         Ok(())
     }
 
@@ -128,11 +227,12 @@ impl<const D: usize> NavSearch<D> {
             let (from, to) = (&leg[0], &leg[1]);
             path.cost += to.cost;
             if let Pivot::Takeoff { stop } = from.pivot {
-                let (link, tag) = (walkable.links.lane(stop).link, walkable.links.link(stop).tag);
+                let given = &walkable.links.given[walkable.links.lane(stop).link];
+                let link = if let Owner::Handle(id) = given.owner { Some(id) } else { None };
                 path.links.push(TakenLink {
                     point: path.points.len() - 1,
-                    link: link as usize,
-                    tag,
+                    link,
+                    tag: given.link.tag,
                 });
                 path.points.push(outward(to.point));
                 continue;

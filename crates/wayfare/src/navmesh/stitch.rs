@@ -9,7 +9,7 @@ pub(super) fn tolerance(magnitude: f64) -> f64 {
 }
 
 /// Equal for points that are the same on the ground plane.
-fn key(point: Point) -> u64 {
+pub(super) fn key(point: Point) -> u64 {
     u64::from(point[0].to_bits()) << 32 | u64::from(point[1].to_bits())
 }
 
@@ -33,7 +33,7 @@ impl Walls {
         [a.min(b), a.max(b)]
     }
 
-    fn contains(&self, ends: [Point; 2]) -> bool {
+    pub(super) fn contains(&self, ends: [Point; 2]) -> bool {
         !self.0.is_empty() && self.0.binary_search(&Self::key(ends)).is_ok()
     }
 }

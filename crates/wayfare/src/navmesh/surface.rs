@@ -2,8 +2,9 @@
 
 use super::{
     NavMesh,
+    flood::Flood,
     ground::{Ground, Place, plan},
-    islands::{Flood, IslandSet},
+    islands::IslandSet,
     locate::Snap,
     prices::Prices,
     route::Engine,
@@ -12,7 +13,6 @@ use super::{
 };
 use crate::{
     Filter, Kind,
-    fingerprint::Fingerprint,
     geometry::{
         Vec2,
         coordinates::{inward, is_in_range, outward},
@@ -28,7 +28,6 @@ pub struct Surface<'a, const D: usize> {
     pub(super) walkable: &'a Walkable,
     pub(super) prices: Prices,
     snap: Snap,
-    stamp: Fingerprint,
     sweep: Sweep,
     pub(super) engine: Engine,
     islands: IslandSet,
@@ -38,13 +37,13 @@ pub struct Surface<'a, const D: usize> {
 }
 
 /// A point on the mesh. It remembers its polygon, which spares the next question a search; if the
-/// mesh has changed since, the point is looked up again.
+/// mesh has changed there since, the point is looked up again.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Location<const D: usize> {
     point: [f32; D],
     place: Place,
-    /// Of the mesh and the size that the place is on.
-    stamp: Fingerprint,
+    /// Of the polygon.
+    stamp: u32,
 }
 
 impl<const D: usize> Location<D> {
@@ -53,7 +52,7 @@ impl<const D: usize> Location<D> {
         self.point
     }
 
-    /// The index of its polygon in [`Surface::polygons`].
+    /// The [`index`](super::Polygon::index) of its polygon.
     pub fn polygon(&self) -> usize {
         self.place.polygon as usize
     }
@@ -72,12 +71,11 @@ pub struct Hit<const D: usize> {
 
 impl<'a, const D: usize> Surface<'a, D> {
     pub(super) fn new(mesh: &'a NavMesh<D>, size: usize, filter: &Filter, snap: Snap) -> Self {
-        let (walkable, mut stamp) = (&*mesh.walkables[size], mesh.fingerprint);
-        stamp.note(size as u64);
+        let walkable = &*mesh.walkables[size];
         let mut prices = Prices::default();
         prices.set(walkable, &mesh.terrain, filter);
         let (sweep, engine, islands, homes, weights, ring) = Default::default();
-        Self { walkable, prices, snap, stamp, sweep, engine, islands, homes, weights, ring }
+        Self { walkable, prices, snap, sweep, engine, islands, homes, weights, ring }
     }
 
     pub(super) fn ground(&self) -> &'a Ground {
@@ -86,13 +84,18 @@ impl<'a, const D: usize> Surface<'a, D> {
 
     #[inline]
     pub(super) fn location(&self, place: Place) -> Location<D> {
-        Location { point: outward(self.ground().point(place)), place, stamp: self.stamp }
+        Location {
+            point: outward(self.ground().point(place)),
+            place,
+            stamp: self.ground().polygon(place.polygon).stamp,
+        }
     }
 
     #[inline]
     pub(super) fn place(&self, location: Location<D>) -> Option<Place> {
         let (ground, place) = (self.ground(), location.place);
-        let holds = location.stamp == self.stamp && self.prices.allows(ground)(place.polygon);
+        let holds = ground.still_has(place.polygon, location.stamp)
+            && self.prices.allows(ground)(place.polygon);
         if holds { Some(place) } else { Some(self.nearest(location.point)?.place) }
     }
 

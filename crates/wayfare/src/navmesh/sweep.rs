@@ -82,6 +82,8 @@ pub(super) struct Eye<'a> {
 pub(super) struct Sweep {
     cones: Vec<Cone>,
     seen: Vec<Seen>,
+    /// How many polygons it has crossed, ever.
+    pub(super) crossed: u64,
 }
 
 impl Sweep {
@@ -106,9 +108,10 @@ impl Sweep {
     fn open(&mut self, eye: &Eye, home: u32, gate: &mut impl Gate) {
         let Eye { ground, at, within, .. } = *eye;
         self.note_stops(eye, home, within);
+        let edges = ground.edges_with(ground.polygon(home).edge);
         for index in ground.ring(home) {
-            let edge = ground.edge(index);
-            let (from, to) = (edge.at() - at, ground.edge(edge.next).at() - at);
+            let edge = edges(index);
+            let (from, to) = (edge.at() - at, edges(edge.next).at() - at);
             let is_within = within.is_none_or(|[right, left]| from.is_between(right, left));
             self.note(is_within & (from != Vec2::ZERO), index, edge, from);
             let (window, overlaps) = within.map_or(([from, to], true), |w| overlap(w, [from, to]));
@@ -125,9 +128,10 @@ impl Sweep {
     fn spread(&mut self, eye: &Eye, gate: &mut impl Gate) {
         while let Some(mut cone) = self.cones.pop() {
             while cone.entry != NONE {
-                if !eye.links.lanes.is_empty() {
+                if eye.links.has_lanes() {
                     self.note_stops(eye, eye.ground.edge(cone.entry).polygon, Some(cone.window));
                 }
+                self.crossed += 1;
                 cone = self.cross_polygon(eye, cone, gate);
             }
         }
@@ -137,11 +141,12 @@ impl Sweep {
     /// leaves the others for later.
     #[inline(always)]
     fn cross_polygon(&mut self, eye: &Eye, cone: Cone, gate: &mut impl Gate) -> Cone {
-        let (ground, Cone { entry, window: [mut right, left] }) = (eye.ground, cone);
-        let mut index = ground.edge(entry).next;
-        let mut edge = ground.edge(index);
+        let Cone { entry, window: [mut right, left] } = cone;
+        let edges = eye.ground.edges_with(entry);
+        let mut index = edges(entry).next;
+        let mut edge = edges(index);
         while edge.next != entry {
-            let next = ground.edge(edge.next);
+            let next = edges(edge.next);
             let offset = next.at() - eye.at;
             let (past_right, before_left) = (right.cross(offset), offset.cross(left));
             if past_right > 0.0 {
@@ -192,7 +197,7 @@ impl Sweep {
         for stop in eye.links.stops_in(eye.ground, polygon) {
             let offset = eye.links.place(stop).at - eye.at;
             if within.is_none_or(|[right, left]| offset.is_between(right, left)) {
-                self.seen.push(Seen { offset, corner: stop, edge: NONE });
+                self.seen.push(Seen { offset, corner: eye.links.corner(stop), edge: NONE });
             }
         }
     }

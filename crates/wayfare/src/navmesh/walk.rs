@@ -75,11 +75,12 @@ impl Ground {
     /// Where a line leaves the polygon of `entry`: there, its outline passes from right to left.
     #[inline(always)]
     fn exit(&self, entry: u32, origin: Vec2, along: Vec2) -> Option<Exit> {
-        let first = self.edge(entry).next;
-        let (mut edge, mut before) = (first, along.cross(self.edge(first).at() - origin));
+        let edges = self.edges_with(entry);
+        let first = edges(entry).next;
+        let (mut edge, mut before) = (first, along.cross(edges(first).at() - origin));
         loop {
-            let next = self.edge(edge).next;
-            let after = along.cross(self.edge(next).at() - origin);
+            let next = edges(edge).next;
+            let after = along.cross(edges(next).at() - origin);
             if (before <= 0.0) & (after >= 0.0) & (before != after) {
                 return Some(match (before == 0.0, after == 0.0) {
                     (true, _) => Exit::Vertex(edge),

@@ -85,11 +85,11 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
     type Search = Planning<D>;
 
     fn version(&self) -> Version {
-        crate::journal::Journal::<()>::new(self.fingerprint).version()
+        self.journal.version()
     }
 
-    fn visit_changes(&self, _: Version, _: impl FnMut(Change)) -> bool {
-        false
+    fn visit_changes(&self, since: Version, visit: impl FnMut(Change)) -> bool {
+        self.changes_since(since).map(|changes| changes.copied().for_each(visit)).is_some()
     }
 
     fn least_price(&self, body: Body) -> f64 {
@@ -102,7 +102,8 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
     fn locate(&self, body: Body, near: Spot) -> Option<Spot> {
         let ground = &self.walkable_for(body).ground;
         let admits = Self::admits(ground, body);
-        let is_still_there = (near.cell as usize) < ground.polygons.len()
+        let is_still_there = near.cell < ground.polygons.len()
+            && ground.is_there(near.cell)
             && ground.depth(near.cell, near.at) >= 0.0
             && admits(near.cell)
             && Self::spot(ground, place_of(near)) == near;
@@ -181,6 +182,7 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
     }
 
     fn advance(&self, planning: &mut Planning<D>, trip: Trip, route: &mut Route) -> u32 {
+        let before = planning.search.work();
         let path = planning.has_begun.then(|| planning.search.resume(self, SLICE).ok()).flatten();
         let Some(path) = path else {
             route.status = Status::Partial;
@@ -190,8 +192,8 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
         (route.status, route.cost) = (path.status, path.cost);
         path.points.iter().for_each(|&point| route.push(inward(point)));
         for taken in &path.links {
-            route.corners[taken.point].passage = Some(Passage { link: None, tag: taken.tag });
+            route.corners[taken.point].passage = Some(Passage { link: taken.link, tag: taken.tag });
         }
-        60
+        30 + (planning.search.work() - before) as u32
     }
 }

@@ -86,7 +86,7 @@ fn a_free_link_behind_the_start_is_taken() {
     let level = Level { links: vec![link], ..room(100.0, 20.0, vec![]) };
     let path = mesh(&level, 0.5).find_path([10.0, 10.0], [90.0, 10.0]).unwrap();
     assert_eq!(path.points, [[10.0, 10.0], [5.0, 10.0], [95.0, 10.0], [90.0, 10.0]]);
-    assert_eq!(path.links, [TakenLink { point: 1, link: 0, tag: 77 }]);
+    assert!(matches!(path.links[..], [TakenLink { point: 1, link: Some(_), tag: 77 }]));
     assert_near(path.cost, 10.0, 1e-6);
 }
 

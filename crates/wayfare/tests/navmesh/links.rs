@@ -49,7 +49,8 @@ fn links_can_be_replaced_and_loose_ones_are_listed() {
     assert_eq!(mesh.surface().loose_links().collect::<Vec<_>>(), [0]);
     assert_eq!(mesh.surface().islands(), 2);
     let links = [Link::new([9.0, 5.0], [15.0, 5.0])];
-    mesh.set_links(0, &links).unwrap();
+    let id = mesh.links().next().unwrap().0;
+    mesh.set_link(id, links[0]).unwrap();
     assert!(mesh.surface().links().eq(links));
     assert_eq!((mesh.surface().loose_links().count(), mesh.surface().islands()), (0, 1));
     let path = mesh.find_path([9.0, 5.0], [15.0, 5.0]).unwrap();

@@ -1,5 +1,6 @@
 //! Navmeshes, through the public API.
 
+mod carving;
 mod cases;
 mod input;
 mod links;

@@ -94,3 +94,12 @@ pub fn scatter(seed: u64) -> (Rng, f32, Vec<Vec<Point>>) {
     let obstacles = (0..rng.i32(1..size * 3 / 2)).map(|_| convex_shape(&mut rng, size)).collect();
     (rng, size as f32, obstacles)
 }
+
+/// Every polygon's vertices, kind and neighbours.
+pub fn outlines<const D: usize>(mesh: &NavMesh<D>) -> Vec<String> {
+    let describe = |polygon: wayfare::navmesh::Polygon<D>| {
+        let sides: Vec<_> = polygon.vertices().zip(polygon.neighbors()).collect();
+        format!("{} {sides:?}", polygon.kind())
+    };
+    mesh.surface().polygons().map(describe).collect()
+}

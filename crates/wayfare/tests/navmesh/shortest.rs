@@ -161,3 +161,37 @@ fn paths_among_walls_of_no_thickness_are_shortest() {
         }
     }
 }
+
+#[test]
+fn ends_that_snap_onto_slanted_walls_are_joined() {
+    let wall = vec![
+        [1.8477508, -20.920046],
+        [2.345253, -20.87013],
+        [0.31863445, -0.67154455],
+        [-0.17886765, -0.7214613],
+    ];
+    let level = wayfare::navmesh::Level {
+        walkable: vec![vec![
+            [-47.75354, -24.891754],
+            [51.74688, -14.908413],
+            [47.75354, 24.891754],
+            [-51.74688, 14.908413],
+        ]],
+        obstacles: vec![wall.iter().map(|point: &Point| point.map(|value| -value)).collect(), wall],
+        ..Default::default()
+    };
+    let (mesh, mut rng) = (mesh(&level, 0.5), fastrand::Rng::with_seed(1));
+    for _ in 0..3000 {
+        let y = rng.f32() * 30.0 - 15.0;
+        let mut ends = [
+            [-0.1 * y + rng.f32() * 1.4 - 0.7, y],
+            [rng.f32() * 40.0 - 20.0, rng.f32() * 20.0 - 10.0],
+        ];
+        rng.shuffle(&mut ends);
+        assert_eq!(
+            mesh.find_path(ends[0], ends[1]).unwrap().status,
+            wayfare::Status::Complete,
+            "{ends:?}"
+        );
+    }
+}
