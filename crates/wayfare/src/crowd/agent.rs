@@ -3,6 +3,7 @@
 use super::{
     AgentSettings, EventKind, State, WhenIdle,
     claim::{Claim, Standing, Ticket},
+    escape::Escape,
     neighbours::{Bearing, Presence, Role},
     routes::{Bend, Span},
 };
@@ -18,6 +19,8 @@ use serde::{Deserialize, Serialize};
 
 /// By default, top speed is reached in this part of a second.
 const BRISKNESS: f64 = 4.0;
+/// To avoid someone, it is reached in this part of a pace.
+const AGILITY: f64 = 1.5;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) enum Errand {
@@ -27,6 +30,8 @@ pub(super) enum Errand {
     Going,
     /// It is on its way back to its anchor, having made way.
     Returning,
+    /// It is on its way out of a dead end, to let another in.
+    Vacating,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -110,6 +115,7 @@ impl News {
         self.0 & news.into().0 != 0
     }
 
+    #[inline]
     pub(super) fn is_empty(self) -> bool {
         self.0 == 0
     }
@@ -152,6 +158,8 @@ pub(super) struct Agent {
     pub(super) request: Request,
     pub(super) news: News,
 
+    /// Where it last set out from.
+    pub(super) origin: Point,
     /// Where it rests.
     pub(super) anchor: Point,
     /// It has been told to rest, and is still slowing down.
@@ -173,11 +181,18 @@ pub(super) struct Agent {
     pub(super) dodge: u8,
     pub(super) course: Bearing,
     pub(super) ticket: Ticket,
-    /// What it has won by having nowhere to make way to, and the seconds that it has been so.
+    /// What it has won by having nowhere to make way to.
     pub(super) bid: Claim,
-    pub(super) pinned: f32,
+    pub(super) escape: Escape,
     /// The seconds that it has stood waiting.
     pub(super) waited: f32,
+    /// The seconds that it has been pressed against someone and got no nearer.
+    pub(super) wedged: f32,
+    /// Its boost, and the seconds for which it keeps that once it is free.
+    pub(super) boost: u8,
+    pub(super) boost_lasts: f32,
+    /// How far it keeps to the right of a throng that comes the other way, from 0 to 1.
+    pub(super) veer: f32,
     /// How many tickets it has had on this errand. Each makes it more patient.
     pub(super) tickets: u8,
     /// The tick before which it will not plan round those who hold their places again.
@@ -187,6 +202,7 @@ pub(super) struct Agent {
 }
 
 impl Agent {
+    #[inline]
     pub(super) fn is_alive(&self) -> bool {
         self.version % 2 == 1
     }
@@ -201,6 +217,7 @@ impl Agent {
         self.extras.as_ref().map_or(&[], |extras| &extras.posts)
     }
 
+    #[inline]
     pub(super) fn is_patrolling(&self) -> bool {
         self.errand == Errand::Going
             && self.extras.as_ref().is_some_and(|extras| !extras.patrol.is_empty())
@@ -232,9 +249,10 @@ impl Agent {
     /// How fast it changes its velocity to keep out of someone's way.
     #[inline(always)]
     pub(super) fn agility(&self) -> f64 {
-        self.acceleration().max(self.speed() * 2.0 / f64::from(self.pace()))
+        self.acceleration().max(self.speed() * AGILITY / f64::from(self.pace()))
     }
 
+    #[inline]
     pub(super) fn point(&self) -> Point {
         let [x, y] = self.spot.at.to_f32();
         [x, y, self.height]
@@ -257,14 +275,17 @@ impl Agent {
     }
 
     /// Where its errand leads.
+    #[inline]
     pub(super) fn goal(&self) -> Option<Point> {
         match self.errand {
             Errand::None => self.destination.filter(|_| self.outcome == State::AtPartialEnd),
             Errand::Going => self.destination,
             Errand::Returning => Some(self.anchor),
+            Errand::Vacating => Some(self.origin),
         }
     }
 
+    #[inline]
     pub(super) fn remaining(&self) -> f32 {
         match (self.errand, self.has_route()) {
             (Errand::Going, true) => {
@@ -275,6 +296,7 @@ impl Agent {
         }
     }
 
+    #[inline]
     pub(super) fn state(&self) -> State {
         match self.footing {
             Footing::Link => State::OnLink,
@@ -321,7 +343,8 @@ impl Agent {
             Role::Walking => (Standing::Returning, 0, self.ticket),
             Role::Resting | Role::Absent => (Standing::Resting, 0, Ticket::default()),
         };
-        Claim::new(standing, priority, ticket).max(self.bid)
+        let claim = Claim::new(standing, priority, ticket);
+        if role == Role::Walking { claim.max(self.bid).boosted(self.boost) } else { claim }
     }
 
     /// How others see it, unless it is pushing or being pushed.
@@ -332,6 +355,8 @@ impl Agent {
             at: self.spot.at,
             velocity: self.velocity.to_f32(),
             intent: [0.0; 2],
+            retreat: [0.0; 2],
+            borrowed: Claim::default(),
             claim: self.own_claim(role),
             radius: self.settings.radius,
             span: [self.height, self.height + self.settings.height * 0.9],
@@ -339,8 +364,13 @@ impl Agent {
             wish: Bearing::default(),
             course: self.course,
             role,
+            veer: (self.veer * 100.0) as u8,
+            flags: if self.errand == Errand::None && self.outcome != State::Idle {
+                Presence::SETTLED
+            } else {
+                0
+            },
             is_asleep: false,
-            is_settled: self.errand == Errand::None && self.outcome != State::Idle,
         }
     }
 }

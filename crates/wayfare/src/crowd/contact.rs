@@ -1,25 +1,25 @@
-//! Agents that are close: who makes way, and the limits that keep them apart.
+//! Agents that are close: the limits that keep them apart.
 //!
-//! Two neighbours share out the gap between them, and each keeps to its share (buffered Voronoi
-//! cells: Zhou et al., 2017). Standing still is always allowed, so no two can ever overlap, whatever
+//! Two neighbours share out the gap between them, and each keeps to its share , as in buffered Voronoi
+//! cells. Standing still is always allowed, so no two can ever overlap, whatever
 //! else they decide.
 
 use super::{
-    claim::Claim,
     neighbours::{Presence, Role},
-    planes::{Plane, direction, nearest_allowed},
-    turn::{Resolve, Turn},
+    planes::{Plane, direction},
+    turn::Turn,
 };
 use crate::{geometry::Vec2, map::Navigator};
 
-/// All in shares of the sum of two radii. They are in contact while the gap is less than this.
+// All in shares of the sum of two radii.
+/// They are in contact while the gap is less than this.
 const CONTACT: f64 = 1.0;
-/// The gap that a walker keeps from one with right of way.
-const MARGIN: f64 = 0.15;
-/// The way that is cleared in front of one who comes at full speed.
-const HEADWAY: f64 = 0.8;
+/// The gap within which an agent slows, so as not to bump into another.
+const CUSHION: f64 = 0.2;
 /// How far bodies give, so that two can pass where there is exactly room.
 const GIVE: f64 = 0.02;
+/// Two who will pass this far apart need not mind each other.
+const CLEAR: f64 = 1.05;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
@@ -32,10 +32,20 @@ pub(super) struct Contact {
 }
 
 impl Contact {
+    #[inline]
     pub(super) fn is_touching(&self) -> bool {
-        self.gap < 2.0 * MARGIN * self.span
+        self.gap < 0.3 * self.span
     }
 
+    /// Whether they pass without touching, at this velocity of the agent relative to the other.
+    #[inline(always)]
+    pub(super) fn is_missed_at(&self, velocity: Vec2) -> bool {
+        let (aside, berth) =
+            (self.normal.cross(velocity) * (self.gap + self.span), self.span * CLEAR);
+        aside * aside > berth * berth * velocity.dot(velocity)
+    }
+
+    #[inline]
     pub(super) fn overlaps(&self) -> bool {
         self.gap < -1.5 * GIVE * self.span
     }
@@ -81,93 +91,6 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
         });
     }
 
-    /// Of two with equal claims, the one in front goes first.
-    #[inline(always)]
-    fn yields_to(&self, contact: &Contact) -> bool {
-        let (me, other) = (self.me, &contact.other);
-        if other.claim != me.claim {
-            return other.claim > me.claim;
-        }
-        let onward =
-            (me.wish.unit() + other.wish.unit()) + (me.course.unit() + other.course.unit()) * 0.5;
-        let lead = onward.dot(contact.normal);
-        if lead == 0.0 { other.index < me.index } else { lead > 0.0 }
-    }
-
-    /// The velocity nearest to the preferred one that leaves room for all with right of way.
-    #[inline(always)]
-    pub(super) fn make_way(&mut self, preferred: Vec2) -> Resolve {
-        let mut resolve = Resolve { intent: preferred, ..Resolve::default() };
-        if self.notes.contacts.is_empty() {
-            return resolve;
-        }
-        self.notes.contacts.sort_unstable_by_key(|contact| {
-            (std::cmp::Reverse(contact.other.claim), contact.other.index)
-        });
-        self.notes.planes.clear();
-        let (speed, mut demand) = (self.agent.ground_speed(), 0.0_f64);
-        for index in 0..self.notes.contacts.len() {
-            let contact = &self.notes.contacts[index];
-            if contact.overlaps() {
-                resolve.intent = resolve.intent
-                    - contact.normal * (speed * (0.25 - 2.0 * contact.gap / contact.span));
-                resolve.is_hindered = true;
-                resolve.pusher = resolve.pusher.or(Some(Claim::default()));
-            }
-            if !self.yields_to(contact) {
-                continue;
-            }
-            let (plane, coming) = self.room_for(contact);
-            resolve.is_hindered |= plane.excess(preferred) > 0.0;
-            if plane.limit < 0.0 {
-                resolve.pusher = resolve.pusher.max(Some(contact.other.claim));
-                demand = demand.max(-plane.limit);
-                resolve.intent =
-                    resolve.intent + aside(contact) * coming.min(-plane.limit * 2.0).max(0.0);
-            }
-            self.notes.planes.push(plane);
-        }
-        if resolve.is_hindered {
-            resolve.intent = self.nearest_between_walls(resolve.intent, speed);
-            resolve.is_pinned = demand > 0.2 * speed
-                && self.agent.velocity.length() < 0.1 * speed
-                && resolve.intent.length() < 0.5 * demand;
-        }
-        resolve
-    }
-
-    /// The velocities that leave room for another, and how fast that one means to come nearer.
-    #[inline(always)]
-    fn room_for(&self, contact: &Contact) -> (Plane, f64) {
-        let Contact { ref other, normal, gap, span } = *contact;
-        let coming = -Vec2::from(other.intent).dot(normal);
-        let leaving = if coming > 0.0 {
-            -coming
-        } else {
-            Vec2::from(other.velocity).dot(normal).min(-coming).max(0.0)
-        };
-        let keeps_margin = self.me.role == Role::Walking && other.role == Role::Walking;
-        let spare = if keeps_margin { gap - MARGIN * span } else { gap.max(0.0) };
-        let rate =
-            (self.agent.speed().max(coming) / (HEADWAY * span)).min(1.0 / self.scene.seconds);
-        (Plane { normal, limit: leaving + spare * rate }, coming)
-    }
-
-    /// Walls come before all else, and are found by walking into them.
-    fn nearest_between_walls(&mut self, wanted: Vec2, speed: f64) -> Vec2 {
-        let mut velocity = nearest_allowed(&mut self.notes.planes, wanted, speed);
-        for _ in 0..2 {
-            let Some(wall) =
-                self.probe(velocity).1.filter(|wall| wall.excess(velocity) > speed * 1e-3)
-            else {
-                break;
-            };
-            self.notes.planes.insert(0, wall);
-            velocity = nearest_allowed(&mut self.notes.planes, wanted, speed);
-        }
-        velocity
-    }
-
     /// Makes the first planes, one for each contact, the limits that no move may pass.
     #[inline(always)]
     pub(super) fn set_limits(&mut self) {
@@ -181,7 +104,9 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
             let [my_need, their_need] =
                 [mine, -theirs].map(|closing| closing.max(0.0) + 0.02 * span * per_second);
             let room = (gap + GIVE * span).max(0.0);
-            let gently = theirs.max(0.0) + room * speed / (0.3 * span);
+            let is_passing = contact.is_missed_at(Vec2::from(me.velocity) - other.velocity.into());
+            let gently =
+                if is_passing { speed } else { theirs.max(0.0) + room * speed / (CUSHION * span) };
             Plane {
                 normal,
                 limit: gently.min(room * per_second * my_need / (my_need + their_need)),
@@ -192,17 +117,15 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
     #[inline(always)]
     pub(super) fn wake_those_in_the_way(&mut self, presence: &Presence) {
         for contact in &self.notes.contacts {
-            let is_in_the_way =
-                || Vec2::from(presence.intent).dot(contact.normal) > 0.0 || contact.overlaps();
+            let is_in_the_way = || {
+                [presence.intent, presence.retreat]
+                    .iter()
+                    .any(|&intent| Vec2::from(intent).dot(contact.normal) > 0.0)
+                    || contact.overlaps()
+            };
             if contact.other.is_asleep && contact.other.role == Role::Resting && is_in_the_way() {
                 self.notes.woken.push(contact.other.index);
             }
         }
     }
-}
-
-/// Out of the other's path, by the nearer side. From dead ahead that is its left, as it keeps right.
-fn aside(contact: &Contact) -> Vec2 {
-    let left = direction(contact.other.intent.into()).left();
-    if left.dot(contact.normal) <= 0.02 { left } else { -left }
 }

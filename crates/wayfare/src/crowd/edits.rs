@@ -43,7 +43,7 @@ impl Agent {
     /// Has an agent at the end of a partial route look for a way on.
     pub(super) fn try_again(&mut self) {
         if self.errand != Errand::Going && self.outcome == State::AtPartialEnd {
-            if std::mem::take(&mut self.errand) == Errand::Returning {
+            if std::mem::take(&mut self.errand) != Errand::None {
                 self.withdraw();
                 self.news.add(News::ENDED_ROUTE);
             }

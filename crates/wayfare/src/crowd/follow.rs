@@ -228,7 +228,9 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
             }
             next += 1;
         };
-        if !self.is_within_limits(spot.at) {
+        if !self.is_within_limits(spot.at)
+            || spot.at.distance(self.agent.spot.at) > speed * self.scene.seconds * 1.001
+        {
             return false;
         }
         self.move_to(spot, toward * speed);

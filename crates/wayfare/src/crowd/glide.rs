@@ -101,7 +101,7 @@ impl Agent {
         }
         (self.height, self.has_strayed) = (self.spot.height, true);
         if self.errand == Errand::None
-            && presence.is_settled | (self.velocity == Vec2::ZERO)
+            && presence.is(Presence::SETTLED) | (self.velocity == Vec2::ZERO)
             && self.calm > self.pace()
         {
             self.anchor = self.spot.point();

@@ -68,6 +68,7 @@ impl Way {
 
 impl Core {
     /// The corner from which an agent on a link took off.
+    #[inline]
     pub(super) fn takeoff(&self, agent: &Agent) -> Option<Bend> {
         let before = agent.route.next.checked_sub(1).filter(|_| agent.footing == Footing::Link)?;
         self.routes.get(agent.route.span).get(before as usize).copied()

@@ -19,9 +19,12 @@
 mod agent;
 mod claim;
 mod contact;
+mod contest;
 mod dodge;
 mod edits;
+mod escape;
 mod follow;
+mod give_way;
 mod glide;
 mod links;
 mod neighbours;

@@ -36,13 +36,16 @@ impl Bearing {
 /// An agent as it was at the end of the last tick. Each agent acts on these alone, so the order in
 /// which they act does not matter.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-#[repr(align(64))]
+
 pub(super) struct Presence {
     pub(super) at: Vec2,
     pub(super) velocity: [f32; 2],
     /// The velocity that it would have if all with lesser claims were out of its way.
     pub(super) intent: [f32; 2],
     pub(super) claim: Claim,
+    /// The part of that which makes way for another, and the claim that it borrows from that one.
+    pub(super) retreat: [f32; 2],
+    pub(super) borrowed: Claim,
     pub(super) radius: f32,
     /// The heights of its feet and its head.
     pub(super) span: [f32; 2],
@@ -52,11 +55,24 @@ pub(super) struct Presence {
     pub(super) course: Bearing,
     pub(super) role: Role,
     pub(super) is_asleep: bool,
-    /// It has come to the end of a route, and stays there.
-    pub(super) is_settled: bool,
+    /// In hundredths.
+    pub(super) veer: u8,
+    pub(super) flags: u8,
 }
 
 impl Presence {
+    /// It has come to the end of a route, and stays there.
+    pub(super) const SETTLED: u8 = 1;
+    /// Whoever its claim belongs to cannot get through.
+    pub(super) const DEADLOCKED: u8 = 2;
+    /// Its next corner is far off, so it is not waiting at a door.
+    pub(super) const IN_THE_OPEN: u8 = 4;
+
+    #[inline(always)]
+    pub(super) fn is(&self, flag: u8) -> bool {
+        self.flags & flag != 0
+    }
+
     #[inline(always)]
     pub(super) fn is_level_with(&self, other: &Self) -> bool {
         (self.span[0] <= other.span[1]) & (other.span[0] <= self.span[1])
@@ -147,6 +163,7 @@ impl Neighbours {
         }
     }
 
+    #[inline]
     pub(super) fn widest_common(&self) -> f64 {
         self.sizes.widest_common.into()
     }

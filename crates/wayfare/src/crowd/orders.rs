@@ -106,6 +106,16 @@ impl<const D: usize> Crowd<D> {
         Ok(())
     }
 
+    /// Turns an agent at once to face a direction, of which only the level part counts.
+    pub fn set_heading(&mut self, id: AgentId, heading: impl Into<[f32; D]>) -> Result<()> {
+        let (index, [x, y, _]) = (self.core.index(id)?, checked("the heading", heading.into())?);
+        if [x, y] == [0.0; 2] {
+            return Err(Error::invalid("the heading has no level part"));
+        }
+        self.core.agents[index].heading = Vec2::from([x, y]).unit().to_f32();
+        Ok(())
+    }
+
     /// Puts an agent that is on a link at its far end, from where it walks on.
     pub fn finish_link(&mut self, id: AgentId) -> Result<()> {
         let index = self.core.index(id)?;
@@ -163,6 +173,7 @@ impl Core {
     pub(super) fn send(&mut self, index: usize, point: Point) {
         if self.agents[index].errand != Errand::Going {
             self.agents[index].withdraw();
+            self.agents[index].origin = self.agents[index].point();
             if self.agents[index].footing != Footing::Link {
                 self.drop_route(index);
             }

@@ -1,5 +1,4 @@
-//! The velocity nearest to a wish that keeps within some half-planes: an incremental linear program
-//! (de Berg et al., Computational Geometry, chapter 4).
+//! The velocity nearest to a wish that keeps within some half-planes, exactly or as a compromise.
 
 use crate::geometry::Vec2;
 
@@ -28,6 +27,39 @@ pub(super) fn capped(vector: Vec2, most: f64) -> Vec2 {
 pub(super) fn direction(vector: Vec2) -> Vec2 {
     let length = vector.length();
     if length > 0.0 { vector * (1.0 / length) } else { Vec2::ZERO }
+}
+
+/// A plane that may be passed, at a cost of `weight` times the square of the excess.
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Soft {
+    pub(super) plane: Plane,
+    pub(super) weight: f64,
+}
+
+/// The velocity for which those costs and the squared distance from the wish are least, by Newton's
+/// method. Unlike an exact answer, it changes little when a plane does, so a throng stays calm.
+pub(super) fn compromise(planes: &[Soft], wish: Vec2, speed: f64) -> Vec2 {
+    let mut best = wish;
+    for round in 0..8 {
+        let (mut xx, mut xy, mut yy, mut pull) = (1.0, 0.0, 1.0, wish);
+        for &Soft { plane: plane @ Plane { normal, limit }, weight } in planes {
+            let weight = if plane.excess(best) > 0.0 { weight } else { 0.0 };
+            (xx, xy, yy) = (
+                xx + weight * normal.x * normal.x,
+                xy + weight * normal.x * normal.y,
+                yy + weight * normal.y * normal.y,
+            );
+            pull = pull + normal * (weight * limit);
+        }
+        let next = Vec2::new(yy * pull.x - xy * pull.y, xx * pull.y - xy * pull.x)
+            * (1.0 / (xx * yy - xy * xy));
+        if next == best {
+            break;
+        }
+        // Half steps end the rare cycle.
+        best = if round < 4 { next } else { best.lerp(next, 0.5) };
+    }
+    capped(best, speed)
 }
 
 /// Earlier planes count for more: one that cannot be met as well is loosened until it can.

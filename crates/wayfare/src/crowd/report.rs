@@ -74,6 +74,20 @@ pub enum EventKind {
 }
 
 impl EventKind {
+    /// Its name in lower case, such as `entered_link`.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Arrived => "arrived",
+            Self::AtPartialEnd => "at_partial_end",
+            Self::PassedPatrolPoint => "passed_patrol_point",
+            Self::Stuck => "stuck",
+            Self::EnteredLink => "entered_link",
+            Self::LeftLink => "left_link",
+            Self::LeftMap => "left_map",
+            Self::FoundMap => "found_map",
+        }
+    }
+
     pub(super) const ALL: [Self; 8] = [
         Self::FoundMap,
         Self::LeftLink,

@@ -3,32 +3,25 @@
 use super::{
     EventKind, State,
     agent::{Agent, Errand, News, Want},
-    claim::{Claim, Ticket},
+    claim::Claim,
     contact::Contact,
     follow::Wish,
     neighbours::{Presence, Role},
     turn::{Resolve, Turn},
 };
-use crate::{
-    geometry::Vec2,
-    map::{Navigator, Post},
-};
+use crate::{geometry::Vec2, map::Navigator};
 
 // Patience, in paces.
-/// Until it draws a ticket against a rival with the same one.
-const STANDOFF: f32 = 1.5;
-/// Until it draws one because it cannot make way.
-const CORNERED: f32 = 4.0;
-/// Until it draws one because it is its side's turn.
-const TURN: f32 = 40.0;
-/// Until it settles for the edge of its group, or plans round those who hold their places.
-const BLOCKED: f32 = 3.0;
+/// Until it settles for the edge of its group: if it gets no nearer, and if it is pressed against it.
+const SHUT_OUT: f32 = 15.0;
+const PRESSED: f32 = 2.0;
 /// Until it goes back to where it rested, and until it gives that up.
 const CALM: f32 = 2.0;
 const FRUITLESS: f32 = 12.0;
 
+/// In a queue, it takes this many times as long to count as stuck.
+const QUEUE: f32 = 12.0;
 const MOST_RETURNS: u8 = 4;
-const MOST_POSTS: usize = 256;
 /// The share of the ground round a common goal that is covered once no more fit in.
 const PACKING: f64 = 0.5;
 
@@ -69,11 +62,10 @@ impl Agent {
             self.news.add(if is_partial { EventKind::AtPartialEnd } else { EventKind::Arrived });
             (self.anchor, self.returns) = (self.spot.point(), 0);
         }
+        if self.is_gathered && self.errand != Errand::Vacating {
+            self.anchor = self.spot.point();
+        }
         (self.errand, self.velocity, self.calm) = (Errand::None, Vec2::ZERO, 0.0);
-    }
-
-    fn take_ticket(&mut self, ticket: Ticket) {
-        (self.ticket, self.waited, self.tickets) = (ticket, 0.0, self.tickets.saturating_add(1));
     }
 }
 
@@ -97,11 +89,15 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
         }
         let left = agent.left_of_route();
         self.note_progress(left);
-        if self.has_reached_end(left) || is_looking && self.has_reached_group() {
+        let is_over = match self.agent.errand {
+            Errand::Vacating => self.has_vacated(),
+            _ => is_looking && self.has_reached_group(),
+        };
+        if is_over || self.has_reached_end(left) {
             return self.agent.end_errand();
         }
         if self.notes.contacts.is_empty() {
-            (self.agent.bid, self.agent.pinned) = (Claim::default(), 0.0);
+            self.agent.relax();
         } else {
             self.contest(wish, resolve, is_looking);
         }
@@ -113,15 +109,22 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
         if left < f64::from(agent.route.best) - 0.3 * agent.scale() {
             (agent.route.best, agent.route.stalled, agent.waited, agent.is_stuck) =
                 (left as f32, 0.0, 0.0, false);
+            agent.wedged = 0.0;
             return;
         }
         agent.route.stalled += seconds;
-        agent.waited += seconds;
-        if agent.errand == Errand::Returning {
+
+        if agent.errand != Errand::Going {
             if agent.route.stalled > FRUITLESS * agent.pace() {
                 agent.end_errand();
             }
         } else if agent.route.stalled > self.scene.stuck_after && !agent.is_stuck {
+            let is_queueing = self.notes.contacts.iter().any(|contact| {
+                contact.other.role == Role::Walking || contact.other.role == Role::Gliding
+            });
+            if is_queueing && agent.route.stalled < QUEUE * self.scene.stuck_after {
+                return;
+            }
             agent.is_stuck = true;
             agent.news.add(EventKind::Stuck);
             agent.ask_for(Want::Route);
@@ -148,7 +151,8 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
             (self.scene.aims[self.me.index as usize], f64::from(self.me.radius + other.radius));
         let is_near = |point: Vec2| point.distance(aim.into()) < 0.95 * span;
         self.agent.destination.is_some()
-            && (other.is_settled && is_near(self.scene.aims[other.index as usize].into())
+            && (other.is(Presence::SETTLED)
+                && is_near(self.scene.aims[other.index as usize].into())
                 || other.role == Role::Fixed && is_near(other.at))
     }
 
@@ -177,92 +181,18 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
             covered += inside.map(|other| f64::from(other.radius * other.radius)).sum::<f64>();
         });
         let is_full = left - agent.stopping_distance() <= (covered / PACKING).sqrt() + 0.5 * radius;
-        let is_blocked = agent.route.stalled > BLOCKED * agent.pace();
-        let has_reached =
-            is_full && !is_round_a_wall || is_blocked && covered * 8.0 >= left * radius;
+        let is_blocked =
+            agent.route.stalled > SHUT_OUT * agent.pace() || agent.wedged > PRESSED * agent.pace();
+        let has_reached = agent.errand == Errand::Returning && agent.is_gathered
+            || is_full && !is_round_a_wall
+            || is_blocked && covered * 8.0 >= left * radius;
         self.agent.is_gathered |= has_reached;
         has_reached
     }
 
-    /// Keeps up its claim among others.
-    fn contest(&mut self, wish: Wish, resolve: Resolve, is_looking: bool) {
-        let (me, pace) = (self.me, self.agent.pace());
-        let contacts = &self.notes.contacts;
-        let fresh = Ticket::draw(self.scene.tick, me.index);
-        let is_comrade = |other: &Presence| {
-            other.role == Role::Walking
-                && other.claim.is_own()
-                && me.wish.unit().dot(other.wish.unit()) > 0.3
-                && me.course.unit().dot(other.course.unit()) > 0.5
-        };
-        let newest = contacts
-            .iter()
-            .filter(|contact| is_comrade(&contact.other))
-            .map(|contact| contact.other.claim.ticket())
-            .max();
-        if let Some(ticket) = newest.filter(|&ticket| ticket > self.agent.ticket) {
-            self.agent.take_ticket(ticket);
-        }
-        let is_rival = |contact: &Contact| {
-            let other = &contact.other;
-            other.claim == me.claim
-                && contact.normal.dot(wish.toward) > 0.0
-                && me.course.unit().dot(other.course.unit()) < -0.3
-        };
-        let agent = &mut *self.agent;
-        agent.pinned = if resolve.is_pinned {
-            agent.pinned + self.scene.seconds as f32
-        } else {
-            agent.pinned * 0.5
-        };
-        if agent.pinned > CORNERED * pace {
-            let pusher = resolve.pusher.filter(|pusher| !pusher.is_unyielding());
-            (agent.bid, agent.pinned) = (pusher.unwrap_or_default().outbid(fresh), 0.0);
-            agent.take_ticket(fresh);
-        } else if agent.waited > TURN * pace * (1.0 + f32::from(agent.tickets) / 8.0)
-            || agent.waited > STANDOFF * pace && contacts.iter().any(is_rival)
-        {
-            agent.take_ticket(fresh);
-        }
-        if is_looking && agent.route.stalled > BLOCKED * pace && agent.errand == Errand::Going {
-            self.plan_round_holders(wish);
-        }
-    }
-
-    fn plan_round_holders(&mut self, wish: Wish) {
-        let holds = |other: &Presence| other.role == Role::Fixed && other.velocity == [0.0; 2];
-        let blocks = |contact: &Contact| {
-            holds(&contact.other) && contact.is_touching() && contact.normal.dot(wish.toward) > 0.0
-        };
-        let (agent, me) = (&mut *self.agent, self.me);
-        if self.scene.tick < agent.next_detour || !self.notes.contacts.iter().any(blocks) {
-            return;
-        }
-        agent.next_detour =
-            self.scene.tick + (2.0 * f64::from(BLOCKED * agent.pace()) / self.scene.seconds) as u64;
-        let (reach, goal) = (40.0 * agent.scale(), Vec2::from(self.scene.aims[me.index as usize]));
-        let posts = &mut agent.extras.get_or_insert_default().posts;
-        self.scene.neighbours.visit(me.at, reach, |others| {
-            let is_post = |other: &&Presence| {
-                holds(other)
-                    && other.at.distance(me.at) < reach
-                    && other.at.distance(goal) > f64::from(me.radius + other.radius) * 1.1
-            };
-            for other in others.iter().filter(is_post) {
-                let [x, y] = other.at.to_f32();
-                let post = Post { foot: [x, y, other.span[0]], radius: other.radius };
-                if posts.len() < MOST_POSTS && !posts.contains(&post) {
-                    posts.push(post);
-                }
-            }
-        });
-        agent.withdraw();
-        agent.ask_for(Want::Route);
-    }
-
     fn rest(&mut self, resolve: Resolve) {
         let is_pushed = resolve.pusher.is_some();
-        if is_pushed && self.touches_fellow() {
+        if is_pushed && !self.agent.is_gathered && self.touches_fellow() {
             self.agent.is_gathered = true;
         }
         let agent = &mut *self.agent;

@@ -59,10 +59,12 @@ pub(crate) struct Core {
 }
 
 impl Core {
+    #[inline]
     pub(super) fn id(&self, index: usize) -> AgentId {
         AgentId::from_bits(u64::from(self.agents[index].version) << 32 | index as u64)
     }
 
+    #[inline]
     pub(super) fn index(&self, id: AgentId) -> Result<usize> {
         let (version, index) = ((id.to_bits() >> 32) as u32, id.to_bits() as u32 as usize);
         let agent = self.agents.get(index).filter(|agent| agent.version == version);
@@ -165,6 +167,7 @@ impl<const D: usize> Crowd<D> {
             spot: Spot::near(point),
             height: point[2],
             anchor: point,
+            origin: point,
             heading: [1.0, 0.0],
             ..Agent::default()
         };
@@ -201,6 +204,7 @@ impl<const D: usize> Crowd<D> {
     }
 
     /// One agent as it is now.
+    #[inline(always)]
     pub fn agent(&self, id: AgentId) -> Result<AgentView<D>> {
         Ok(self.view(self.core.index(id)?))
     }
@@ -257,6 +261,7 @@ impl<const D: usize> Crowd<D> {
         self.core.agents.capacity() * each + self.core.routes.bytes() + self.work.bytes()
     }
 
+    #[inline(always)]
     fn view(&self, index: usize) -> AgentView<D> {
         let agent = &self.core.agents[index];
         let ([vx, vy], [hx, hy]) = (agent.velocity.to_f32(), agent.heading);

@@ -20,10 +20,12 @@ pub(super) struct Bend {
 }
 
 impl Bend {
+    #[inline]
     pub(super) fn at(self) -> Vec2 {
         [self.point[0], self.point[1]].into()
     }
 
+    #[inline]
     pub(super) fn takes_off(self) -> bool {
         self.passage != 0
     }
@@ -54,6 +56,7 @@ fn block_for(len: u32) -> (usize, usize) {
 }
 
 impl Routes {
+    #[inline]
     pub(super) fn get(&self, span: Span) -> &[Bend] {
         &self.bends[span.start as usize..][..span.len as usize]
     }

@@ -43,7 +43,7 @@ impl<const D: usize> Crowd<D> {
 fn check(agent: &Agent, presence: &Presence, count: usize) -> Result<()> {
     agent.settings.checked()?;
     agent.body().filter.check()?;
-    let points = [agent.spot.point(), agent.point(), agent.anchor, agent.route.goal];
+    let points = [agent.spot.point(), agent.point(), agent.anchor, agent.origin, agent.route.goal];
     let patrol = agent.extras.iter().flat_map(|extras| extras.patrol.iter().copied());
     let optional = [agent.destination, agent.moved_to].into_iter().flatten();
     require(

@@ -4,9 +4,11 @@ use super::{
     agent::{Agent, Footing},
     claim::Claim,
     contact::Contact,
+    contest::DEADLOCK,
     follow::Wish,
+    give_way::Demand,
     neighbours::{Bearing, Neighbours, Presence, Role},
-    planes::{Plane, capped, direction, nearest_allowed},
+    planes::{Plane, Soft, capped, direction, nearest_allowed},
     routes::Routes,
 };
 use crate::{
@@ -16,6 +18,8 @@ use crate::{
 
 /// An agent looks ahead this often, in paces.
 const LOOK_EVERY: f32 = 0.45;
+/// Among others, its intent and its velocity take about this many paces to follow a change.
+const SETTLING: f64 = 0.2;
 /// A move is tried again this often, each time with one more wall known.
 const TRIES: usize = 3;
 /// On stairs, the feet may move this many times the speed, to keep up with the floor.
@@ -44,6 +48,8 @@ pub(super) struct Notes {
     pub(super) woken: Vec<u32>,
     pub(super) has_wakeful: bool,
     pub(super) contacts: Vec<Contact>,
+    pub(super) demands: Vec<Demand>,
+    pub(super) soft: Vec<Soft>,
     pub(super) planes: Vec<Plane>,
 }
 
@@ -54,6 +60,8 @@ impl Notes {
             woken: Vec::with_capacity(4 * agents),
             has_wakeful: false,
             contacts: Vec::with_capacity(32),
+            demands: Vec::with_capacity(32),
+            soft: Vec::with_capacity(32),
             planes: Vec::with_capacity(32),
         }
     }
@@ -79,10 +87,13 @@ pub(super) struct Turn<'a, M, const D: usize> {
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Resolve {
     pub(super) intent: Vec2,
+    /// The least that it must do for those who push it.
+    pub(super) retreat: Vec2,
     /// The greatest claim that pushes it, if any does.
     pub(super) pusher: Option<Claim>,
-    /// It is pushed, and has nowhere to go.
-    pub(super) is_pinned: bool,
+    /// Whoever that claim belongs to cannot get through.
+    pub(super) is_deadlocked: bool,
+
     /// Someone has changed what it would do.
     pub(super) is_hindered: bool,
 }
@@ -117,42 +128,65 @@ impl<'a, M: Navigator<D>, const D: usize> Turn<'a, M, D> {
         if is_looking && wish.speed > 0.0 && self.me.role != Role::Absent {
             self.choose_dodge(wish);
         }
-        let preferred = self.dodged(wish);
         let resolve = if self.agent.is_fixed() {
             self.agent.velocity = Vec2::ZERO;
             Resolve::default()
+        } else if self.agent.escape.is_under_way() {
+            self.slip_away()
         } else {
-            self.make_way(preferred)
+            self.make_way(self.dodged(wish))
         };
         self.advance(wish, resolve);
+        self.mind_corner(resolve);
         self.review(wish, resolve, is_looking);
-        let mut presence = self.agent.presence(self.me.index);
-        presence.wish = Bearing::of(wish.toward);
+        self.show(wish, resolve)
+    }
+
+    /// How the others will see it in the next tick.
+    #[inline(always)]
+    fn show(&self, wish: Wish, resolve: Resolve) -> Presence {
+        let agent = &*self.agent;
+        let mut presence =
+            Presence { wish: Bearing::of(wish.toward), ..agent.presence(self.me.index) };
+        let mut is_deadlocked = agent.wedged > DEADLOCK * agent.pace();
         if let Some(pusher) = resolve.pusher {
-            presence.claim = presence.claim.max(pusher.lent());
+            (presence.borrowed, presence.retreat) = (pusher.lent(), resolve.retreat.to_f32());
             presence.intent = resolve.intent.to_f32();
-        } else if self.agent.is_walking() {
+            if presence.borrowed > presence.claim {
+                is_deadlocked = resolve.is_deadlocked;
+            }
+        } else if agent.is_walking() {
             // It claims no room beyond where it will stop.
-            presence.intent =
-                capped(resolve.intent, wish.left / f64::from(self.agent.pace())).to_f32();
+            presence.intent = capped(resolve.intent, wish.left / f64::from(agent.pace())).to_f32();
         }
-        presence.is_asleep = !resolve.is_hindered && self.agent.may_sleep();
+        let blend = (self.scene.seconds / (f64::from(agent.pace()) * SETTLING)).min(1.0);
+        if resolve.is_hindered {
+            presence.intent =
+                Vec2::from(self.me.intent).lerp(presence.intent.into(), blend).to_f32();
+        }
+        presence.flags |= if is_deadlocked { Presence::DEADLOCKED } else { 0 };
+        presence.flags |= if agent.is_in_the_open(wish) { Presence::IN_THE_OPEN } else { 0 };
+        presence.is_asleep = !resolve.is_hindered && agent.may_sleep();
         presence
     }
 
+    /// A number from 0 to 1 that differs from agent to agent and from tick to tick.
     #[inline(always)]
-    pub(super) fn is_time_to_look(&mut self) -> bool {
-        let agent = &mut *self.agent;
-        if agent.look_in > 0.0 {
-            agent.look_in -= self.scene.seconds as f32;
+    pub(super) fn lot(&self) -> f32 {
+        let mixed =
+            (u64::from(self.me.index) << 32 ^ self.scene.tick).wrapping_mul(0x9E37_79B9_7F4A_7C15);
+        ((mixed ^ mixed >> 29).wrapping_mul(0xBF58_476D_1CE4_E5B9) >> 48) as f32 / 65536.0
+    }
+
+    #[inline(always)]
+    fn is_time_to_look(&mut self) -> bool {
+        let seconds = self.scene.seconds as f32;
+        self.agent.look_in -= seconds;
+        if self.agent.look_in > 0.5 * seconds {
             return false;
         }
         // Uneven waits keep agents who set out together from all looking in the same tick.
-        let lot = (self.me.index ^ (self.scene.tick as u32).rotate_left(16))
-            .wrapping_mul(0x9E37_79B9)
-            >> 24;
-        agent.look_in = agent.pace() * LOOK_EVERY * (0.5 + lot as f32 / 256.0)
-            - self.scene.seconds as f32 * 1.5;
+        self.agent.look_in = self.agent.pace() * LOOK_EVERY * (0.5 + self.lot());
         true
     }
 
@@ -164,7 +198,13 @@ impl<'a, M: Navigator<D>, const D: usize> Turn<'a, M, D> {
         let is_aligned = agent.velocity.cross(wish.toward).abs() <= agent.speed() * 1e-3;
         let is_brisk = !is_free || !is_aligned && agent.has_strayed;
         let rate = if is_brisk { agent.agility() } else { agent.acceleration() };
-        let mut velocity = agent.velocity + capped(resolve.intent - agent.velocity, rate * seconds);
+        let ease = if resolve.is_hindered {
+            (seconds / (seconds + SETTLING * f64::from(agent.pace()))).min(1.0)
+        } else {
+            1.0
+        };
+        let mut velocity =
+            agent.velocity + capped((resolve.intent - agent.velocity) * ease, rate * seconds);
         if resolve.pusher.is_none() {
             velocity = capped(velocity, wish.most);
         }
@@ -190,10 +230,13 @@ impl<'a, M: Navigator<D>, const D: usize> Turn<'a, M, D> {
         for _ in 0..TRIES {
             let velocity = nearest_allowed(&mut self.notes.planes, wanted, speed);
             let (spot, wall) = self.probe(velocity);
-            if wall.is_none() || self.is_within_limits(spot.at) {
+            let Some(wall) = wall else { return spot };
+            if self.is_within_limits(spot.at)
+                && spot.at.distance(from.at) <= speed * self.scene.seconds * 1.001
+            {
                 return spot;
             }
-            self.notes.planes.extend(wall);
+            self.notes.planes.push(wall);
         }
         from
     }

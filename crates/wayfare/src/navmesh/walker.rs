@@ -40,6 +40,18 @@ impl<const D: usize> NavMesh<D> {
         &self.walkables[self.size_of(body)]
     }
 
+    /// The start of a trip, moved from any wall so far that rounding leaves it in its polygon.
+    fn just_inside(&self, Trip { body, from, .. }: Trip) -> Point {
+        let ground = &self.walkable_for(body).ground;
+        let (sum, count) = ground
+            .outline(from.cell)
+            .fold((Vec2::ZERO, 0.0), |(sum, count), at| (sum + at, count + 1.0));
+        let inside =
+            |share: f64| Spot { at: from.at.lerp(sum * (1.0 / count), share), ..from }.point();
+        let mut points = [0.0, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2].into_iter().map(inside);
+        points.find(|&point| ground.depth(from.cell, plan(point)) > 0.0).unwrap_or(from.point())
+    }
+
     /// Whether a body may enter a polygon.
     #[inline(always)]
     fn admits<'a>(ground: &'a Ground, body: Body<'a>) -> impl Fn(u32) -> bool + Copy + 'a {
@@ -177,7 +189,7 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
         };
         planning.has_begun = planning
             .search
-            .begin(self, outward::<D>(trip.from.point()), outward::<D>(trip.to), &query)
+            .begin(self, outward::<D>(self.just_inside(trip)), outward::<D>(trip.to), &query)
             .is_ok();
     }
 
