@@ -1,4 +1,8 @@
-//! Recast as its demo's "Solo Mesh" sample runs it: watershed regions and a detail mesh.
+//! Recast as its demo's "Solo Mesh" and "Tile Mesh" samples run it: watershed regions and a detail mesh.
+
+mod tiled;
+
+pub use tiled::TiledMesh;
 
 use detour::{Detour, sys::*};
 use std::{
@@ -28,15 +32,26 @@ pub struct Recast {
 
 impl Recast {
     pub fn bake(vertices: &[[f32; 3]], triangles: &[[u32; 3]], agent: Agent) -> Self {
+        Self::bake_within(vertices, triangles, agent, bounds(vertices), 0)
+    }
+
+    /// The outer `border` cells of the bounds only give a tile its surroundings.
+    fn bake_within(
+        vertices: &[[f32; 3]],
+        triangles: &[[u32; 3]],
+        agent: Agent,
+        bounds: [[f32; 3]; 2],
+        border: i32,
+    ) -> Self {
         assert!(triangles.as_flattened().iter().all(|&index| (index as usize) < vertices.len()));
         let cell = agent.radius / 3.0;
         // SAFETY: the indices are checked above, and each stage is given what the one before made.
         unsafe {
             let context = CreateContext(false);
-            let field = voxels(context, vertices, triangles, agent);
+            let field = voxels(context, vertices, triangles, agent, bounds);
             assert!(rcErodeWalkableArea(context, 3, field));
             assert!(rcBuildDistanceField(context, field));
-            assert!(rcBuildRegions(context, field, 0, 8 * 8, 20 * 20));
+            assert!(rcBuildRegions(context, field, border, 8 * 8, 20 * 20));
             let (contours, walls) =
                 (rcAllocContourSet(), rcBuildContoursFlags_RC_CONTOUR_TESS_WALL_EDGES);
             assert!(rcBuildContours(
@@ -59,6 +74,11 @@ impl Recast {
 
     /// The mesh made ready for queries.
     pub fn detour(&self) -> Detour {
+        // SAFETY: the arrays are Recast's own, with its own counts.
+        self.with_params(|params| unsafe { Detour::new(params) })
+    }
+
+    fn with_params<T>(&self, make: impl FnOnce(&mut dtNavMeshCreateParams) -> T) -> T {
         // SAFETY: both live as long as `self`.
         let (mesh, detail) = unsafe { (&*self.mesh, &*self.detail) };
         let flags = vec![1; mesh.npolys as usize];
@@ -86,8 +106,7 @@ impl Recast {
             // SAFETY: the rest are numbers and optional pointers.
             ..unsafe { std::mem::zeroed() }
         };
-        // SAFETY: the arrays are Recast's own, with its own counts.
-        unsafe { Detour::new(&mut params) }
+        make(&mut params)
     }
 
     /// The triangles of the detail mesh, each with a number that is the same throughout an island.
@@ -128,21 +147,36 @@ impl Recast {
     }
 }
 
+fn bounds(vertices: &[[f32; 3]]) -> [[f32; 3]; 2] {
+    let (mut low, mut high) = ([0.0; 3], [0.0; 3]);
+    assert!(!vertices.is_empty());
+    // SAFETY: the count is the slice's own.
+    unsafe {
+        rcCalcBounds(
+            vertices.as_ptr().cast(),
+            vertices.len() as i32,
+            low.as_mut_ptr(),
+            high.as_mut_ptr(),
+        )
+    };
+    [low, high]
+}
+
 /// Rasterises and filters the triangles, and frees the spans once they are compacted.
 unsafe fn voxels(
     context: *mut rcContext,
     vertices: &[[f32; 3]],
     triangles: &[[u32; 3]],
     agent: Agent,
+    [low, high]: [[f32; 3]; 2],
 ) -> *mut rcCompactHeightfield {
     let (points, indices) = (vertices.as_ptr().cast(), triangles.as_ptr().cast());
     let (point_count, count) = (vertices.len() as i32, triangles.len() as i32);
     let [height, step] = [agent.height, agent.step].map(|size| (size / CELL_HEIGHT).round() as i32);
     let (cell, mut areas) = (agent.radius / 3.0, vec![0; triangles.len()]);
-    let (mut low, mut high, mut width, mut depth) = ([0.0; 3], [0.0; 3], 0, 0);
+    let (mut width, mut depth) = (0, 0);
     // SAFETY: the caller vouches for the context and the indices.
     unsafe {
-        rcCalcBounds(points, point_count, low.as_mut_ptr(), high.as_mut_ptr());
         let (low, high) = (low.as_ptr(), high.as_ptr());
         rcCalcGridSize(low, high, cell, &mut width, &mut depth);
         let (spans, field) = (rcAllocHeightfield(), rcAllocCompactHeightfield());

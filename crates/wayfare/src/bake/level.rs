@@ -44,7 +44,7 @@ pub struct Level {
     pub(super) volumes: Vec<Volume>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Triangle {
     pub(super) corners: [[f32; 3]; 3],
     pub(super) surface: Surface,
@@ -86,14 +86,7 @@ impl Level {
     pub fn add(&mut self, shape: Shape, transform: Transform) -> Result<&mut [Surface]> {
         let mesh = shape.mesh()?;
         let (base, first) = (self.vertices.len(), self.corners.len());
-        if first + mesh.triangles.len() > MOST_TRIANGLES
-            || base + mesh.vertices.len() > 3 * MOST_TRIANGLES
-        {
-            let why = format!(
-                "a level holds at most {MOST_TRIANGLES} triangles, and three times as many vertices"
-            );
-            return Err(Error::new(ErrorKind::TooLarge, why));
-        }
+        self.check_room(mesh.triangles.len(), mesh.vertices.len())?;
         self.vertices.extend(mesh.vertices.iter().map(|&vertex| transform.apply(vertex)));
         let placed = &self.vertices[base..];
         let is_bad = |&index: &u32| !is_in_range(&placed[index as usize]);
@@ -148,6 +141,41 @@ impl Level {
     /// For each shape that was added, where its triangles lie among [`triangles`](Self::triangles).
     pub fn shapes(&self) -> impl ExactSizeIterator<Item = Range<usize>> {
         self.shapes.iter().cloned()
+    }
+
+    /// Adds all of another level.
+    pub(super) fn append(&mut self, other: &Self) -> Result<()> {
+        self.check_room(other.corners.len(), other.vertices.len())?;
+        let (base, first) = (self.vertices.len() as u32, self.corners.len());
+        self.vertices.extend(&other.vertices);
+        self.corners.extend(other.corners.iter().map(|corners| corners.map(|id| base + id)));
+        self.surfaces.extend(&other.surfaces);
+        self.seals.extend(&other.seals);
+        self.shapes.extend(other.shapes().map(|shape| first + shape.start..first + shape.end));
+        self.flipped_area += other.flipped_area;
+        self.volumes.extend_from_slice(&other.volumes);
+        Ok(())
+    }
+
+    /// Adds one triangle of another level.
+    pub(super) fn push(&mut self, Triangle { corners, surface, seal }: Triangle) {
+        let first = self.vertices.len() as u32;
+        self.vertices.extend(corners);
+        self.corners.push([first, first + 1, first + 2]);
+        self.surfaces.push(surface);
+        self.seals.push(seal);
+    }
+
+    fn check_room(&self, triangles: usize, vertices: usize) -> Result<()> {
+        if self.corners.len() + triangles > MOST_TRIANGLES
+            || self.vertices.len() + vertices > 3 * MOST_TRIANGLES
+        {
+            let why = format!(
+                "a level holds at most {MOST_TRIANGLES} triangles, and three times as many vertices"
+            );
+            return Err(Error::new(ErrorKind::TooLarge, why));
+        }
+        Ok(())
     }
 
     pub(super) fn len(&self) -> u32 {

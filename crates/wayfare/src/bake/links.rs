@@ -19,6 +19,14 @@ const LANDING_SPACING: f64 = 1.0;
 /// How far, in cells, a drop may carry past the foot of its ledge, as over a skirting board.
 const DROP_REACH: f64 = 4.0;
 
+/// How far from its take-off a link can depend on anything; 0 if the settings ask for no links.
+pub(super) fn furthest(settings: &Settings, agent: &Agent, cell: f64) -> f64 {
+    if settings.drop_height == 0.0 && settings.jump_distance == 0.0 {
+        return 0.0;
+    }
+    f64::from(settings.jump_distance + 3.0 * agent.radius) + (DROP_REACH + 1.0) * cell
+}
+
 pub(super) struct Linker<'a> {
     level: &'a Level,
     settings: &'a Settings,

@@ -13,13 +13,16 @@
 //! # Ok::<(), wayfare::Error>(())
 //! ```
 
+mod baker;
 mod bins;
 mod face;
 mod hull;
-mod job;
 mod level;
 mod links;
 mod numbering;
+mod piece;
+mod rebake;
+mod recipe;
 mod report;
 mod settings;
 mod shape;
@@ -27,12 +30,15 @@ mod solids;
 mod tile;
 mod tiling;
 mod transform;
+mod whole;
 
+pub use baker::{Baker, PieceId};
 pub use face::split_face;
-pub use job::Baked;
 pub use level::{Level, Surface, Volume};
 pub use links::{DROP_TAG, JUMP_TAG};
+pub use rebake::{Job, Rebaked};
 pub use report::{Areas, Report};
 pub use settings::{Agent, Settings};
 pub use shape::Shape;
 pub use transform::Transform;
+pub use whole::Baked;

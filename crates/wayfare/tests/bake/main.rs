@@ -5,6 +5,7 @@ mod dirt;
 mod jobs;
 mod links;
 mod outlines;
+mod rebaking;
 mod scenes;
 mod solids;
 mod storeys;
