@@ -227,7 +227,7 @@ pub struct ExportArgs {
 #[derive(Args)]
 #[command(next_help_heading = "Picture")]
 pub struct PictureArgs {
-    /// The map's longer side in the picture [default: 1024, up to 2048 for large maps; 720 in a GIF]
+    /// The map's longer side in the picture [default: 1024, up to 2048 for large maps; 640 in a GIF]
     #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(64..=16384))]
     pub picture_size: Option<u32>,
     /// Show only the rectangle between two corners; in 3D, they are X,Z

@@ -11,18 +11,21 @@ use super::frame::Bounds;
 use super::legend::Key;
 use super::palette::{self, AGENTS, Colour, FAINT_INK, INK, PAPER, TROUBLE};
 use super::panel::{Panel, Position};
-use super::shape::{Pixel, Shape};
+use super::shape::{LETTER, Pixel, Shape};
 use super::{Picture, Request, gif, png};
 use crate::console::counted;
 
-/// The seconds that a frame shows for, as nearly as whole steps allow.
+/// The seconds between two shots, as nearly as whole steps allow.
 const FRAME_TIME: f64 = 0.05;
-/// A longer run keeps every other frame, and so plays twice as fast.
-const MOST_FRAMES: usize = 600;
-/// A large crowd gets fewer frames, so that all their figures fit in memory.
+/// A longer run leaves out frames. It plays faster if they would show for longer than this.
+const MOST_FRAMES: usize = 360;
+const LONGEST_FRAME: f64 = 0.1;
+/// A large crowd gets fewer shots, so that all their figures fit in memory.
 const MOST_FIGURES: usize = 6_000_000;
-/// In hundredths of a second, how long the last frame stays before the film starts again.
-const PAUSE: u16 = 150;
+/// The seconds that the last frame stays before the film starts again.
+const PAUSE: f64 = 1.5;
+/// The letters that the caption keeps free for the clock.
+const CLOCK: usize = 20;
 /// In pixels. A smaller agent is drawn this large; one under twice this has no rim and no nose.
 const LEAST_RADIUS: f32 = 1.3;
 
@@ -46,8 +49,7 @@ pub struct Film {
     radii: Vec<f32>,
     goals: Vec<Option<Position>>,
     is_flat: bool,
-    /// The steps from one shot to the next: at first, and now.
-    first_stride: u64,
+    /// The steps from one shot to the next.
     stride: u64,
     shots: Vec<Shot>,
 }
@@ -57,7 +59,7 @@ impl Film {
         let stride = ((FRAME_TIME / dt).round() as u64).max(1);
         let radii = agents.iter().map(|agent| agent.radius).collect();
         let (goals, shots) = Default::default();
-        Self { dt, radii, goals, is_flat: true, first_stride: stride, stride, shots }
+        Self { dt, radii, goals, is_flat: true, stride, shots }
     }
 
     pub fn set_goals(&mut self, goals: Vec<Option<Position>>, is_flat: bool) {
@@ -72,7 +74,7 @@ impl Film {
     pub fn add(&mut self, figures: Vec<Figure>, obstacles: Vec<Footprint<3>>) {
         let shot = Shot { figures, obstacles };
         let is_full =
-            self.shots.len() >= (MOST_FIGURES / self.radii.len().max(1)).clamp(8, MOST_FRAMES);
+            self.shots.len() >= (MOST_FIGURES / self.radii.len().max(1)).clamp(8, 4 * MOST_FRAMES);
         self.shots.push(shot);
         if is_full {
             let mut is_kept = false;
@@ -103,40 +105,32 @@ impl Film {
         ];
         Request {
             crop: request.crop.or(shown.map(|bounds| [bounds.min, bounds.max])),
-            // It keeps the clock's place free.
-            caption: format!("{}{:22}", counted(self.radii.len(), "agent"), ""),
+            caption: format!("{}  {:CLOCK$}", counted(self.radii.len(), "agent"), ""),
             film_keys: Some(keys.into()),
             ..request
         }
     }
 
-    /// The bytes of a GIF file.
+    /// The bytes of a GIF file. It ends with the last change.
     pub fn encode(&self, mut backdrop: Picture) -> Result<Vec<u8>> {
         let goals: Vec<_> = backdrop.panels.iter().map(|panel| self.goal_marks(panel)).collect();
         backdrop.shapes.extend(goals);
         let (still, colours) = (png::paint_all(&backdrop)?, self.colours());
-        let frame = |index: usize| {
-            let view =
-                |panel: &Panel| panel.frame.clip(self.draw(&self.shots[index], panel, &colours));
-            let clock = self.clock(index, backdrop.caption_end);
-            png::paint_over(
-                still.clone(),
-                &Vec::from_iter(backdrop.panels.iter().map(view).chain([clock])),
-            )
-        };
         let last = self.shots.array_windows().rposition(|[before, after]| before != after);
-        let delay = (100.0 * self.first_stride as f64 * self.dt).round() as u16;
-        gif::encode(last.map_or(1, |last| last + 2), frame, [delay, delay.max(PAUSE)])
-    }
-
-    fn clock(&self, index: usize, [right, top]: Pixel) -> Shape {
-        let time = (index as u64 * self.stride) as f64 * self.dt;
-        let pace = match self.stride / self.first_stride {
-            1 => String::new(),
-            times => format!(", at {times}x"),
+        let last = last.map_or(0, |before| before + 1);
+        let (skip, apart) = (last.div_ceil(MOST_FRAMES).max(1), self.stride as f64 * self.dt);
+        let delay = (skip as f64 * apart).min(LONGEST_FRAME.max(self.dt));
+        let frame = |index: usize| {
+            let shot = last.min(index * skip);
+            let view =
+                |panel: &Panel| panel.frame.clip(self.draw(&self.shots[shot], panel, &colours));
+            let clock =
+                clock(shot as f64 * apart, skip as f64 * apart / delay, backdrop.caption_end);
+            let shapes: Vec<_> = backdrop.panels.iter().map(view).chain([clock]).collect();
+            png::paint_over(still.clone(), &shapes)
         };
-        let at = [right - super::shape::text_width(&" ".repeat(20)), top];
-        Shape::text(at, &format!("{time:.1} s{pace}"), INK)
+        let delays = [delay, delay.max(PAUSE)].map(|delay| (100.0 * delay).round() as u16);
+        gif::encode(last.div_ceil(skip) + 1, frame, delays)
     }
 
     /// By the way that each is first sent, so that streams can be told apart.
@@ -197,4 +191,9 @@ impl Film {
 
 fn at_rest(colour: Colour) -> Colour {
     palette::mix(colour, PAPER, 50)
+}
+
+fn clock(time: f64, pace: f64, [right, top]: Pixel) -> Shape {
+    let pace = if pace > 1.05 { format!(", at {pace:.1}x") } else { String::new() };
+    Shape::text([right - CLOCK as f32 * LETTER[0], top], &format!("{time:.1} s{pace}"), INK)
 }

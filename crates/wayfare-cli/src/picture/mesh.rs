@@ -92,7 +92,7 @@ pub fn draw_mesh(mut view: MeshView, request: &Request) -> Picture {
     let bands = storeys::bands(if view.is_flat { &[] } else { &view.facets }, bounds);
     let usual = match bands.len() {
         _ if request.is_film() && view.is_flat => FILM_SIDE,
-        _ if request.is_film() => FILM_SIDE * 2 / 3,
+        _ if request.is_film() => FILM_SIDE * 3 / 4,
         _ if view.is_flat && view.facets.len() > 3000 => 1800,
         _ if view.is_flat => 1024,
         1..=3 => 900,

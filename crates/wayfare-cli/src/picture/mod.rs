@@ -34,7 +34,7 @@ use shape::{Pixel, Shape};
 pub use trips::Trip;
 
 /// In pixels, the longer side of a 2D map in a film.
-const FILM_SIDE: u32 = 720;
+const FILM_SIDE: u32 = 640;
 
 /// What a picture should show besides the map.
 pub struct Request {
