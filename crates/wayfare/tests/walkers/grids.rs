@@ -232,3 +232,14 @@ fn a_destination_beside_a_wall_is_reached_and_one_within_it_is_not() {
     assert_eq!(walker.walk(&two_doors(), 20.0), State::AtPartialEnd);
     assert!(distance(walker.end(), [5.0, 14.0]) < 0.01, "{:?}", walker.end());
 }
+
+#[test]
+fn no_step_turns_by_a_right_angle_even_in_a_corridor_of_the_bodys_width() {
+    let grid = drawn(&["....#....", "###.#.###", "###...###"]);
+    let mut walker = Walker::usual([0.0, 0.0], [8.0, 0.0]);
+    assert_eq!(walker.walk(&grid, 6.0), State::Arrived);
+    for [a, b, c] in walker.track.array_windows().copied() {
+        let ahead = (b[0] - a[0]) * (c[0] - b[0]) + (b[1] - a[1]) * (c[1] - b[1]);
+        assert!(ahead >= 0.7 * distance(a, b) * distance(b, c), "{b:?}");
+    }
+}

@@ -1,8 +1,10 @@
 //! Agents on a grid. They plan from cell to cell, and move freely in the world.
 
 mod hull;
+mod lines;
 mod plan;
 mod plane;
+mod ruler;
 
 use super::{Grid, WALL};
 use crate::{

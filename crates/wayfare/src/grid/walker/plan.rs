@@ -1,26 +1,21 @@
 //! An agent's route on a grid: the cheapest cells, pulled straight, a slice of work at a time.
 
-use super::hull::Hull;
+use super::{
+    hull::Hull,
+    lines::{Bead, Lines},
+    ruler::Ruler,
+};
 use crate::{
     Result, Status,
     geometry::Vec2,
-    grid::{
-        Algorithm, Cell, Grid, GridQuery, GridSearch, Moves,
-        disc::Disc,
-        lattice::Point,
-        pull::{Pull, TIE},
-        unit::Unit,
-    },
-    map::{Navigator, Post, Route, Trip},
+    grid::{Cell, Grid, GridQuery, GridSearch, Moves, lattice::Point, pull::Pull, unit::Unit},
+    map::{Route, Trip},
 };
-use std::sync::Arc;
 
 /// The units of work in a slice.
 const SLICE: u32 = 200;
 /// How many expansions of the search make a slice.
 const EXPANSIONS: u64 = 200;
-/// How many cells of a line are looked along in a unit of work.
-const CELLS_A_UNIT: f64 = 6.0;
 
 #[derive(Default)]
 pub(crate) struct Plan {
@@ -30,8 +25,8 @@ pub(crate) struct Plan {
     /// Where the body can stand at the goal, if it can.
     goal: Option<Vec2>,
     status: Status,
-    /// The start, the cells and the end, each with the cost of walking there.
-    beads: Vec<(Vec2, f64)>,
+    /// The start, the cells and the end.
+    beads: Vec<Bead>,
     pull: Pull,
 }
 
@@ -41,13 +36,6 @@ enum Stage {
     Begin,
     Search,
     Pull,
-}
-
-/// What judges straight lines for one trip.
-struct Ruler<'a> {
-    hull: Hull<'a>,
-    trip: Trip<'a>,
-    work: std::cell::Cell<u32>,
 }
 
 impl Plan {
@@ -85,12 +73,12 @@ impl Plan {
         let goal = self.landing(hull, to);
         self.goal = goal.map(|goal| goal.1);
         self.beads.clear();
-        self.beads.push((start, 0.0));
+        self.beads.push(Bead { at: start, cost: 0.0, run: 0 });
         if let Some(goal) =
             self.goal.filter(|&goal| self.unit.is_uniform && ruler.sees(start, goal))
         {
             let price = self.unit.price(grid.cells.kind(hull.plane.point_near(start)));
-            self.beads.push((goal, price * ruler.length(start, goal)));
+            self.beads.push(Bead { at: goal, cost: price * ruler.length(start, goal), run: 0 });
             self.begin_pull(Status::Complete);
             return Ok(());
         }
@@ -140,7 +128,7 @@ impl Plan {
         let mut thread = Thread { ruler, unit: &self.unit, beads: &mut self.beads, last: None };
         let is_whole = path.cells.iter().all(|&cell| thread.walk_to(cell));
         let goal = self.goal.filter(|_| is_whole && path.status == Status::Complete);
-        let at = thread.end().0;
+        let at = thread.end().at;
         let end = if is_whole { hull.approach(at, ruler.destination()) } else { at };
         thread.add(goal.unwrap_or(end), thread.price());
         self.begin_pull(if goal.is_some() { Status::Complete } else { Status::Partial });
@@ -153,39 +141,15 @@ impl Plan {
     }
 
     fn pull_on(&mut self, ruler: &Ruler, route: &mut Route) -> Result<()> {
-        let (beads, plane) = (&self.beads, &ruler.hull.plane);
-        let query = GridQuery { filter: ruler.trip.body.filter, ..GridQuery::default() };
-        let point =
-            if self.unit.is_uniform { None } else { Some(Disc::new(plane.grid, 0.0, &query)?) };
-        let price = self.unit.price(plane.grid.cells.kind(plane.point_near(beads[0].0)));
-        let cost = |from: usize, to: usize| {
-            let ((a, before), (b, after)) = (beads[from], beads[to]);
-            if to == from + 1 {
-                return Some(after - before);
-            }
-            let price =
-                point.as_ref().map_or(Some(price), |point| ruler.mean_price(point, a, b))?;
-            let line = price * ruler.length(a, b);
-            (before + line <= after * TIE).then_some(line)
-        };
-        let line_cost = |from: usize, to: usize| {
-            (to == from + 1 || ruler.sees(beads[from].0, beads[to].0)).then(|| cost(from, to))?
-        };
+        let lines = Lines::new(ruler, &self.unit, &self.beads)?;
         while !self.pull.is_done() {
             if ruler.work.get() >= SLICE {
                 return Ok(());
             }
-            self.pull.step(line_cost);
+            self.pull.step(|from, to| lines.short_cut(from, to));
         }
-        let bends = &self.pull.bends;
         route.status = self.status;
-        route.cost = bends.windows(2).filter_map(|pair| cost(pair[0], pair[1])).sum();
-        route.push(ruler.trip.from.point());
-        for at in bends[1..].iter().map(|&bend| beads[bend].0) {
-            let [x, y] = plane.world(at).to_f32();
-            let [to_x, to_y, _] = ruler.trip.to;
-            route.push(if at == ruler.destination() { [to_x, to_y, 0.0] } else { [x, y, 0.0] });
-        }
+        lines.write(&self.pull.bends, route);
         Ok(())
     }
 }
@@ -194,12 +158,12 @@ impl Plan {
 struct Thread<'a> {
     ruler: &'a Ruler<'a>,
     unit: &'a Unit,
-    beads: &'a mut Vec<(Vec2, f64)>,
+    beads: &'a mut Vec<Bead>,
     last: Option<Point>,
 }
 
 impl Thread<'_> {
-    fn end(&self) -> (Vec2, f64) {
+    fn end(&self) -> Bead {
         self.beads[self.beads.len() - 1]
     }
 
@@ -209,9 +173,12 @@ impl Thread<'_> {
     }
 
     fn add(&mut self, at: Vec2, price: f64) {
-        let (from, cost) = self.end();
-        if at != from {
-            self.beads.push((at, cost + price * self.ruler.length(from, at)));
+        let (last, count) = (self.end(), self.beads.len());
+        let step = at - last.at;
+        let goes_on = count > 1 && (last.at - self.beads[count - 2].at - step).magnitude() < 1e-9;
+        if step != Vec2::ZERO {
+            let cost = last.cost + price * self.ruler.length(last.at, at);
+            self.beads.push(Bead { at, cost, run: if goes_on { last.run } else { count - 1 } });
         }
     }
 
@@ -243,83 +210,4 @@ impl Thread<'_> {
         let price = self.price();
         self.add(self.ruler.hull.anchor(point), before.unwrap_or(price).midpoint(price));
     }
-}
-
-impl Ruler<'_> {
-    fn start(&self) -> Vec2 {
-        self.hull.plane.local(self.trip.from.at)
-    }
-
-    fn destination(&self) -> Vec2 {
-        self.hull.plane.local([self.trip.to[0], self.trip.to[1]].into())
-    }
-
-    fn charge(&self, work: u32) {
-        self.work.set(self.work.get().saturating_add(work));
-    }
-
-    /// In the world.
-    fn length(&self, from: Vec2, to: Vec2) -> f64 {
-        self.hull.plane.stretched(to - from).length()
-    }
-
-    fn sees(&self, from: Vec2, to: Vec2) -> bool {
-        self.charge(1 + ((to - from).magnitude() / CELLS_A_UNIT) as u32);
-        self.hull.is_clear(from, to) && !self.meets_post(from, to)
-    }
-
-    fn meets_post(&self, from: Vec2, to: Vec2) -> bool {
-        self.trip.posts.iter().any(|post| {
-            let ([from, to], foot) = ([from, to].map(|at| self.hull.plane.world(at)), foot(post));
-            foot.nearest_on(from, to).distance(foot) < self.berth(post)
-        })
-    }
-
-    /// How far the body keeps from a post's middle. It starts and ends as near as it must.
-    fn berth(&self, post: &Post) -> f64 {
-        let ends = [self.trip.from.at, [self.trip.to[0], self.trip.to[1]].into()];
-        let touching = f64::from(post.radius + self.trip.body.radius);
-        0.99 * ends.into_iter().fold(touching, |berth, end| berth.min(end.distance(foot(post))))
-    }
-
-    /// A unit pays for the cell that it is said to be on.
-    fn mean_price(&self, point: &Disc, from: Vec2, to: Vec2) -> Option<f64> {
-        self.charge(1 + ((to - from).magnitude() / CELLS_A_UNIT) as u32);
-        let [from, to] = [from, to].map(|at| {
-            let at = at - self.hull.offset();
-            let cell = self.hull.plane.point_near(at);
-            (cell, at - self.hull.plane.center(cell))
-        });
-        point.mean_price(from, to)
-    }
-
-    /// The search enters the cells that posts take up only when there is no other way, if they seem
-    /// endlessly far from the goal.
-    fn algorithm(&self) -> Algorithm {
-        if self.trip.posts.is_empty() {
-            return Algorithm::Fastest;
-        }
-        let (hull, grid) = (&self.hull, self.hull.plane.grid);
-        let mut taken = Vec::new();
-        for post in self.trip.posts {
-            let at = hull.plane.local(foot(post)) - hull.offset();
-            let reach = self.berth(post) / hull.plane.cell_size();
-            hull.plane.any_along([at; 2], Vec2::new(reach, reach), |_, center| {
-                let point = hull.plane.point_near(center);
-                let is_taken = self.meets_post(hull.anchor(point), hull.anchor(point));
-                taken.extend(is_taken.then(|| grid.cells.lattice.cell(point)));
-                false
-            });
-        }
-        taken.sort_unstable();
-        let (moves, price) = (grid.moves(), grid.least_price(self.trip.body));
-        Algorithm::Heuristic(Arc::new(move |from, to| match taken.binary_search(&from) {
-            Ok(_) => f64::INFINITY,
-            Err(_) => price * Vec2::from(moves.center(from)).distance(moves.center(to).into()),
-        }))
-    }
-}
-
-fn foot(post: &Post) -> Vec2 {
-    [post.foot[0], post.foot[1]].into()
 }
