@@ -134,10 +134,10 @@ impl<const D: usize> MeshMap<D> {
     }
 
     /// Terrain shows in its own colour, and plain ground in that of its island.
-    fn colours(&self) -> (impl Fn(&Polygon<D>) -> Colour, Vec<Key>) {
+    fn colours(&self, is_film: bool) -> (impl Fn(&Polygon<D>) -> Colour, Vec<Key>) {
         const NAMED_ISLANDS: usize = 5;
         let islands = self.islands();
-        let main = if D == 2 { palette::FLOOR } else { palette::WATER };
+        let main = if D == 2 || is_film { palette::FLOOR } else { palette::WATER };
         let colours = std::iter::once(main).chain(palette::ISLANDS.into_iter().cycle());
         let by_island: BTreeMap<_, _> =
             islands.iter().map(|island| island.0).zip(colours).collect();
@@ -157,6 +157,7 @@ impl<const D: usize> MeshMap<D> {
         if let more @ 1.. = islands.len().saturating_sub(NAMED_ISLANDS) {
             keys.push(Key::new(palette::PAPER, format!("and {more} more")));
         }
+        keys.retain(|_| !is_film);
         keys.extend(by_kind.iter().map(|(&kind, &colour)| {
             Key::new(
                 colour,
@@ -239,7 +240,7 @@ where
     }
 
     fn draw(&self, request: Request) -> Result<Picture> {
-        let (surface, (colour, keys)) = (self.surface(), self.colours());
+        let (surface, (colour, keys)) = (self.surface(), self.colours(request.is_film()));
         let facet = |polygon: Polygon<D>| Facet {
             outline: polygon.vertices().map(lift).collect(),
             is_wall: polygon.neighbors().map(|beyond| beyond.is_none()).collect(),

@@ -63,7 +63,7 @@ fn with_trip_keys(mut keys: Vec<Key>, request: &Request) -> Vec<Key> {
         let more = keys.drain(MOST_KEYS - 1..).count();
         keys.push(Key::new(PAPER, format!("and {more} more")));
     }
-    keys.extend(request.network.iter().flat_map(|network| network.keys()));
+    keys.extend(request.network.iter().flat_map(|network| network.keys(request.network_colour())));
     keys.extend((!request.obstacles.is_empty()).then(|| Key::new(OBSTACLE, "obstacle")));
     keys.extend(request.film_keys.iter().flatten().cloned());
     if !request.trips.is_empty() {

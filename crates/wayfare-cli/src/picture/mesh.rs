@@ -122,8 +122,6 @@ pub fn draw_mesh(mut view: MeshView, request: &Request) -> Picture {
         panels.push(panel);
     }
     let link_key = (!view.links.is_empty()).then(|| Key::new(LINK, "link"));
-    // A film's agents have many colours, and its islands need no key.
-    view.keys.retain(|key| !request.is_film() || key.label.starts_with("terrain"));
     legend::finish(
         shapes,
         panels,

@@ -83,7 +83,12 @@ impl Request {
         self.obstacles.extend(all.map(|own| Footprint::new(own.outline().clone(), own.heights())));
     }
 
-    fn is_film(&self) -> bool {
+    /// In a film, waypoints must not be taken for agents.
+    fn network_colour(&self) -> palette::Colour {
+        if self.is_film() { palette::LEVEL_WALL } else { palette::LINK }
+    }
+
+    pub fn is_film(&self) -> bool {
         self.film_keys.is_some()
     }
 
@@ -94,8 +99,11 @@ impl Request {
         place: impl Fn([f32; 3]) -> Pixel + Copy,
         is_here: impl Fn([f32; 3]) -> bool + Copy,
     ) -> Vec<Shape> {
-        let [links, stops] =
-            self.network.as_ref().map(|all| all.draw(place, is_here)).unwrap_or_default();
+        let [links, stops] = self
+            .network
+            .as_ref()
+            .map(|all| all.draw(self.network_colour(), place, is_here))
+            .unwrap_or_default();
         links
             .into_iter()
             .chain(trips::draw(&self.trips, width, place, is_here))

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use super::legend::Key;
 use super::mesh::Arrow;
-use super::palette::{Colour, FAINT_INK, INK, LINK, PAPER, STOPS};
+use super::palette::{Colour, FAINT_INK, INK, PAPER, STOPS};
 use super::shape::{LETTER, Pixel, Shape, arrows};
 
 /// Beyond this many waypoints, their names would hide each other.
@@ -25,10 +25,10 @@ pub struct Stop {
 }
 
 impl Stop {
-    fn colour(&self) -> Colour {
+    fn colour(&self, usual: Colour) -> Colour {
         match self.island {
             None => FAINT_INK,
-            Some(0) => LINK,
+            Some(0) => usual,
             Some(rank) => STOPS[(rank - 1) % STOPS.len()],
         }
     }
@@ -38,6 +38,7 @@ impl Network {
     /// What goes under paths, and what goes over them.
     pub(super) fn draw(
         &self,
+        usual: Colour,
         place: impl Fn([f32; 3]) -> Pixel + Copy,
         is_here: impl Fn([f32; 3]) -> bool + Copy,
     ) -> [Vec<Shape>; 2] {
@@ -48,12 +49,12 @@ impl Network {
         };
         let links = self.links.iter().filter(|link| link.ends.into_iter().any(is_here));
         let [lines, heads] =
-            arrows(links.map(|link| (link.ends.map(place), link.one_way)), LINK, width);
+            arrows(links.map(|link| (link.ends.map(place), link.one_way)), usual, width);
         let mut shapes = vec![heads];
         let stops = self.stops.iter().filter(|stop| is_here(stop.position));
         let mut by_colour: BTreeMap<Colour, Vec<Pixel>> = BTreeMap::new();
         stops.clone().for_each(|stop| {
-            by_colour.entry(stop.colour()).or_default().push(place(stop.position))
+            by_colour.entry(stop.colour(usual)).or_default().push(place(stop.position))
         });
         shapes.extend(by_colour.into_iter().map(|(colour, centres)| Shape::Discs {
             centres,
@@ -66,9 +67,9 @@ impl Network {
         [vec![lines], shapes]
     }
 
-    pub(super) fn keys(&self) -> Vec<Key> {
+    pub(super) fn keys(&self, usual: Colour) -> Vec<Key> {
         let has = |is_wanted: fn(&Stop) -> bool| self.stops.iter().any(is_wanted);
-        let mut keys = vec![Key::new(LINK, "waypoint")];
+        let mut keys = vec![Key::new(usual, "waypoint")];
         keys.extend(
             has(|stop| stop.island > Some(0)).then(|| Key::new(STOPS[0], "cut off from most")),
         );

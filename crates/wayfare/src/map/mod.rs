@@ -2,6 +2,7 @@
 //!
 //! All points here are stored ones: the two ground axes in the world, then height.
 
+mod post;
 mod route;
 
 pub(crate) use route::{Corner, Passage, Route};

@@ -2,12 +2,12 @@
 
 use super::{Graph, GraphPath, GraphQuery, GraphSearch, LinkId};
 use crate::{
-    Change, Result, Sight, Status, Version,
+    Change, Footprint, Outline, Result, Sight, Status, Version,
     geometry::{
         Vec2,
         coordinates::{Point, distance, inward, outward},
     },
-    map::{Body, Corner, Navigator, Passage, Route, Spot, Trip},
+    map::{Body, Corner, Navigator, Passage, Post, Route, Spot, Trip},
 };
 
 /// The units of work that a turn of the search takes, its expansions, and the turns in a slice.
@@ -17,6 +17,9 @@ const TURNS: u32 = 8;
 /// The units of work for joining both ends to the graph, and for one look through a sight.
 const JOINING: u32 = 20;
 const LOOK: u32 = 3;
+/// A way round posts is sought in a copy of the graph. On one of more links than this, copying would
+/// hold up a frame, so agents wait instead.
+const MOST_COPIED: usize = 20_000;
 /// A link that rises more than this for its length on the ground is a ladder or a lift.
 const STEEPEST: f64 = 2.0;
 /// The cosine and sine of each angle by which a blocked move is turned, to find a way along the wall.
@@ -55,6 +58,8 @@ impl<const D: usize> Graph<D> {
 pub(crate) struct Plan<const D: usize> {
     search: GraphSearch<D>,
     has_begun: bool,
+    /// The graph without what posts stand on, if there are any.
+    detours: Option<Box<Graph<D>>>,
 }
 
 impl<'a, const D: usize> Sighted<'a, D> {
@@ -102,18 +107,46 @@ impl<'a, const D: usize> Sighted<'a, D> {
         let (looks, mut work) = (if self.sight.is_some() { LOOK } else { 0 }, 0);
         if !std::mem::replace(&mut plan.has_begun, true) {
             let [from, to] = [trip.from.point(), trip.to].map(outward::<D>);
-            plan.search.begin(self.graph, from, to, &self.query(trip.body))?;
+            let bodies: Vec<_> = trip.posts.iter().map(|post| footprint(post, trip)).collect();
+            let is_free = |from, to| !bodies.iter().any(|body| body.blocks(from, to, 0.0, 0.0));
+            let sight = |from, to| is_free(from, to) && self.sees(inward(from), inward(to));
+            let mut query = self.query(trip.body);
+            let links = self.graph.links().len();
+            plan.detours = None;
+            if self.sight.is_some() && !bodies.is_empty() && links <= MOST_COPIED {
+                plan.detours = Some(self.keeping(is_free)?);
+                query.sight = Some(&sight);
+                work += links as u32;
+            }
+            plan.search.begin(plan.detours.as_deref().unwrap_or(self.graph), from, to, &query)?;
             work += JOINING * (1 + looks);
         }
+        let graph = plan.detours.as_deref().unwrap_or(self.graph);
         for _ in 0..TURNS {
             work += TURN;
-            let path = plan.search.resume(self.graph, EXPANSIONS)?;
+            let path = plan.search.resume(graph, EXPANSIONS)?;
             if path.status != Status::OutOfBudget {
                 self.write(path, route);
                 return Ok(work + looks * path.links.len() as u32);
             }
         }
         Ok(work)
+    }
+
+    /// A copy of the graph with only the links and the waypoints that are free.
+    #[cold]
+    fn keeping(&self, is_free: impl Fn([f32; D], [f32; D]) -> bool) -> Result<Box<Graph<D>>> {
+        let mut copy = Box::new(self.graph.clone());
+        for (id, link) in self.graph.links() {
+            let [from, to] = self.graph.store.positions(link);
+            if !is_free(from, to) {
+                copy.enable_link(id, false)?;
+            }
+        }
+        for (id, _) in self.graph.waypoints().filter(|(_, at)| !is_free(at.position, at.position)) {
+            copy.enable_waypoint(id, false)?;
+        }
+        Ok(copy)
     }
 
     fn write(&self, path: &GraphPath<D>, route: &mut Route) {
@@ -142,6 +175,13 @@ impl<'a, const D: usize> Sighted<'a, D> {
     }
 }
 
+/// Where the body's middle cannot be for a post.
+fn footprint<const D: usize>(post: &Post, trip: Trip) -> Footprint<D> {
+    let ([x, y, height], radius) = (post.foot, post.berth(trip) as f32);
+    let rise = 2.0 * (post.radius + trip.body.radius);
+    Footprint::new(Outline::Circle { center: [x, y], radius }, [height - rise, height + rise])
+}
+
 impl<const D: usize> Navigator<D> for Sighted<'_, D> {
     type Search = Plan<D>;
 
@@ -166,13 +206,18 @@ impl<const D: usize> Navigator<D> for Sighted<'_, D> {
     }
 
     /// A sight does not tell which way a wall runs, so this tries some turns to either side.
-    fn slide(&self, _: Body, from: Spot, to: Vec2, height: f32) -> Spot {
+    fn slide(&self, body: Body, from: Spot, to: Vec2, height: f32) -> Spot {
         let is_free = |spot: &Spot| self.sees(from.point(), spot.point());
         let whole = Spot { at: to, height, ..from };
         if is_free(&whole) {
             return whole;
         }
         let step = to - from.at;
+        // A sight can change with no edit of the graph, and so shut a body in.
+        if !self.can_stand(from) {
+            let out = self.way_out(body, from).map_or(step, |spot| spot.at - from.at);
+            return Spot { at: from.at + out * (step.length() / out.length()).min(1.0), ..from };
+        }
         let swerves = SWERVES.into_iter().flat_map(|[cos, sin]| {
             [sin, -sin].map(|sin| ((step * cos + step.left() * sin) * cos, cos * cos))
         });

@@ -1,7 +1,7 @@
 use crate::{STEP, Walker, distance, length};
 use wayfare::{
     Filter, Footprint,
-    crowd::{AgentSettings, Crowd, State},
+    crowd::{AgentSettings, Crowd, State, WhenIdle},
     waypoints::{Graph, Link, Waypoint},
 };
 
@@ -109,4 +109,25 @@ fn a_link_through_a_wall_is_crossed_as_a_jump() {
     let mut walker = Walker::usual([0.0, 0.0], [10.0, 0.0]);
     assert_eq!(walker.walk(&square(|link| link).with_sight(&sight), 5.0), State::Arrived);
     assert!(walker.states.contains(&State::OnLink));
+}
+
+#[test]
+fn a_guard_who_holds_a_door_sends_the_walker_round() {
+    let walls = [-4.7, 4.7].map(|y| Footprint::rectangle([5.0, y], [1.0, 8.0], 0.0));
+    let sight =
+        |from: [f32; 2], to: [f32; 2]| !walls.iter().any(|wall| wall.blocks(from, to, 0.5, 0.0));
+    let mut walker = Walker::usual([0.0, 0.0], [10.0, 0.0]);
+    let holds = AgentSettings { when_idle: WhenIdle::Hold, ..AgentSettings::default() };
+    walker.crowd.add([5.0, 0.0], &holds).unwrap();
+    assert_eq!(walker.walk(&square(|link| link).with_sight(&sight), 30.0), State::Arrived);
+    assert!(walker.track.iter().any(|at| at[1] > 9.0));
+}
+
+#[test]
+fn a_body_that_the_sight_shuts_in_steps_out_and_goes_on() {
+    let (graph, mut walker) = (square(|link| link), Walker::usual([-6.0, 0.0], [10.0, 0.0]));
+    walker.walk(&graph.with_sight(&|_: [f32; 2], _: [f32; 2]| true), 1.0);
+    let barrel = Footprint::circle([walker.end()[0], 0.3], 0.3);
+    let sight = |from: [f32; 2], to: [f32; 2]| !barrel.blocks(from, to, 0.5, 0.0);
+    assert_eq!(walker.walk(&graph.with_sight(&sight), 10.0), State::Arrived);
 }

@@ -43,15 +43,8 @@ impl Ruler<'_> {
     pub fn meets_post(&self, from: Vec2, to: Vec2) -> bool {
         self.trip.posts.iter().any(|post| {
             let ([from, to], foot) = ([from, to].map(|at| self.hull.plane.world(at)), foot(post));
-            foot.nearest_on(from, to).distance(foot) < self.berth(post)
+            foot.nearest_on(from, to).distance(foot) < post.berth(self.trip)
         })
-    }
-
-    /// How far the body keeps from a post's middle. It starts and ends as near as it must.
-    fn berth(&self, post: &Post) -> f64 {
-        let ends = [self.trip.from.at, [self.trip.to[0], self.trip.to[1]].into()];
-        let touching = f64::from(post.radius + self.trip.body.radius);
-        0.99 * ends.into_iter().fold(touching, |berth, end| berth.min(end.distance(foot(post))))
     }
 
     /// A unit pays for the cell that it is said to be on.
@@ -75,7 +68,7 @@ impl Ruler<'_> {
         let mut taken = Vec::new();
         for post in self.trip.posts {
             let at = hull.plane.local(foot(post)) - hull.offset();
-            let reach = self.berth(post) / hull.plane.cell_size();
+            let reach = post.berth(self.trip) / hull.plane.cell_size();
             hull.plane.any_along([at; 2], Vec2::new(reach, reach), |_, center| {
                 let point = hull.plane.point_near(center);
                 let is_taken = self.meets_post(hull.anchor(point), hull.anchor(point));
