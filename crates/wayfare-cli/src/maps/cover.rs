@@ -5,7 +5,7 @@ use wayfare::grid::{Grid, WALL};
 use wayfare::{Footprint, Kind, Outline};
 use wayfare_import::grids::{Terrain, TerrainMap};
 
-/// The terrain's grid, with the obstacles of an old one, and with an index if that had one.
+/// The terrain's grid, with the obstacles of an old one.
 pub fn rebuilt(terrain: &TerrainMap, old: &Grid) -> Result<Grid> {
     let mut grid = terrain.to_grid()?;
     copy_obstacles(old, &mut grid)?;

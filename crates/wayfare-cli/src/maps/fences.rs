@@ -5,8 +5,8 @@ use wayfare::waypoints::{Graph, GraphQuery, GraphSearch, WaypointId};
 use wayfare_import::grids::TerrainMap;
 use wayfare_import::queries::Ends;
 
-use super::Finder;
 use super::grid::locate;
+use super::{Finder, indexing};
 use crate::route::{Points, Route};
 
 pub struct CellGraph {
@@ -22,6 +22,11 @@ impl CellGraph {
     pub fn new(map: &TerrainMap) -> Result<Self> {
         let graph = map.to_graph()?;
         Ok(Self { waypoints: graph.waypoints().map(|(id, _)| id).collect(), graph })
+    }
+
+    pub fn precompute(&mut self) -> Result<()> {
+        let index = indexing::build(|settings, watch| self.graph.build_index(settings, watch))?;
+        Ok(self.graph.set_index(index)?)
     }
 
     pub fn island_count(&self, map: &TerrainMap) -> usize {

@@ -16,7 +16,7 @@ use wayfare_import::queries::Ends;
 use super::cover::{covered, rebuilt};
 use super::fences::CellGraph;
 use super::saved::GridNote;
-use super::{Finder, Handle, Map, Walls, options, padded};
+use super::{Finder, Handle, Map, Walls, indexing, options, padded};
 use crate::args::{AlgorithmName, MapArgs, SearchArgs, ShapeArgs};
 use crate::commands::Report;
 use crate::console;
@@ -49,7 +49,12 @@ impl GridMap {
         let is_as_saved = moves.is_none() && cost.is_empty() && forbid.is_empty();
         let (grid, is_loaded) = match loaded {
             Some(grid) if is_as_saved && grid.placement() == ([0.0; 2], [1.0; 2]) => (grid, true),
-            Some(grid) => (rebuilt(&terrain, &grid)?, false),
+            Some(grid) => {
+                if grid.index().is_some() && !args.shape.precompute {
+                    console::note("the saved index does not fit these options; see --precompute");
+                }
+                (rebuilt(&terrain, &grid)?, false)
+            }
             None => (terrain.to_grid()?, false),
         };
         let radius = args.shape.radius;
@@ -130,7 +135,9 @@ impl Map for GridMap {
     }
 
     fn precompute(&mut self) -> Result<()> {
-        Ok(())
+        self.cells.as_mut().map(CellGraph::precompute).transpose()?;
+        let index = indexing::build(|settings, watch| self.grid.build_index(settings, watch))?;
+        Ok(self.grid.set_index(index)?)
     }
 
     fn own_position(&self, [x, y]: [f32; 2]) -> [f32; 2] {
@@ -191,6 +198,7 @@ impl Map for GridMap {
             .add("obstacles", self.grid.obstacles().len())
             .add("memory_bytes", self.grid.memory_bytes())
             .add("terrain", rows.collect::<Vec<_>>());
+        indexing::describe(report, self.grid.index());
         if !self.terrain.numbering.is_plain() {
             report.add("first_cell", self.terrain.numbering.to_editor([0, 0]).to_vec());
         }
@@ -246,7 +254,9 @@ impl Map for GridMap {
     }
 
     fn save(&self, _: &Path) -> Result<Vec<u8>> {
-        let renumbered = self.is_loaded.then(|| rebuilt(&self.terrain, &self.grid)).transpose()?;
+        let mut renumbered =
+            self.is_loaded.then(|| rebuilt(&self.terrain, &self.grid)).transpose()?;
+        renumbered.iter_mut().filter(|_| self.grid.index().is_some()).for_each(Grid::precompute);
         let note = serde_json::to_string(&GridNote::new(&self.terrain))?;
         Ok(save::to_bytes(renumbered.as_ref().unwrap_or(&self.grid), &note))
     }

@@ -5,6 +5,7 @@ mod cells;
 mod cover;
 mod fences;
 mod grid;
+mod indexing;
 mod levels;
 mod navmesh;
 mod options;

@@ -16,7 +16,9 @@ use wayfare_import::text::names_match;
 use wayfare_import::waypoints::{self, LinkedIn, WaypointFile};
 
 use super::blockade::Blockade;
-use super::{Finder, Handle, Map, Names, Opened, Setting, Walls, build, options, padded, position};
+use super::{
+    Finder, Handle, Map, Names, Opened, Setting, Walls, build, indexing, options, padded, position,
+};
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console::{self, rounded};
@@ -212,7 +214,8 @@ where
     }
 
     fn precompute(&mut self) -> Result<()> {
-        Ok(())
+        let index = indexing::build(|settings, watch| self.graph.build_index(settings, watch))?;
+        Ok(self.graph.set_index(index)?)
     }
 
     fn simulate(&mut self, run: Run) -> Result<Report> {
@@ -261,6 +264,7 @@ where
                 Vec::from_iter(dead_ends.iter().take(MOST_LISTED).map(|&id| self.label(id))),
             )
             .add("terrain", Vec::from_iter(self.names.iter().map(kind)));
+        indexing::describe(report, self.graph.index());
     }
 
     fn draw(&self, mut request: Request) -> Result<Picture> {

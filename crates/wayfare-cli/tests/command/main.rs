@@ -7,6 +7,7 @@ mod linked;
 mod navmeshes;
 mod obstacles;
 mod pictures;
+mod precomputed;
 mod queries;
 mod saved;
 mod scenes;
