@@ -9,7 +9,7 @@ use serde_json::json;
 use wayfare::crowd::Crowd;
 use wayfare::navmesh::{NavMesh, NavQuery, NavSearch, Polygon};
 use wayfare::save::{self, MapRef};
-use wayfare::{Filter, Kind, Sight, bake};
+use wayfare::{Filter, Kind, ObstacleId, Sight, bake};
 use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 
@@ -184,15 +184,15 @@ where
     }
 
     fn add_obstacle(&mut self, obstacle: &Obstacle) -> Result<Handle> {
-        obstacle.footprint::<D>()?;
-        anyhow::bail!("a navmesh takes no obstacles")
+        Ok(self.mesh.add_obstacle(obstacle.footprint()?)?.to_bits())
     }
 
-    fn remove_obstacle(&mut self, _: Handle) -> Result<()> {
-        anyhow::bail!("a navmesh takes no obstacles")
+    fn remove_obstacle(&mut self, handle: Handle) -> Result<()> {
+        Ok(self.mesh.remove_obstacle(ObstacleId::from_bits(handle))?)
     }
 
     fn settle(&mut self) -> Result<()> {
+        self.mesh.refresh();
         Ok(())
     }
 
@@ -228,6 +228,7 @@ where
             .add("polygons", surface.polygons().len())
             .add("area", surface.area())
             .add("links", surface.links().len())
+            .add("obstacles", self.mesh.obstacles().len())
             .add("min", corner(0))
             .add("max", corner(1))
             .add("islands", surface.islands())
@@ -239,7 +240,8 @@ where
         }
     }
 
-    fn draw(&self, request: Request) -> Result<Picture> {
+    fn draw(&self, mut request: Request) -> Result<Picture> {
+        request.add_obstacles(self.mesh.obstacles().map(|(_, footprint)| footprint));
         let (surface, (colour, keys)) = (self.surface(), self.colours(request.is_film()));
         let facet = |polygon: Polygon<D>| Facet {
             outline: polygon.vertices().map(lift).collect(),

@@ -13,7 +13,6 @@ fn put(folder: &Folder, obstacles: Value) {
 }
 
 #[test]
-#[ignore = "needs obstacles on navmeshes"]
 fn a_navmesh_is_carved_with_the_radius_as_margin() {
     let folder =
         Folder::with(&[("floor.json", r#"{"walkable": [[[0,0],[40,0],[40,40],[0,40]]]}"#)]);
@@ -48,7 +47,6 @@ fn a_grid_loses_the_cells_that_an_obstacle_overlaps() {
 }
 
 #[test]
-#[ignore = "needs obstacles on navmeshes"]
 fn in_3d_an_obstacle_carves_only_the_storeys_that_it_reaches() {
     let floor = |y| format!("v 0 {y} 0\nv 0 {y} 20\nv 20 {y} 20\nv 20 {y} 0\nf -4 -3 -2 -1\n");
     let folder = Folder::with(&[("floors.obj", &(floor(0) + &floor(8)))]);
@@ -91,7 +89,6 @@ fn among_waypoints_blocked_links_are_switched_off() {
 }
 
 #[test]
-#[ignore = "needs obstacles on navmeshes"]
 fn saved_maps_keep_their_obstacles_and_take_more() {
     let wall = "..........#..........\n";
     let grid = [wall, wall, ".....................\n", &wall.repeat(13), ".....................\n"]
@@ -119,7 +116,6 @@ fn saved_maps_keep_their_obstacles_and_take_more() {
 }
 
 #[test]
-#[ignore = "needs obstacles on navmeshes"]
 fn pictures_show_obstacles() {
     let folder = examples();
     put(&folder, json!([{"center": [12, 12], "radius": 2}]));

@@ -34,7 +34,6 @@ fn door_taken(run: &Run, agent: usize) -> &'static str {
 }
 
 #[test]
-#[ignore = "needs obstacles on navmeshes"]
 fn a_run_ends_five_seconds_after_the_last_move_or_event_or_at_its_limit() {
     let (folder, mut scene) = (doors(), through_the_doors());
     let run = Run::of(&folder, &scene, "");
@@ -78,7 +77,6 @@ fn a_navmesh_is_baked_for_each_radius() {
 }
 
 #[test]
-#[ignore = "needs obstacles on navmeshes"]
 fn events_shut_and_open_a_door_and_give_new_orders() {
     let (folder, mut scene) = (doors(), through_the_doors());
     let gate = json!({"name": "gate", "polygon": [[9, 1], [11, 1], [11, 3], [9, 3]]});
@@ -92,7 +90,6 @@ fn events_shut_and_open_a_door_and_give_new_orders() {
 }
 
 #[test]
-#[ignore = "needs obstacles on navmeshes"]
 fn every_kind_of_map_is_walked_round_an_obstacle_that_appears() {
     let folder = examples();
     std::fs::write(folder.file("open.txt"), "..............\n".repeat(12)).unwrap();
@@ -147,7 +144,6 @@ fn a_scene_has_its_own_options_which_the_command_line_overrules() {
 }
 
 #[test]
-#[ignore = "needs obstacles on navmeshes"]
 fn the_examples_arrive_with_one_hash_on_any_number_of_threads() {
     let folder = examples();
     for name in ["plaza", "keep"] {
