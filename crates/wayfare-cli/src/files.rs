@@ -1,10 +1,11 @@
 //! File names and output files.
 
+use std::fs::File;
 use std::io::{BufWriter, IntoInnerError, Write};
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
-use tempfile::NamedTempFile;
+use tempfile::TempPath;
 
 /// A file's extension in lower case; empty if it has none.
 pub fn extension(file: &Path) -> String {
@@ -47,23 +48,29 @@ pub fn write(file: &Path, bytes: &[u8]) -> Result<()> {
 }
 
 /// A file that takes its name only when it is whole, so that a crash or a full disk leaves the old
-/// one as it was.
+/// one as it was. A pipe or a device is written to directly.
 pub struct Draft {
     name: PathBuf,
-    /// Behind any symbolic link.
-    target: PathBuf,
-    file: BufWriter<NamedTempFile>,
+    file: BufWriter<File>,
+    /// Its name for now, and the one that it will take, behind any symbolic link.
+    renaming: Option<(TempPath, PathBuf)>,
 }
 
 impl Draft {
     pub fn new(name: &Path) -> Result<Self> {
-        let target = name.canonicalize().unwrap_or_else(|_| name.to_owned());
-        // Made by hand, it gets a normal file's permissions and not a temporary file's.
-        let file = tempfile::Builder::new()
-            .make_in(parent(&target), |name| std::fs::File::create_new(name))
-            .map_err(|error| anyhow!("{error}"))
-            .with_context(|| failure(name))?;
-        Ok(Self { name: name.to_owned(), target, file: BufWriter::new(file) })
+        let open = || {
+            if name.metadata().is_ok_and(|old| !old.is_file()) {
+                return anyhow::Ok((File::options().write(true).open(name)?, None));
+            }
+            let target = name.canonicalize().unwrap_or_else(|_| name.to_owned());
+            // Made by hand, it gets a normal file's permissions and not a temporary file's.
+            let draft =
+                tempfile::Builder::new().make_in(parent(&target), |name| File::create_new(name));
+            let (file, path) = draft.map_err(|error| anyhow!("{error}"))?.into_parts();
+            Ok((file, Some((path, target))))
+        };
+        let (file, renaming) = open().with_context(|| failure(name))?;
+        Ok(Self { name: name.to_owned(), file: BufWriter::new(file), renaming })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {
@@ -71,17 +78,16 @@ impl Draft {
     }
 
     pub fn finish(self) -> Result<()> {
-        let replace = || {
+        let close = || {
             let file = self.file.into_inner().map_err(IntoInnerError::into_error)?;
-            if let Ok(old) = self.target.metadata() {
-                ensure!(old.is_file(), "it is not a plain file");
-                file.as_file().set_permissions(old.permissions())?;
+            let Some((path, target)) = self.renaming else { return Ok(()) };
+            if let Ok(old) = target.metadata() {
+                file.set_permissions(old.permissions())?;
             }
-            file.as_file().sync_all()?;
-            file.persist(&self.target).map_err(|failure| failure.error)?;
-            Ok(())
+            file.sync_all()?;
+            path.persist(target).map_err(|failure| failure.error)
         };
-        replace().with_context(|| failure(&self.name))
+        close().with_context(|| failure(&self.name))
     }
 }
 

@@ -206,3 +206,14 @@ fn mistakes_are_named_and_leave_no_file() {
     folder.assert_fails("simulate scene.json --picture a.png", 2, "must end in .gif");
     folder.assert_fails("info scene.json", 1, "is a scene");
 }
+
+#[cfg(unix)]
+#[test]
+fn a_trace_can_go_down_a_pipe() {
+    let folder = doors();
+    let run = Run::of(&folder, &through_the_doors(), "");
+    assert_eq!(
+        folder.json_lines("simulate scene.json --trace /dev/stdout").len(),
+        run.steps.len() + 1
+    );
+}
