@@ -272,19 +272,26 @@ fn goal<'a, const SIMPLE: bool>(
 pub(super) fn fill_in_cells(grid: &Grid, unit: &Unit, bends: &[Point], path: &mut GridPath) {
     let lattice = &grid.cells.lattice;
     let (mut moves, mut cost) = ([0; 2], [0.0; 2]);
-    path.cells.extend(bends.last().map(|&start| lattice.cell(start)));
+    let price = |point| unit.price(grid.cells.kind(point));
+    let Some(&start) = bends.last() else { return };
+    path.cells.push(lattice.cell(start));
     for pair in bends.windows(2).rev() {
         let mut point = pair[1];
         for (direction, count) in grid.rules.split(pair[0] - pair[1]) {
-            let step = STEPS[direction];
+            let step = STEPS[direction % 8];
             lattice.extend_along(&mut path.cells, point, step, count as i32);
             let (is_long, end) = (has(grid.rules.long, direction), point + step * count as i32);
-            let price = |point| unit.price(grid.cells.kind(point));
-            cost[usize::from(is_long)] += 0.5 * f64::from(count) * (price(point) + price(end));
-            moves[usize::from(is_long)] += count;
+            if !unit.is_uniform {
+                cost[usize::from(is_long)] += 0.5 * f64::from(count) * (price(point) + price(end));
+            }
+            moves = [moves[0] + count * u32::from(!is_long), moves[1] + count * u32::from(is_long)];
             point = end;
         }
     }
+    let moves = moves.map(f64::from);
+    if unit.is_uniform {
+        cost = moves.map(|count| count * price(start));
+    }
     path.cost = cost[0] + cost[1] * std::f64::consts::SQRT_2;
-    path.length = f64::from(moves[0]) + f64::from(moves[1]) * std::f64::consts::SQRT_2;
+    path.length = moves[0] + moves[1] * std::f64::consts::SQRT_2;
 }

@@ -4,6 +4,7 @@
 
 use super::{Cell, Moves};
 use std::ops::{Add, Mul, Range, Sub};
+use wide::i32x4;
 
 /// Cells this near to the grid can be read without a check; they are walls.
 pub(super) const MARGIN: i32 = 2;
@@ -137,11 +138,21 @@ impl Lattice {
         if self.is_hex {
             cells.extend((1..count + 1).map(|steps| self.cell(from + step * steps)));
         } else {
-            let mut cell = self.cell(from);
-            cells.extend((0..count).map(|_| {
-                cell = [cell[0] + step.q, cell[1] + step.r];
-                cell
-            }));
+            // Whole blocks, cut back afterwards: the end of a short loop could not be predicted.
+            const BLOCK: usize = 8;
+            let ([x, y], end) = (self.cell(from), cells.len() + count as usize);
+            let stride = i32x4::new([step.q, step.r, step.q, step.r]);
+            let mut pair = i32x4::new([x + step.q, y + step.r, x + 2 * step.q, y + 2 * step.r]);
+            loop {
+                let block: [[i32; 4]; BLOCK / 2] = std::array::from_fn(|_| {
+                    let next = pair + stride + stride;
+                    std::mem::replace(&mut pair, next).to_array()
+                });
+                cells.extend_from_slice(block.as_flattened().as_chunks().0);
+                if cells.len() >= end {
+                    return cells.truncate(end);
+                }
+            }
         }
     }
 

@@ -72,7 +72,7 @@ pub(super) fn contract(graph: Sparse, job: &mut Job) -> Result<Contracted, Stop>
         Share { witnesses: Witnesses::new(nodes), findings, verdicts }
     };
     let mut shares: Vec<Share> = (0..rayon::current_num_threads()).map(share).collect();
-    let mut forecast = Forecast { left: nodes, steps: job.steps, last_half: None };
+    let mut forecast = Forecast::new(&state, job.steps);
     while !state.left.is_empty() {
         let stale = state.select(|node| state.is_stale(node));
         job.afford(state.foresee(&stale))?;
@@ -82,7 +82,7 @@ pub(super) fn contract(graph: Sparse, job: &mut Job) -> Result<Contracted, Stop>
         job.afford(state.foresee(&candidates))?;
         state.examine(&candidates, &mut shares);
         state.left.retain(|&node| !state.is_leaving[node as usize]);
-        forecast.check(state.left.len(), job.steps)?;
+        forecast.check(&state, job.steps)?;
         job.report(0.5 * state.order.len() as f64 / nodes as f64)?;
     }
     Ok(Contracted { graph: state.graph, order: state.order })
@@ -203,23 +203,28 @@ fn share_out(nodes: &[u32], shares: &mut [Share], work: impl Fn(u32, &mut Share)
 }
 
 /// Gives up early on a graph that will not fit. Taking out each half of the nodes that are left
-/// costs about a fixed share of what the half before did.
+/// costs a share of what the half before did, which is the greater the fewer edges that removed.
 struct Forecast {
-    /// The nodes and the steps that were left when the present half began.
-    left: usize,
+    /// What was left when the present half began.
+    nodes: usize,
+    edges: usize,
     steps: u64,
-    last_half: Option<u64>,
 }
 
 impl Forecast {
-    fn check(&mut self, left: usize, steps: u64) -> Result<(), Stop> {
-        if 2 * left > self.left {
+    fn new(state: &Contraction, steps: u64) -> Self {
+        let edges = state.left.iter().map(|&node| state.graph.list(node, FORWARD).len()).sum();
+        Self { nodes: state.left.len(), edges, steps }
+    }
+
+    fn check(&mut self, state: &Contraction, steps: u64) -> Result<(), Stop> {
+        if 2 * state.left.len() > self.nodes || state.left.len() < 1024 {
             return Ok(());
         }
-        let half = self.steps - steps;
-        let share = self.last_half.map_or(0.35, |last| (half as f64 / last as f64).min(0.7));
-        *self = Self { left, steps, last_half: Some(half) };
-        let is_hopeless = left > 1024 && half as f64 * share / (1.0 - share) > steps as f64;
+        let before = std::mem::replace(self, Self::new(state, steps));
+        let kept = self.edges as f64 / before.edges.max(1) as f64;
+        let share = (kept * kept.sqrt()).min(0.7);
+        let is_hopeless = (before.steps - steps) as f64 * share / (1.0 - share) > steps as f64;
         if is_hopeless { Err(Stop::TooDear) } else { Ok(()) }
     }
 }

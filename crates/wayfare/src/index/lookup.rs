@@ -5,7 +5,7 @@
 
 use super::{
     hubs::Hubs,
-    labels::Mark,
+    labels::{Mark, Trail},
     sparse::{BACKWARD, FORWARD, NONE},
 };
 use crate::search::{Everywhere, Heap, Reach, Search, Space, Via};
@@ -20,6 +20,8 @@ pub(crate) struct Lookup {
     table: Vec<f64>,
     /// The table holds a goal.
     is_aimed: bool,
+    /// How many marks were spread over it.
+    spread: usize,
     pub(super) climbs: [Climb; 2],
     /// Where the cheapest way leaves the start's climb, and its cost.
     best: (u32, f64),
@@ -130,11 +132,12 @@ impl Lookup {
         }
         let (climb, table) = (&mut self.climbs[BACKWARD], &mut self.table[..]);
         self.work += climb.run(hubs, BACKWARD, goals);
+        self.spread = 0;
         climb.tops.retain(|&(rank, cost)| {
             let is_needed = cost < table[rank as usize];
             if is_needed {
                 let label = hubs.label(rank, BACKWARD);
-                self.work += label.len() as u64;
+                self.spread += label.len();
                 for mark in label {
                     let known = &mut table[mark.number()];
                     *known = lesser(*known, mark.0 + cost);
@@ -142,15 +145,19 @@ impl Lookup {
             }
             is_needed
         });
+        self.work += self.spread as u64;
     }
 
     /// Empties the table while the labels that filled it are at hand, which is the cheap way.
     pub(crate) fn release(&mut self, hubs: &Hubs) {
-        let table = &mut self.table[..];
+        self.is_aimed = false;
+        let table = &mut self.table[..hubs.labelled() as usize];
+        if table.len() < 3 * self.spread {
+            return table.fill(f64::INFINITY);
+        }
         for &(rank, _) in &self.climbs[BACKWARD].tops {
             hubs.label(rank, BACKWARD).iter().for_each(|mark| table[mark.number()] = f64::INFINITY);
         }
-        self.is_aimed = false;
     }
 
     /// The least cost from a start to the goal.
@@ -191,43 +198,46 @@ impl Lookup {
         start.descend(hubs, FORWARD, rank, nodes);
         nodes.reverse();
         if rank < hubs.labelled() {
-            let label = hubs.label(rank, FORWARD);
-            let least = self.least_through(label);
-            let place = label.iter().position(|mark| mark.0 + self.table[mark.number()] == least);
-            let place = place.expect("the least is among them");
-            follow(hubs, rank, FORWARD, place, nodes);
-            (rank, _) = self.come_down(hubs, label[place].number(), nodes);
+            rank = self.cross(hubs, rank, nodes);
         }
         nodes.pop();
         goal.descend(hubs, BACKWARD, rank, nodes);
     }
 
-    /// Adds the nodes after a hub, as far as the goal's top that put it in the table.
-    fn come_down(&self, hubs: &Hubs, hub: usize, nodes: &mut Vec<u32>) -> Seed {
-        let gave_cost = |&(rank, cost): &Seed| {
-            let label = hubs.label(rank, BACKWARD);
+    /// Adds the nodes from a top of the start's, over a hub, to the top of the goal's that it gives.
+    /// That last node is only a stand-in.
+    fn cross(&self, hubs: &Hubs, rank: u32, nodes: &mut Vec<u32>) -> u32 {
+        let label = hubs.label(rank, FORWARD);
+        let least = self.least_through(label);
+        let place = label.iter().position(|mark| mark.0 + self.table[mark.number()] == least);
+        let place = place.expect("the least is among them");
+        let hub = label[place].number();
+        let gave_cost = |&(top, cost): &Seed| {
+            let label = hubs.label(top, BACKWARD);
             let place = label.binary_search_by_key(&hub, |mark| mark.number()).ok()?;
-            (label[place].0 + cost == self.table[hub]).then_some(((rank, cost), place))
+            (label[place].0 + cost == self.table[hub]).then_some((top, place))
         };
         let top = self.climbs[BACKWARD].tops.iter().find_map(gave_cost);
-        let (top, place) = top.expect("a top filled the table");
-        // The way up from the top ends with the hub and lacks the top, whose place is only kept.
-        let first = nodes.len() - 1;
-        nodes[first] = NONE;
-        follow(hubs, top.0, BACKWARD, place, nodes);
-        nodes[first..].reverse();
+        let (top, top_place) = top.expect("a top filled the table");
+        // Both are fetched before either is followed, so that they wait for memory together.
+        let [up, down] = [(rank, FORWARD, place), (top, BACKWARD, top_place)]
+            .map(|(rank, side, place)| hubs.labels.trails.of(hubs.hierarchy.sides.list(rank, side))[place]);
+        follow(hubs, up, nodes);
+        let turn = nodes.len() - 1;
+        nodes[turn] = NONE;
+        follow(hubs, down, nodes);
+        nodes[turn..].reverse();
         top
     }
 }
 
-/// Adds the nodes after a labelled one, up to the hub at a place in its label.
+/// Adds the nodes along a trail, up to its hub.
 #[inline(always)]
-fn follow(hubs: &Hubs, rank: u32, side: usize, place: usize, nodes: &mut Vec<u32>) {
-    let trails = &hubs.labels.trails;
-    let mut trail = trails.of(hubs.hierarchy.sides.list(rank, side))[place];
+fn follow(hubs: &Hubs, mut trail: Trail, nodes: &mut Vec<u32>) {
     while trail.rise != NONE {
-        nodes.extend_from_slice(hubs.hierarchy.way(trail.rise as usize));
-        trail = trails.items[trail.next as usize];
+        let rise = trail.rise as usize;
+        trail = hubs.labels.trails.items[trail.next as usize];
+        nodes.extend_from_slice(hubs.hierarchy.way(rise));
     }
 }
 

@@ -51,6 +51,32 @@ pub(super) struct Edge {
     pub link: LinkId,
 }
 
+impl<const D: usize> Node<D> {
+    /// The cheapest edge that can be taken to another node, with its cost.
+    #[inline(always)]
+    pub fn cheapest_edge(&self, to: u32, prices: &Prices) -> Option<(f64, &Edge)> {
+        // Which edge leads there cannot be predicted, but that only one does can.
+        let (mut first, mut count) = (0, 0);
+        for (place, edge) in self.edges.iter().enumerate().rev() {
+            first = std::hint::select_unpredictable(edge.to == to, place, first);
+            count += usize::from(edge.to == to);
+        }
+        let priced = |edge| (Edge::priced(edge, prices), edge);
+        if count == 1 {
+            return Some(priced(&self.edges[first])).filter(|edge| edge.0.is_finite());
+        }
+        let all = self.edges.iter().filter(|edge| edge.to == to).map(priced);
+        all.filter(|edge| edge.0.is_finite()).min_by(|a, b| a.0.total_cmp(&b.0))
+    }
+}
+
+impl Edge {
+    #[inline(always)]
+    pub fn priced(&self, prices: &Prices) -> f64 {
+        f64::from(self.cost) * prices.of(self.kind)
+    }
+}
+
 impl<const D: usize> Default for Network<D> {
     fn default() -> Self {
         let (nodes, vacant, landmarks) = Default::default();
@@ -148,7 +174,7 @@ impl<const D: usize> Space for Edges<'_, D> {
         let step = |edge: &Edge| {
             (
                 edge.to,
-                Via::new(label.cost + f64::from(edge.cost) * self.prices.of(edge.kind), node, 0),
+                Via::new(label.cost + edge.priced(self.prices), node, 0),
             )
         };
         reach.reach_all(&self.network.node(node).edges, step);

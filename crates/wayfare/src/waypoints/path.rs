@@ -46,6 +46,7 @@ impl<const D: usize> GraphPath<D> {
     }
 
     /// Goes on to a point. A walk that goes nowhere is left out.
+    #[inline(always)]
     pub(super) fn go(&mut self, point: [f32; D], leg: Leg) {
         let length = self.points.last().map_or(0.0, |&last| distance(last, point));
         match leg {

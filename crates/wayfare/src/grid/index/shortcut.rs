@@ -209,23 +209,25 @@ impl Shortcut {
         trip.survey.join(start, &mut self.starts);
         self.lookup.work +=
             STEPS_TO_JOIN[0] + STEPS_TO_JOIN[1] * (self.starts.len() + self.goals.len()) as u64;
-        for (&target, &(node, cost)) in
-            targets.iter().flat_map(|target| self.starts.iter().map(move |seed| (target, seed)))
-        {
-            let corner = corners.point(node);
-            if is_one_jump(base, target, corner)
-                && cost + price * length(base, corner - target) < best
-            {
-                best = cost + price * length(base, corner - target);
-                self.bends.splice(.., [target, elbow(base, target, corner), corner, start]);
-            }
-        }
         let (starts, goals) = (self.starts.iter().copied(), self.goals.iter().copied());
         let cost = self.lookup.find(hubs, starts, goals, wants_bends.then_some(&mut self.nodes));
-        if wants_bends && cost < best {
-            self.write_bends(trip, corners);
+        if cost < best {
+            best = cost;
+            if wants_bends {
+                self.write_bends(trip, corners);
+            }
         }
-        cost.min(best)
+        for &target in targets {
+            for &(node, cost) in &self.starts {
+                let corner = corners.point(node);
+                let cost = cost + price * length(base, corner - target);
+                if cost < best && is_one_jump(base, target, corner) {
+                    best = cost;
+                    self.bends.splice(.., [target, elbow(base, target, corner), corner, start]);
+                }
+            }
+        }
+        best
     }
 
     fn write_bends(&mut self, trip: Trip, corners: &Numbering) {

@@ -62,18 +62,17 @@ impl<const D: usize> GraphSearch<D> {
 
     fn walk_links(&mut self, graph: &Graph<D>) -> Option<f64> {
         let (nodes, prices, mut sum) = (&graph.network.nodes, &self.prices, 0.0);
-        let mut here = nodes.get(self.nodes[0] as usize)?;
-        self.path.waypoints.push(here.id);
-        for &next in &self.nodes[1..] {
-            let edges = here.edges.iter().filter(|edge| edge.to == next);
-            let priced = edges.map(|edge| (f64::from(edge.cost) * prices.of(edge.kind), edge));
-            let (cost, edge) =
-                priced.filter(|edge| edge.0.is_finite()).min_by(|a, b| a.0.total_cmp(&b.0))?;
-            let leg =
-                if edge.is_fixed { Leg::Fixed(cost) } else { Leg::Walk(prices.of(edge.kind)) };
-            (here, sum) = (&nodes[next as usize], sum + cost);
-            self.path.go(here.position, leg);
-            self.path.waypoints.push(here.id);
+        // A first pass with no hard branch fetches the nodes and their edges all at once.
+        let has_edges = |node: &u32| nodes.get(*node as usize).is_some_and(|node| node.edges.last().is_some_and(|edge| edge.to != u32::MAX));
+        if self.nodes.len() > 1 && !self.nodes.iter().all(has_edges) {
+            return None;
+        }
+        self.path.waypoints.extend(self.nodes.iter().map(|&node| nodes[node as usize].id));
+        for pair in self.nodes.windows(2) {
+            let (cost, edge) = nodes[pair[0] as usize].cheapest_edge(pair[1], prices)?;
+            let leg = if edge.is_fixed { Leg::Fixed(cost) } else { Leg::Walk(prices.of(edge.kind)) };
+            sum += cost;
+            self.path.go(nodes[pair[1] as usize].position, leg);
             self.path.links.push(edge.link);
         }
         Some(sum)

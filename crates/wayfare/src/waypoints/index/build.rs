@@ -36,7 +36,7 @@ impl Survey {
             let [(from, forth), (to, back)] = graph.store.edges(id);
             links[slot(id)] = digest([from, to], [forth, back]);
             if forth.cost.is_finite() {
-                let cost = f64::from(forth.cost) * prices.of(forth.kind);
+                let cost = forth.priced(&prices);
                 edges.push(([from, to], cost, back.cost.is_finite()));
                 sides = if back.cost.is_finite() { sides } else { Sides::Two };
             }
