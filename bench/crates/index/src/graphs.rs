@@ -1,7 +1,6 @@
 //! Waypoints scattered in the open, and in rooms.
 
-use crate::{Run, megabytes};
-use harness::seconds;
+use crate::{Run, build_seconds, megabytes};
 use wayfare::waypoints::{Graph, Linking, Waypoint};
 use waypoints::{LAYOUTS, LINK_DISTANCE, paths, scatter};
 
@@ -15,7 +14,7 @@ impl Run {
                     let waypoints = positions.iter().copied().map(Waypoint::at);
                     let mut graph = Graph::from_parts(waypoints, []).unwrap();
                     graph.link_within(LINK_DISTANCE, &judge, Linking::default()).unwrap();
-                    let build = seconds(1, || graph.precompute());
+                    let build = build_seconds(|| graph.precompute());
                     println!("{name}: built in {build:.2} s, {:.1} MB", megabytes(graph.index()));
                     self.targets.at_least(&name, paths(&graph, &positions), 50.0);
                 }

@@ -1,6 +1,6 @@
 //! The ten benchmark grids.
 
-use crate::{Run, megabytes};
+use crate::{Run, build_seconds, megabytes};
 use grid::{
     peer::Peer,
     scene::{MAPS, Scene},
@@ -45,8 +45,8 @@ impl Run {
         let mut scene = Scene::load(map, moves, has_patches);
         let rows = if has_patches { 30 } else { 100 };
         let (plain, plain_cost) = time(&scene, rows, if has_patches { 1 } else { 3 });
-        let build = seconds(1, || scene.grid.precompute());
-        let (ours, cost) = time(&scene, rows, std::env::var("P").map_or(4, |p| p.parse().unwrap()));
+        let build = build_seconds(|| scene.grid.precompute());
+        let (ours, cost) = time(&scene, rows, 4);
         let (mut theirs, mut their_cost) = (plain, plain_cost);
         if self.has_peer {
             let (peer, sample) = (Peer::new(&scene.grid), scene.sample(rows));
@@ -55,19 +55,6 @@ impl Run {
                 seconds(1, || their_cost = sample.iter().map(find).sum()) / sample.len() as f64;
         }
         assert!((cost - their_cost).abs() < 1e-7 * cost, "{cost} against {their_cost}");
-        if std::env::var("X").is_ok() {
-            let mut s = GridSearch::new();
-            let (mut n, mut st, mut len) = (0, 0, 0);
-            for (a, b) in scene.sample(rows) {
-                s.begin(&scene.grid, a, b, &GridQuery::default()).unwrap();
-                while s.resume(&scene.grid, 20).unwrap().status == wayfare::Status::OutOfBudget {
-                    st += 20
-                }
-                len += s.resume(&scene.grid, 1).unwrap().cells.len();
-                n += s.explored(&scene.grid).count();
-            }
-            println!("   explored {} steps {} len {}", n / rows, st / rows, len / rows);
-        }
         let size = megabytes(scene.grid.index());
         println!(
             "{map:<16}{:9.2} µs, {:7.1}x; {:6.1}x no index; built in {build:.2} s, {size:.1} MB",

@@ -5,6 +5,7 @@
 
 mod graphs;
 mod grids;
+mod meshes;
 
 use harness::Targets;
 use std::process::ExitCode;
@@ -34,7 +35,7 @@ fn main() -> ExitCode {
             "four" => run.grids(Moves::Four, false, None),
             "hex" => run.grids(Moves::Hex(HexLayout::OddRows), false, None),
             "waypoints" => run.graphs(),
-            _ => {}
+            _ => run.meshes(),
         }
     }
     run.targets.exit_code()
@@ -49,6 +50,11 @@ impl Run {
     fn is_whole(&self) -> bool {
         self.has_peer && self.only.is_empty()
     }
+}
+
+/// The seconds that a build takes on one thread.
+fn build_seconds(precompute: impl FnMut() + Send) -> f64 {
+    bake::pool(1).install(|| harness::seconds(1, precompute))
 }
 
 fn megabytes(index: Option<&Index>) -> f64 {

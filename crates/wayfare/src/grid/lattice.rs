@@ -141,8 +141,8 @@ impl Lattice {
             // Whole blocks, cut back afterwards: the end of a short loop could not be predicted.
             const BLOCK: usize = 8;
             let ([x, y], end) = (self.cell(from), cells.len() + count as usize);
-            let stride = i32x4::new([step.q, step.r, step.q, step.r]);
-            let mut pair = i32x4::new([x + step.q, y + step.r, x + 2 * step.q, y + 2 * step.r]);
+            let stride = i32x4::from([step.q, step.r, step.q, step.r]);
+            let mut pair = i32x4::from([x + step.q, y + step.r, x + 2 * step.q, y + 2 * step.r]);
             loop {
                 let block: [[i32; 4]; BLOCK / 2] = std::array::from_fn(|_| {
                     let next = pair + stride + stride;

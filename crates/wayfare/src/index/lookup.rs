@@ -220,8 +220,10 @@ impl Lookup {
         let top = self.climbs[BACKWARD].tops.iter().find_map(gave_cost);
         let (top, top_place) = top.expect("a top filled the table");
         // Both are fetched before either is followed, so that they wait for memory together.
-        let [up, down] = [(rank, FORWARD, place), (top, BACKWARD, top_place)]
-            .map(|(rank, side, place)| hubs.labels.trails.of(hubs.hierarchy.sides.list(rank, side))[place]);
+        let [up, down] =
+            [(rank, FORWARD, place), (top, BACKWARD, top_place)].map(|(rank, side, place)| {
+                hubs.labels.trails.of(hubs.hierarchy.sides.list(rank, side))[place]
+            });
         follow(hubs, up, nodes);
         let turn = nodes.len() - 1;
         nodes[turn] = NONE;

@@ -4,6 +4,7 @@ use super::{
     Link, NavMesh, NavPath,
     carve::{Effect, Parts},
     heal::Tools,
+    index::Cause,
     links::{Owner, stored},
     walkable::Walkable,
 };
@@ -60,7 +61,7 @@ impl<const D: usize> NavMesh<D> {
         let (footprint, parts) = self.parts(footprint)?;
         let detail = detail_of(&footprint, Effect::Blocks);
         let id = self.obstacles.insert(footprint);
-        self.reshape(id.to_bits(), detail, None, Some((&parts, Effect::Blocks)), false);
+        self.reshape(Cause::Obstacle(id), detail, None, Some((&parts, Effect::Blocks)));
         Ok(id)
     }
 
@@ -71,11 +72,10 @@ impl<const D: usize> NavMesh<D> {
             let detail = detail_of(&footprint, Effect::Blocks);
             let old = self.obstacles.replace(id, Some(footprint));
             self.reshape(
-                id.to_bits(),
+                Cause::Obstacle(id),
                 detail,
                 old.as_deref(),
                 Some((&parts, Effect::Blocks)),
-                false,
             );
         }
         Ok(())
@@ -84,7 +84,7 @@ impl<const D: usize> NavMesh<D> {
     /// Removes an obstacle. The ground under it is as it was.
     pub fn remove_obstacle(&mut self, id: ObstacleId) -> Result<()> {
         let old = self.obstacles.replace(id, None).ok_or_else(|| stale("obstacle"))?;
-        self.reshape(id.to_bits(), 0, Some(&old), None, false);
+        self.reshape(Cause::Obstacle(id), 0, Some(&old), None);
         Ok(())
     }
 
@@ -106,7 +106,7 @@ impl<const D: usize> NavMesh<D> {
         let effect = Effect::Prices { rank, kind };
         let detail = detail_of(&footprint, effect);
         let id = self.areas.insert(Patch { footprint, kind, is_enabled: true, rank });
-        self.reshape(area_owner(id), detail, None, Some((&parts, effect)), true);
+        self.reshape(Cause::Area(id), detail, None, Some((&parts, effect)));
         Ok(id)
     }
 
@@ -176,7 +176,12 @@ impl<const D: usize> NavMesh<D> {
         let old = self.cost(kind);
         if Arc::make_mut(&mut self.terrain).set_cost(kind, cost)? {
             let detail = u64::from(kind) << 32 | u64::from(cost.to_bits());
-            self.journal.record(Change::repricing(old, cost), detail, [f32::MIN, f32::MAX]);
+            self.journal.record(
+                Change::repricing(old, cost),
+                detail,
+                ([f32::MIN, f32::MAX], Cause::Prices),
+            );
+            self.follow_edits();
         }
         Ok(())
     }
@@ -196,21 +201,8 @@ impl<const D: usize> NavMesh<D> {
     /// opened a better way. With no edit at all, it is one comparison.
     pub fn is_current(&self, path: &NavPath<D>) -> bool {
         let Some(changes) = self.journal.entries_since(path.version) else { return false };
-        let touches = |(change, &[low, high]): (&Change, &[f32; 2])| {
-            let meets = |ends: [[f32; D]; 2]| {
-                let [[x, y, from], [u, v, to]] = ends.map(inward);
-                from.min(to) - path.leeway <= high
-                    && from.max(to) + path.leeway >= low
-                    && change.meets([x, y], [u, v], 0.0)
-            };
-            path.points.windows(2).enumerate().any(|(index, leg)| {
-                match path.links.iter().any(|link| link.point == index) {
-                    true => meets([leg[0]; 2]) || meets([leg[1]; 2]),
-                    false => meets([leg[0], leg[1]]),
-                }
-            })
-        };
-        !changes.filter(|(change, _)| change.closes).any(touches)
+        let mut closings = changes.filter(|(change, _)| change.closes);
+        !closings.any(|(change, &(heights, _))| path.meets(change, heights))
     }
 
     /// Makes an edited mesh as fast to search as a new one, and changes no path's cost. It takes
@@ -243,7 +235,7 @@ impl<const D: usize> NavMesh<D> {
         let new = parts.transpose()?.zip(shape.map(|shape| shape.1));
         if let Some(old) = self.areas.replace(id, patch).filter(|_| is_change) {
             let new = new.as_ref().map(|(parts, effect)| (parts, *effect));
-            self.reshape(area_owner(id), detail, Some(&old.footprint), new, true);
+            self.reshape(Cause::Area(id), detail, Some(&old.footprint), new);
         }
         Ok(())
     }
@@ -251,14 +243,18 @@ impl<const D: usize> NavMesh<D> {
     /// Whether an area opens or closes ways depends on the filter, so it counts as both.
     fn reshape(
         &mut self,
-        owner: u64,
+        cause: Cause,
         detail: u64,
         old: Option<&Footprint<D>>,
         new: Option<(&Parts, Effect)>,
-        is_area: bool,
     ) {
+        let (owner, is_area) = match cause {
+            Cause::Obstacle(id) => (id.to_bits(), false),
+            Cause::Area(id) => (area_owner(id), true),
+            _ => unreachable!("only obstacles and areas have shapes"),
+        };
         let old = old.map(|footprint| Bounds::flat(footprint.bounds().map(Into::into)));
-        self.edit(detail ^ owner, |walkable, _, Tools { carver, wound, .. }| {
+        self.edit(cause, detail ^ owner, |walkable, _, Tools { carver, wound, .. }| {
             let [before, after] = carver.reshape(walkable, wound, owner, old, new);
             wound.report(before, is_area, true);
             wound.report(after, true, is_area);
@@ -281,7 +277,7 @@ impl<const D: usize> NavMesh<D> {
         let (way, mut detail) = (self.links.get(id).copied(), Fingerprint::default());
         detail.note(id.to_bits());
         way.iter().filter(|way| way.is_enabled).for_each(|way| way.link.note_in(&mut detail));
-        self.edit(detail.bits(), |walkable, size, tools| {
+        self.edit(Cause::Link(id), detail.bits(), |walkable, size, tools| {
             let link = way.and_then(|way| way.for_size(size));
             walkable.relink(&mut tools.wound, Owner::Handle(id), link.as_slice());
         });
@@ -290,6 +286,7 @@ impl<const D: usize> NavMesh<D> {
     /// Changes each size, and notes that in the journal. `detail` tells this edit from others.
     pub(super) fn edit(
         &mut self,
+        cause: Cause,
         detail: u64,
         mut change: impl FnMut(&mut Walkable, usize, &mut Tools),
     ) {
@@ -302,11 +299,30 @@ impl<const D: usize> NavMesh<D> {
         }
         if tools.wound.changes.is_empty() {
             let nowhere = Change { bounds: [[0.0; 2]; 2], closes: false, opens: false };
-            self.journal.record(nowhere, detail, [0.0; 2]);
+            self.journal.record(nowhere, detail, ([0.0; 2], cause));
         }
         for (change, heights) in tools.wound.changes.drain(..) {
-            self.journal.record(change, detail, heights);
+            self.journal.record(change, detail, (heights, cause));
         }
+        self.follow_edits();
+    }
+}
+
+impl<const D: usize> NavPath<D> {
+    /// Whether it walks through a change to the floors between two heights.
+    pub(super) fn meets(&self, change: &Change, [low, high]: [f32; 2]) -> bool {
+        let meets = |ends: [[f32; D]; 2]| {
+            let [[x, y, from], [u, v, to]] = ends.map(inward);
+            from.min(to) - self.leeway <= high
+                && from.max(to) + self.leeway >= low
+                && change.meets([x, y], [u, v], 0.0)
+        };
+        self.points.windows(2).enumerate().any(|(index, leg)| {
+            match self.links.iter().any(|link| link.point == index) {
+                true => meets([leg[0]; 2]) || meets([leg[1]; 2]),
+                false => meets([leg[0], leg[1]]),
+            }
+        })
     }
 }
 

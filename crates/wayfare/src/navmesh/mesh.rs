@@ -5,6 +5,7 @@ use super::{
     assemble::{Assembly, Source, assemble},
     edits::{Patch, Way},
     heal::Toolbox,
+    index::{Cause, Indexed},
     links::{Owner, all_stored},
     locate::Snap,
     search::snap_for,
@@ -47,8 +48,9 @@ pub struct NavMesh<const D: usize> {
     pub(super) links: Table<LinkId, Way>,
     /// That round off a right-angled corner of an obstacle.
     pub(super) corner_vertices: u32,
-    /// With the heights of the floors that each change concerns.
-    pub(super) journal: Journal<[f32; 2]>,
+    /// With the heights of the floors that each change concerns, and what was edited.
+    pub(super) journal: Journal<([f32; 2], Cause)>,
+    pub(super) indexed: Option<Indexed<D>>,
     pub(super) tools: Toolbox,
 }
 
@@ -118,6 +120,7 @@ impl<const D: usize> NavMesh<D> {
             links,
             corner_vertices: CORNER_VERTICES,
             journal,
+            indexed: None,
             tools,
         }
     }
@@ -148,7 +151,7 @@ impl<const D: usize> NavMesh<D> {
         })
     }
 
-    /// The memory that it takes, in bytes.
+    /// The memory that it takes, in bytes, apart from any [`index`](Self::index).
     pub fn memory_bytes(&self) -> usize {
         let each = self.walkables.iter().map(|walkable| size_of::<Walkable>() + walkable.bytes());
         let handles = self.obstacles.bytes() + self.areas.bytes() + self.links.bytes();

@@ -16,6 +16,7 @@ mod graph;
 mod ground;
 mod heal;
 mod height;
+mod index;
 mod input;
 mod inspect;
 mod islands;

@@ -41,6 +41,11 @@ impl Prices {
         self.forbids = ground[1].max(links[1]) == f32::INFINITY;
     }
 
+    /// Lets all the ground pass for the cheapest. [`of`](Self::of) still tells the true prices.
+    pub(super) fn flatten(&mut self) {
+        (self.is_uniform, self.forbids) = (true, false);
+    }
+
     #[inline(always)]
     pub(super) fn of(&self, kind: Kind) -> f64 {
         self.by_kind[usize::from(kind)].into()

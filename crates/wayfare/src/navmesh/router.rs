@@ -1,5 +1,7 @@
 //! One search from end to end, whatever the number of dimensions.
 
+mod hubs;
+
 use super::{
     corners::Role,
     fence::Fence,
@@ -57,6 +59,7 @@ pub(super) struct Router {
     engine: Engine,
     sweep: Sweep,
     islands: IslandSet,
+    joins: hubs::Joins,
 }
 
 impl Router {
@@ -68,6 +71,20 @@ impl Router {
         wish: Point,
         goal: Option<Place>,
     ) {
+        self.find_homes(walkable, start, wish, goal);
+        if self.prices.forbids {
+            let (toward, goals) = (plan(wish), &self.approach.homes[..]);
+            Flood { walkable, prices: &self.prices, toward, goals }
+                .begin(&mut self.engine, &self.homes);
+            self.stage = Stage::Flooding;
+            return;
+        }
+        self.check_islands(walkable, goal);
+        self.begin_route(walkable);
+    }
+
+    #[inline(always)]
+    fn find_homes(&mut self, walkable: &Walkable, start: Place, wish: Point, goal: Option<Place>) {
         let ground = &walkable.ground;
         (self.start, self.wish, self.status) = (start, wish, Status::Complete);
         let allows = self.prices.allows(ground);
@@ -77,22 +94,20 @@ impl Router {
             self.goal = goal;
             ground.homes(goal, allows, &mut self.approach.homes);
         }
+    }
+
+    /// Settles for the nearest point that can be reached, if the goal cannot.
+    #[inline(always)]
+    fn check_islands(&mut self, walkable: &Walkable, goal: Option<Place>) {
+        let ground = &walkable.ground;
         let island = |place: Place| ground.polygon(place.polygon).island;
-        if self.prices.forbids {
-            let (toward, goals) = (plan(wish), &self.approach.homes[..]);
-            Flood { walkable, prices: &self.prices, toward, goals }
-                .begin(&mut self.engine, &self.homes);
-            self.stage = Stage::Flooding;
-            return;
-        }
-        if goal.map(island) != Some(island(start)) {
+        if goal.map(island) != Some(island(self.start)) {
             self.islands.fill(walkable, &self.homes);
             let is_reachable = |polygon| self.islands.holds(ground, polygon);
             if !self.approach.homes.iter().copied().any(is_reachable) {
-                self.settle_for(walkable, ground.nearest(wish, is_reachable));
+                self.settle_for(walkable, ground.nearest(self.wish, is_reachable));
             }
         }
-        self.begin_route(walkable);
     }
 
     fn settle_for(&mut self, walkable: &Walkable, nearest: Option<Place>) {
@@ -101,7 +116,9 @@ impl Router {
         ground.homes(self.goal, self.prices.allows(ground), &mut self.approach.homes);
     }
 
-    fn begin_route(&mut self, walkable: &Walkable) {
+    /// Gives a lower bound on the cost, unless going straight meets it.
+    #[inline(always)]
+    fn try_straight(&mut self, walkable: &Walkable) -> Option<f64> {
         let (start, goal) = (self.start.at, self.goal.at);
         let trip = Trip { walkable, prices: &self.prices, start, goal };
         self.approach.weigh(trip);
@@ -112,8 +129,15 @@ impl Router {
         let least = self.approach.at_least(start.distance(goal));
         self.fenced = None;
         if self.straight.is_some_and(|cost| cost <= least) {
-            return self.engine.reset(0.0);
+            self.engine.reset(0.0);
+            return None;
         }
+        Some(least)
+    }
+
+    fn begin_route(&mut self, walkable: &Walkable) {
+        let Some(least) = self.try_straight(walkable) else { return };
+        let (start, goal) = (self.start.at, self.goal.at);
         let Bounds { min, max } = walkable.ground.bounds;
         let floor = plan(min).distance(plan(max)) * self.prices.least * 1e-3;
         self.seeds.clear();

@@ -10,6 +10,7 @@ use super::{
     detail::{Block, Detail},
     edits::{Patch, Way, area_owner},
     ground::{Edge, Ground, MOST_SIDES, Point, Polygon, Relief, TileFacts, plan, ring_edges},
+    index::{Cause, SavedIndex},
     links::{Owner, stored},
     table::{SavedTable, Table},
     walkable::Walkable,
@@ -27,7 +28,10 @@ use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Saved<const D: usize> {
+pub(crate) struct Saved<const D: usize>(SavedMesh<D>, Option<SavedIndex<D>>);
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct SavedMesh<const D: usize> {
     /// The kinds that do not cost 1.
     costs: Vec<(Kind, f32)>,
     corner_vertices: u32,
@@ -35,7 +39,7 @@ pub(crate) struct Saved<const D: usize> {
     areas: SavedTable<Patch<D>>,
     /// Each with whether it is enabled, and the only size that has it.
     links: SavedTable<(SavedLink, bool, Option<u32>)>,
-    journal: Journal<[f32; 2]>,
+    journal: Journal<([f32; 2], Cause)>,
     sizes: Vec<SavedSize>,
 }
 
@@ -88,7 +92,17 @@ fn require(holds: bool, fault: &str) -> Result<()> {
 
 impl<const D: usize> NavMesh<D> {
     pub(crate) fn to_saved(&self) -> Saved<D> {
-        Saved {
+        Saved(self.saved_mesh(), self.saved_index())
+    }
+
+    pub(crate) fn from_saved(Saved(mesh, index): Saved<D>) -> Result<Self> {
+        let mut mesh = Self::load_mesh(mesh)?;
+        index.map(|index| mesh.restore_index(index)).transpose()?;
+        Ok(mesh)
+    }
+
+    pub(super) fn saved_mesh(&self) -> SavedMesh<D> {
+        SavedMesh {
             costs: self.terrain.special_costs(),
             corner_vertices: self.corner_vertices,
             obstacles: self.obstacles.to_saved(Clone::clone),
@@ -99,7 +113,7 @@ impl<const D: usize> NavMesh<D> {
         }
     }
 
-    pub(crate) fn from_saved(saved: Saved<D>) -> Result<Self> {
+    pub(super) fn load_mesh(saved: SavedMesh<D>) -> Result<Self> {
         require(!saved.sizes.is_empty(), "the navmesh has no size of agent")?;
         require((1..=64).contains(&saved.corner_vertices), "the navmesh's corners are malformed")?;
         let links = Table::from_saved(saved.links, |(link, is_enabled, size)| {

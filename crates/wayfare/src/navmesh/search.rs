@@ -1,5 +1,7 @@
 //! A reusable, resumable search for paths.
 
+mod shortcut;
+
 use super::{
     NavMesh, NavPath, NavQuery, TakenLink,
     ground::{Place, Point, plan},
@@ -78,7 +80,8 @@ impl<const D: usize> NavSearch<D> {
         query: &NavQuery,
     ) -> Result<()> {
         self.ask(mesh, from.into(), to.into(), query)?;
-        self.snapshot = Some(Arc::clone(&mesh.walkables[query.size]));
+        let is_suspended = self.path.status == Status::OutOfBudget;
+        self.snapshot = is_suspended.then(|| Arc::clone(&mesh.walkables[query.size]));
         Ok(())
     }
 
@@ -167,39 +170,41 @@ impl<const D: usize> NavSearch<D> {
 
     /// Tells whether the path just found is also right after the edits since the search began:
     /// nothing has closed on it, and nothing has opened where a cheaper one could pass.
-    fn catch_up(&mut self, mesh: &NavMesh<D>, Request { from, to, query, .. }: Request<D>) -> bool {
+    fn catch_up(&mut self, mesh: &NavMesh<D>, request: Request<D>) -> bool {
         if self.path.version == mesh.version() {
             return true;
         }
-        let (Some(changes), Ok(walkable)) =
-            (mesh.changes_since(self.path.version), mesh.walkable(query.size))
-        else {
-            return false;
-        };
-        let prices = &mut self.router.prices;
-        prices.set(walkable, &mesh.terrain, &self.filter);
-        let rate = prices.least.min(walkable.links.least_rate * prices.least_for_links);
-        let ends = [from, to].map(|end| plan(inward(end)));
-        let snapped = [self.path.points[0], self.path.points[self.path.points.len() - 1]];
-        let moved = 2.0 * (distance(from, snapped[0]) + distance(to, snapped[1]));
-        let could_help = |change: &Change| {
-            let [[left, low], [right, high]] = change.bounds.map(|corner| corner.map(f64::from));
-            let gap =
-                |at: Vec2| at.distance(Vec2::new(at.x.clamp(left, right), at.y.clamp(low, high)));
-            self.path.status != Status::Complete
-                || (gap(ends[0]) + gap(ends[1]) - moved) * rate <= self.path.cost
-        };
-        let holds =
-            mesh.is_current(&self.path) && !changes.filter(|change| change.opens).any(could_help);
+        let Some(mut changes) = mesh.changes_since(self.path.version) else { return false };
+        let could_gain = self.could_gain(mesh, request);
+        let holds = mesh.is_current(&self.path)
+            && !changes.any(|change| change.opens && could_gain(change));
         self.path.version = mesh.version();
         holds
     }
 
+    /// Tells whether a path that is cheaper than the one just found could pass through an opening.
+    fn could_gain(
+        &mut self,
+        mesh: &NavMesh<D>,
+        Request { from, to, query, .. }: Request<D>,
+    ) -> impl Fn(&Change) -> bool + use<D> {
+        let (prices, walkable) = (&mut self.router.prices, &mesh.walkables[query.size]);
+        prices.set(walkable, &mesh.terrain, &self.filter);
+        let rate = prices.least.min(walkable.links.least_rate * prices.least_for_links);
+        let ends = [from, to].map(|end| plan(inward(end)));
+        let NavPath { status, cost, ref points, .. } = self.path;
+        let moved = 2.0 * (distance(from, points[0]) + distance(to, points[points.len() - 1]));
+        move |change| {
+            let [[left, low], [right, high]] = change.bounds.map(|corner| corner.map(f64::from));
+            let gap =
+                |at: Vec2| at.distance(Vec2::new(at.x.clamp(left, right), at.y.clamp(low, high)));
+            status != Status::Complete || (gap(ends[0]) + gap(ends[1]) - moved) * rate <= cost
+        }
+    }
+
     fn restart(&mut self, mesh: &NavMesh<D>, request: Request<D>) -> Result<()> {
         (self.request, self.snapshot) = (Some(Request { version: None, ..request }), None);
-        self.path.points.clear();
-        self.path.links.clear();
-        (self.path.status, self.path.cost, self.path.length) = (Status::OutOfBudget, 0.0, 0.0);
+        self.clear_path();
         let Request { from, to, query, .. } = request;
         let (from, to) = (checked("the start", from)?, checked("the goal", to)?);
         let walkable = mesh.walkable(query.size)?;
@@ -207,16 +212,25 @@ impl<const D: usize> NavSearch<D> {
         if query.height_tolerance.is_nan() || query.height_tolerance < 0.0 {
             return Err(Error::invalid("the height tolerance must be 0 or more"));
         }
-        self.router.prices.set(walkable, &mesh.terrain, &self.filter);
-        let (ground, allows) = (&walkable.ground, self.router.prices.allows(&walkable.ground));
-        let start = ground.locate(from, snap.times(START_SNAP), allows);
-        let start = start.ok_or_else(|| off_mesh::<D>(walkable, from, snap.times(START_SNAP)))?;
-        let goal = ground.locate(to, snap, allows);
-        self.router.begin(walkable, start, to, goal);
-        self.request = Some(Request { version: Some(mesh.version()), ..request });
         (self.path.version, self.path.leeway) =
-            (mesh.version(), query.height_tolerance + ground.size.step);
+            (mesh.version(), query.height_tolerance + walkable.ground.size.step);
+        if mesh.indexed.is_none() || self.look_up(mesh, request, snap).is_none() {
+            self.clear_path();
+            self.router.prices.set(walkable, &mesh.terrain, &self.filter);
+            let (ground, allows) = (&walkable.ground, self.router.prices.allows(&walkable.ground));
+            let start = ground.locate(from, snap.times(START_SNAP), allows);
+            let start =
+                start.ok_or_else(|| off_mesh::<D>(walkable, from, snap.times(START_SNAP)))?;
+            self.router.begin(walkable, start, to, ground.locate(to, snap, allows));
+        }
+        self.request = Some(Request { version: Some(mesh.version()), ..request });
         Ok(())
+    }
+
+    fn clear_path(&mut self) {
+        self.path.points.clear();
+        self.path.links.clear();
+        (self.path.status, self.path.cost, self.path.length) = (Status::OutOfBudget, 0.0, 0.0);
     }
 
     fn write_path(&mut self, walkable: &Walkable, height_tolerance: f32) {

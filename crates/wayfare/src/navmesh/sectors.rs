@@ -4,6 +4,7 @@ use super::{
     AgentSize, NavMesh, Tile,
     assemble::{Source, assemble},
     ground::{Ground, Point, Relief},
+    index::Cause,
     links::{Owner, all_stored},
     retile::Graft,
     walkable::Walkable,
@@ -95,7 +96,9 @@ impl<const D: usize> NavMesh<D> {
         let grafts = self.walkables.iter().enumerate().map(plan).collect::<Result<Vec<Graft>>>()?;
         let mut detail = Fingerprint::default();
         grafts.iter().for_each(|graft| graft.note_in(&mut detail));
-        self.edit(detail.bits(), |walkable, size, tools| grafts[size].commit(walkable, tools));
+        self.edit(Cause::Tiles, detail.bits(), |walkable, size, tools| {
+            grafts[size].commit(walkable, tools)
+        });
         Ok(())
     }
 

@@ -171,6 +171,11 @@ impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
         false
     }
 
+    /// Takes a path that is known by other means for the cheapest. Its nodes must have labels.
+    pub(crate) fn settle(&mut self, last: u32, cost: L::Cost) {
+        (self.arrival, self.bound) = (Some(last), cost);
+    }
+
     /// Whether a label is cheap enough to be of interest.
     pub(crate) fn is_within_bound(&self, label: L) -> bool {
         label.cost() < self.bound

@@ -171,12 +171,8 @@ impl<const D: usize> Space for Edges<'_, D> {
     #[inline(always)]
     fn expand(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
         // What cannot be taken costs infinity, or nothing times infinity: never an improvement.
-        let step = |edge: &Edge| {
-            (
-                edge.to,
-                Via::new(label.cost + edge.priced(self.prices), node, 0),
-            )
-        };
+        let step =
+            |edge: &Edge| (edge.to, Via::new(label.cost + edge.priced(self.prices), node, 0));
         reach.reach_all(&self.network.node(node).edges, step);
     }
 }

@@ -103,8 +103,7 @@ impl Shortcut {
     ) -> bool {
         let links = graph.survey().into_iter().flat_map(|(_, drift)| &drift.gains);
         let ways = links.flat_map(|&id| graph.store.edges(id));
-        let priced =
-            ways.map(|(from, edge)| ([from, edge.to], edge.priced(prices)));
+        let priced = ways.map(|(from, edge)| ([from, edge.to], edge.priced(prices)));
         self.gains.clear();
         self.gains.extend(priced.filter(|&([from, to], cost)| {
             let least = start.estimate(from) + cost + goal.estimate(to);

@@ -1,0 +1,152 @@
+//! Builds hubs on the sight lines of one size of agent, as if all ground had the lowest price.
+//!
+//! A node is a corner. A link's stop is two: its corner, where one walks up and takes off, and a
+//! [`landing`], from which one walks on.
+
+use crate::{
+    Filter, Result,
+    index::{
+        Hubs, Job, Sides, Sparse, Stop,
+        trial::{Dice, PATIENCE, TRIALS, Trial, break_even},
+    },
+    navmesh::{
+        NavMesh,
+        corners::Role,
+        graph::Line,
+        ground::{NONE, Place},
+        prices::Prices,
+        route::Trip,
+        router::Router,
+        sweep::{Open, Sweep},
+        walkable::Walkable,
+    },
+};
+use serde::{Deserialize, Serialize};
+
+/// The most that a mesh holds, height detail aside.
+pub(super) const BYTES_A_POLYGON: usize = 500;
+/// The steps that a build may take: so many a polygon, within these bounds.
+const STEPS_A_POLYGON: u64 = 350_000;
+const STEPS_IN_ALL: [u64; 2] = [700_000_000, 7_000_000_000];
+/// The steps that a sweep takes to cross a polygon, and a search to expand a corner.
+const STEPS_A_CROSSING: u64 = 15;
+const STEPS_AN_EXPANSION: u64 = 90;
+
+/// The order and types of these fields are part of the save format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(in crate::navmesh) struct Survey {
+    /// The lowest price of the ground.
+    pub price: f64,
+    /// Ends that are nearer than this to each other are searched between.
+    pub near: f64,
+    pub hubs: Hubs,
+}
+
+/// The node from which one walks on after landing at a stop.
+#[inline(always)]
+pub(in crate::navmesh) fn landing(walkable: &Walkable, stop: u32) -> u32 {
+    walkable.graph.corners.len() + stop
+}
+
+fn node_count(walkable: &Walkable) -> usize {
+    landing(walkable, 2 * walkable.links.lanes.len()) as usize
+}
+
+impl Survey {
+    pub(super) fn new<const D: usize>(
+        base: &NavMesh<D>,
+        size: usize,
+        job: &mut Job,
+    ) -> std::result::Result<Self, Stop> {
+        let (walkable, sizes_left) = (&*base.walkables[size], base.walkables.len() - size);
+        let steps = STEPS_A_POLYGON * u64::from(walkable.ground.count);
+        job.begin(1.0 / sizes_left as f64, steps.clamp(STEPS_IN_ALL[0], STEPS_IN_ALL[1]));
+        let mut router = Router::default();
+        router.prices.set(walkable, &base.terrain, Filter::NONE);
+        router.prices.flatten();
+        let sides = if walkable.links.has_lanes() { Sides::Two } else { Sides::One };
+        let graph = Sparse::new(node_count(walkable), sides).with_edges(edges(
+            walkable,
+            &router.prices,
+            job,
+        )?);
+        // Each size has its share of the memory.
+        let spared = job.bytes - job.bytes / sizes_left;
+        job.hold(spared)?;
+        let mut survey =
+            Self { price: router.prices.least, near: 0.0, hubs: Hubs::new(graph, job)? };
+        job.bytes += spared;
+        survey.near = break_even(survey.trials(walkable, router)).ok_or(Stop::TooDear)?;
+        Ok(survey)
+    }
+
+    /// Checks one that was loaded: each edge must lead between nodes that a path can pass.
+    pub(super) fn restore(self, walkable: &Walkable) -> Result<Self> {
+        let is_used = |node: u32| match node.checked_sub(landing(walkable, 0)) {
+            Some(stop) => walkable.links.lane(stop).is_attached(),
+            None => walkable.graph.corner(node).edge != NONE,
+        };
+        let hubs = self.hubs.restore(node_count(walkable), |ends| ends.into_iter().all(is_used))?;
+        Ok(Self { hubs, ..self })
+    }
+
+    /// Polygons whose numbers are near lie near each other, so these are of all lengths.
+    fn trials(&self, walkable: &Walkable, mut router: Router) -> impl Iterator<Item = Trial> {
+        let (ground, mut dice) = (&walkable.ground, Dice::default());
+        let polygons: Vec<u32> = ground.numbers().collect();
+        let middle = move |polygon: u32| {
+            let [a, b, c] = [0, 1, 2].map(|side| ground.sides(polygon)[side].at());
+            Place { at: a.lerp(b, 0.5).lerp(c, 0.3), polygon }
+        };
+        (0..TRIALS.min(polygons.len())).map(move |_| {
+            let (from, reach) = (dice.below(polygons.len()), dice.reach(polygons.len()));
+            let to = from.saturating_add_signed(dice.offset(reach)).min(polygons.len() - 1);
+            let [start, goal] = [from, to].map(|place| middle(polygons[place]));
+            let (wish, swept) = (ground.point(goal), router.swept());
+            router.look_up(walkable, (&self.hubs, 1.0), start, wish, Some(goal));
+            let looked_up = router.take_lookup_work() + STEPS_A_CROSSING * (router.swept() - swept);
+            let (allowed, swept) = (1 + PATIENCE * looked_up / STEPS_AN_EXPANSION, router.swept());
+            let mut left = allowed;
+            router.begin(walkable, start, wish, Some(goal));
+            router.resume(walkable, &mut left);
+            let searched = STEPS_AN_EXPANSION * (allowed - left + router.seed_count() / 3)
+                + STEPS_A_CROSSING * (router.swept() - swept);
+            Trial { span: start.at.distance(goal.at), searched, looked_up }
+        })
+    }
+}
+
+fn edges(
+    walkable: &Walkable,
+    prices: &Prices,
+    job: &mut Job,
+) -> std::result::Result<Vec<([u32; 2], f64)>, Stop> {
+    let Walkable { ground, links, graph, .. } = walkable;
+    let (mut edges, mut sweep) = (Vec::new(), Sweep::default());
+    for (corner, own) in graph.corners.iter().zip(0..).filter(|(corner, _)| corner.edge != NONE) {
+        let (count, swept) = (edges.len(), sweep.crossed);
+        let from = if corner.role == Role::Stop { landing(walkable, corner.edge) } else { own };
+        let mut join =
+            |to| edges.push(([from, to], corner.at.distance(graph.corner(to).at) * prices.least));
+        for side in 0..corner.sides() {
+            if let Some(lines) = graph.side(corner, side) {
+                lines.iter().for_each(|&line| join(Line(line).corner()));
+            } else {
+                let trip = Trip { walkable, prices, start: corner.at, goal: corner.at };
+                let eye = walkable.eye(corner.at, corner.window(side));
+                trip.legs(&mut sweep, eye, corner.homes(ground, links), &mut Open, |to, _, _| {
+                    join(to)
+                });
+            }
+        }
+        // Contraction will take at least this long over the corner, which bounds the edges kept.
+        let degree = (edges.len() - count) as u64;
+        job.afford(STEPS_A_CROSSING * (sweep.crossed - swept) + degree * (degree + 200))?;
+        job.report(0.0)?;
+    }
+    for stop in links.stops() {
+        let ends = [links.corner(stop), landing(walkable, stop ^ 1)];
+        edges.extend(links.price(stop, prices).map(|price| (ends, price * links.cost(stop))));
+    }
+    Ok(edges)
+}

@@ -1,0 +1,152 @@
+//! An index stays exact through edits, and keeps the speed that still holds.
+
+use crate::{
+    maps::*,
+    plain_shapes::{self, convex_shape, room, scatter, seeds, with_area},
+};
+use fastrand::Rng;
+use std::ops::ControlFlow;
+use wayfare::{
+    Filter, Footprint,
+    navmesh::{Link, NavMesh, NavQuery, NavSearch},
+};
+
+on_every_map!(
+    a_closing_costs_little_and_its_undoing_nothing,
+    an_opening_matters_only_near_it,
+    is_handed_to_a_map_that_has_moved_on
+);
+
+/// A door near the middle.
+const DOOR: Point = [23.0, 18.0];
+
+fn a_closing_costs_little_and_its_undoing_nothing<M: Indexable>(mut plain: M) {
+    let mut indexed = plain.indexed();
+    let [_, fresh] = compare([&plain, &indexed], 200);
+    let blocks = [&mut plain, &mut indexed].map(|map| map.block(DOOR));
+    let [searched, stale] = compare([&plain, &indexed], 200);
+    assert!(
+        !indexed.is_fresh() && fresh < stale && 2 * stale < searched,
+        "{fresh} {stale} {searched}"
+    );
+    [&mut plain, &mut indexed].into_iter().zip(blocks).for_each(|(map, block)| map.unblock(block));
+    assert!(indexed.is_fresh());
+    assert_eq!(compare([&plain, &indexed], 200)[1], fresh);
+}
+
+fn an_opening_matters_only_near_it<M: Indexable>(mut plain: M) {
+    for (at, most) in [([2.0, 45.0], 0.3), (DOOR, 1.0)] {
+        let mut indexed = plain.clone();
+        let block = indexed.block(at);
+        indexed = indexed.indexed();
+        indexed.unblock(block);
+        let block = plain.block(at);
+        plain.unblock(block);
+        let [searched, stale] = compare([&plain, &indexed], 200);
+        assert!(
+            !indexed.is_fresh() && (stale as f64) < most * searched as f64,
+            "{stale} {searched}"
+        );
+    }
+}
+
+fn is_handed_to_a_map_that_has_moved_on<M: Indexable>(mut map: M) {
+    let (mut rng, first) = (Rng::with_seed(3), map.block(DOOR));
+    let snapshot = map.clone();
+    let index = std::thread::scope(|scope| {
+        let builder = scope.spawn(|| snapshot.build(None, |_| ControlFlow::Continue(())));
+        map.unblock(first);
+        (0..8).for_each(|_| _ = map.block(any_point(&mut rng)));
+        builder.join().unwrap().unwrap()
+    });
+    for edits in [0, 600] {
+        for _ in 0..edits {
+            let block = map.block([8.0, 8.0]);
+            map.unblock(block);
+        }
+        let mut live = map.clone();
+        live.set(index.clone()).unwrap();
+        compare([&map, &live], 100);
+    }
+}
+
+#[test]
+fn an_obstacle_that_roams_a_mesh_leaves_no_trail() {
+    let [moved, placed] = [0, 47].map(|first| {
+        let mut mesh = mesh().indexed();
+        let id = mesh.block([first as f32; 2]);
+        (first..=47).for_each(|step| {
+            mesh.move_obstacle(id, Footprint::circle([step as f32; 2], 0.7)).unwrap()
+        });
+        compare([&mesh, &mesh], 200)[0]
+    });
+    assert!(moved <= 2 * placed + 200, "{moved} {placed}");
+}
+
+fn edit(rng: &mut Rng, mesh: &mut NavMesh<2>, size: f32) {
+    let mut point = || [(); 2].map(|()| rng.f32() * size);
+    let (at, other) = (point(), point());
+    let shape = match rng.bool() {
+        true => Footprint::circle(at, 0.2 + rng.f32()),
+        false => Footprint::polygon(convex_shape(rng, size as i32)),
+    };
+    let obstacle = rng.choice(mesh.obstacles().map(|entry| entry.0).collect::<Vec<_>>());
+    let area = rng.choice(mesh.areas().map(|entry| entry.0).collect::<Vec<_>>());
+    let link = rng.choice(mesh.links().map(|entry| entry.0).collect::<Vec<_>>());
+    let cost = rng.bool().then(|| rng.f32() * size);
+    let new_link =
+        Link { cost, one_way: rng.bool(), kind: rng.bool().then_some(2), ..Link::new(at, other) };
+    match (rng.u8(..12), obstacle, area, link) {
+        (0..3, Some(id), ..) => mesh.remove_obstacle(id),
+        (3..5, Some(id), ..) => mesh.move_obstacle(id, shape),
+        (5, _, Some(id), _) => mesh.remove_area(id),
+        (5, ..) => mesh.add_area(shape, 1).map(drop),
+        (6, .., Some(id)) => mesh.enable_link(id, rng.bool()),
+        (7, ..) if rng.bool() => mesh.add_link(new_link).map(drop),
+        (8, ..) if rng.bool() => mesh.set_cost(rng.u8(..3), [0.5, 1.0, 1.0, 2.0][rng.usize(..4)]),
+        _ => mesh.add_obstacle(shape).map(drop),
+    }
+    .unwrap();
+}
+
+/// The mesh's own search is checked against brute force by the navmesh tests.
+#[test]
+fn a_mesh_agrees_with_its_search_through_random_edits() {
+    let filters = [Filter::new(), Filter::new(), Filter::new().forbid(1), Filter::new().forbid(2)];
+    let mut looked_up = 0;
+    for seed in seeds(60) {
+        let (mut rng, size, obstacles) = scatter(seed);
+        let level =
+            with_area(room(size, size, obstacles), convex_shape(&mut rng, size as i32), 1.0);
+        let (mut mesh, mut search) =
+            (plain_shapes::mesh(&level, [0.0, 0.3][seed as usize % 2]), NavSearch::new());
+        for round in 0..12 {
+            (0..rng.u8(1..4)).for_each(|_| edit(&mut rng, &mut mesh, size));
+            if round % 5 == 1 {
+                mesh.precompute();
+            } else if round == 9 {
+                mesh = NavMesh::load(&mesh.bytes()).unwrap();
+            }
+            let mut plain = mesh.clone();
+            plain.clear_index();
+            // Mixed prices are only searched to within 1%.
+            let tolerance =
+                if (0..2).all(|kind| mesh.cost(kind) == mesh.cost(0)) { 1e-4 } else { 0.01 };
+            for _ in 0..12 {
+                let [from, to] = [(); 2].map(|()| [(); 2].map(|()| rng.f32() * size));
+                let query = NavQuery { filter: &filters[rng.usize(..4)], ..NavQuery::default() };
+                let Ok(expected) = search.find_path(&plain, from, to, &query).cloned() else {
+                    assert!(search.find_path(&mesh, from, to, &query).is_err(), "seed {seed}");
+                    continue;
+                };
+                search.begin(&mesh, from, to, &query).unwrap();
+                looked_up += usize::from(search.path().points.len() > 2);
+                let found = search.resume(&mesh, u64::MAX).unwrap();
+                let is_alike = found.status == expected.status
+                    && (found.cost - expected.cost).abs() <= tolerance * (1.0 + expected.cost);
+                assert!(is_alike, "seed {seed}, round {round}: {found:?} is not {expected:?}");
+            }
+        }
+    }
+    assert!(looked_up > 500, "{looked_up}");
+}
