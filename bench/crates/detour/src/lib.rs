@@ -45,17 +45,30 @@ impl Detour {
     /// The pointers and counts in `params` must describe valid arrays.
     pub unsafe fn new(params: &mut sys::dtNavMeshCreateParams) -> Self {
         let (mut data, mut size) = (null_mut(), 0);
-        // SAFETY: the caller vouches for `params`; the mesh takes over the data, and outlives the query.
-        let (mesh, query) = unsafe {
+        // SAFETY: the caller vouches for `params`, and the mesh takes over the data.
+        unsafe {
             assert!(
                 sys::dtCreateNavMeshData(params, &mut data, &mut size),
                 "Detour refused the tile"
             );
-            let (mesh, query) = (sys::dtAllocNavMesh(), sys::dtAllocNavMeshQuery());
-            let owned = sys::dtTileFlags_DT_TILE_FREE_DATA as i32;
+            let (mesh, owned) = (sys::dtAllocNavMesh(), sys::dtTileFlags_DT_TILE_FREE_DATA as i32);
             assert!(succeeded(sys::dtNavMesh_init1(mesh, data, size, owned)));
+            let mut detour = Self::adopt(mesh);
+            detour.polygons = params.polyCount as usize;
+            detour
+        }
+    }
+
+    /// Takes over a mesh, such as one of many tiles.
+    ///
+    /// # Safety
+    /// It must come from `dtAllocNavMesh`, be initialised, and have no other owner.
+    pub unsafe fn adopt(mesh: *mut sys::dtNavMesh) -> Self {
+        // SAFETY: the mesh outlives the query.
+        let query = unsafe {
+            let query = sys::dtAllocNavMeshQuery();
             assert!(succeeded(sys::dtNavMeshQuery_init(query, mesh, NODES)));
-            (mesh, query)
+            query
         };
         Self {
             mesh,
@@ -66,7 +79,7 @@ impl Detour {
                 m_excludeFlags: 0,
             },
             extents: [2.0, 4.0, 2.0],
-            polygons: params.polyCount as usize,
+            polygons: 0,
             corridor: vec![0; LONGEST],
             corners: vec![[0.0; 3]; LONGEST],
         }

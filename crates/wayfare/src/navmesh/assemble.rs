@@ -26,9 +26,9 @@ pub(super) const MOST_EDGES: usize = 1 << 26;
 pub(super) enum Source {
     /// Nothing.
     User,
-    /// Their polygons are to stay as they are, unmerged.
+    /// Those of one tile do not overlap, and are to stay unmerged.
     Sectors,
-    /// And do not overlap.
+    /// Nor do those of different tiles.
     Baked,
     /// And neighbours share whole edges.
     Conforming,
@@ -213,7 +213,7 @@ impl Draft {
         let ground = Ground::new(size, &self.edges, &self.polygons, self.tiles.clone());
         let new = self.origins.partition_point(Option::is_some) as u32;
         if matches!(source, Source::User | Source::Sectors)
-            && let Some(pair) = find_overlap(&ground, new)
+            && let Some(pair) = find_overlap(&ground, new, source == Source::Sectors)
         {
             let [one, other] = pair.map(|polygon| self.name(self.origins[polygon as usize]));
             return Err(Error::invalid(format!("{one} overlaps {other}")));
@@ -346,7 +346,7 @@ fn cut_at_dents(ring: &[Vec2]) -> Option<Vec<([u32; 3], u32)>> {
 
 /// Two polygons that cover the same ground at about the same height, of which one is among the
 /// first `count`.
-fn find_overlap(ground: &Ground, count: u32) -> Option<[u32; 2]> {
+fn find_overlap(ground: &Ground, count: u32, only_between_tiles: bool) -> Option<[u32; 2]> {
     let (mut outline, mut common) = (Vec::new(), Vec::new());
     let apart = ground.size.step / 4.0;
     (0..count).find_map(|one| {
@@ -355,7 +355,9 @@ fn find_overlap(ground: &Ground, count: u32) -> Option<[u32; 2]> {
         let bounds = ground.bounds_of(one).grown(0.0, apart);
         let mut found = None;
         ground.cells_touching(bounds, |other| {
-            if other > one {
+            let is_trusted =
+                only_between_tiles && ground.polygon(one).tile == ground.polygon(other).tile;
+            if other > one && !is_trusted {
                 common.clear();
                 common.extend(ground.outline(other));
                 clip(&mut common, &outline);

@@ -1,14 +1,15 @@
 //! The sight lines between corners that a shortest path can use: those tangent at both ends.
 //!
 //! They are only a cache. A corner without them is swept whenever a search expands it, so any
-//! corner's lines can be dropped to save memory. Each side of a corner also lists the cells that it
-//! sees, and its lines count only while none of those is disturbed by an edit.
+//! corner's lines can be dropped to save memory. They also count only while no edit has
+//! disturbed what the corner sees: see [`super::zones`].
 
 use super::{
     corners::{Corner, Role},
     ground::{Ground, NONE},
     links::Links,
     sweep::{Eye, Seen, Sweep, Window},
+    zones::{Disturbances, View},
 };
 use crate::{geometry::Vec2, pages::Slab};
 use rayon::prelude::*;
@@ -44,14 +45,11 @@ pub(super) struct Graph {
     pub(super) corners: Slab<Corner, 128>,
     /// The corners below this have landmark distances. Their numbers are never given to others.
     pub(super) measured: u32,
-    /// For each corner that has them: its lines, side by side; the number of zones that each side
-    /// sees, in the halves of a word; and those zones. On each side the lines run from the wall
-    /// outward, so the taut ones come first. A zone is eight cells: its number, and a bit for each.
+    /// For each corner that has them: its lines, side by side, and then the [`View`] of each side.
+    /// On each side the lines run from the wall outward, so the taut ones come first.
     words: Arc<[u32]>,
-    /// A bit for each cell that is not as it was when the lines were found, and how many are set.
-    disturbed: Vec<u8>,
-    disturbances: u32,
-    /// Whether every corner had its lines then, and whether they were few.
+    pub(super) disturbances: Disturbances,
+    /// Whether every corner had its lines when they were found, and whether they were few.
     pub(super) is_whole: bool,
     pub(super) is_indoors: bool,
     is_resurveyed: bool,
@@ -69,7 +67,6 @@ struct Survey {
     glimpses: Glimpses,
     sweep: Sweep,
     rays: Vec<Ray>,
-    zones: [Vec<u32>; 2],
 }
 
 impl Graph {
@@ -86,7 +83,7 @@ impl Graph {
     pub(super) fn survey(&mut self, ground: &Ground, links: &Links) -> Option<Vec<Glimpses>> {
         let count = self.corners.len() as usize;
         self.is_resurveyed |= self.is_disturbed();
-        (self.disturbed, self.disturbances) = (Vec::new(), 0);
+        self.disturbances = Disturbances::default();
         if count > MOST_SEEN_IN_ALL.isqrt() {
             let sample = Survey::new(ground, links, self, (0..count).step_by((count / 128) | 1));
             let lines: usize = sample.corners.iter().map(|([a, b], ..)| a + b).sum();
@@ -108,9 +105,7 @@ impl Graph {
             let corner = &mut self.corners[number];
             (corner.lines, corner.counts) = match (u32::try_from(first), counts.map(u16::try_from))
             {
-                (Ok(first), [Ok(a), Ok(b)]) if corner.edge != NONE && words < 1 << 16 => {
-                    (first, [a, b])
-                }
+                (Ok(first), [Ok(a), Ok(b)]) if corner.edge != NONE => (first, [a, b]),
                 _ => (NONE, [0; 2]),
             };
             corner.is_plain = is_plain;
@@ -150,23 +145,11 @@ impl Graph {
     /// The lines that leave on one side of a corner, if it has them and they still hold.
     #[inline(always)]
     pub(super) fn side(&self, corner: &Corner, side: usize) -> Option<&[u32]> {
-        let holds =
-            corner.lines != NONE && (self.disturbances == 0 || self.is_undisturbed(corner, side));
-        let first = corner.lines as usize + side * usize::from(corner.counts[0]);
-        holds.then(|| &self.words[first..first + usize::from(corner.counts[side])])
-    }
-
-    #[inline]
-    fn is_undisturbed(&self, corner: &Corner, side: usize) -> bool {
-        let disturbed = |zone: u32| {
-            self.disturbed.get(zone as usize >> 8).map_or(0, |&cells| cells & zone as u8)
-        };
-        let rest = &self.words[corner.lines as usize + self.lines_of(corner).len()..];
-        let counts = [rest[0] & 0xFFFF, rest[0] >> 16].map(|count| count as usize);
-        rest[1 + side * counts[0]..][..counts[side]]
-            .iter()
-            .fold(0, |all, &zone| all | disturbed(zone))
-            == 0
+        let ([right, left], first) = (corner.counts.map(usize::from), corner.lines as usize);
+        let view = || View::from_word(self.words[first + right + left + side]);
+        let holds = corner.lines != NONE
+            && (self.disturbances.is_empty() || !self.disturbances.are_in(view()));
+        holds.then(|| &self.words[first + side * right..][..corner.counts[side].into()])
     }
 
     /// The lines on both sides, as they were found.
@@ -180,25 +163,12 @@ impl Graph {
     fn words_of(&self, corner: &Corner) -> Option<&[u32]> {
         let (rest, lines) =
             (self.words.get(corner.lines as usize..)?, corner.counts.map(usize::from));
-        let zones = *rest.get(lines[0] + lines[1])? as usize;
-        rest.get(..lines[0] + lines[1] + 1 + (zones & 0xFFFF) + (zones >> 16))
-    }
-
-    pub(super) fn set_disturbed(&mut self, cell: u32, is_disturbed: bool) {
-        let (zone, bit) = (cell as usize / 8, 1 << (cell % 8));
-        if self.disturbed.len() <= zone {
-            self.disturbed.resize(zone + 1, 0);
-        }
-        if (self.disturbed[zone] & bit != 0) != is_disturbed {
-            self.disturbed[zone] ^= bit;
-            self.disturbances =
-                self.disturbances.wrapping_add_signed(if is_disturbed { 1 } else { -1 });
-        }
+        rest.get(..lines[0] + lines[1] + 2)
     }
 
     #[inline(always)]
     pub(super) fn is_disturbed(&self) -> bool {
-        self.disturbances > 0
+        !self.disturbances.is_empty()
     }
 
     /// Whether the corners and lines are those of a mesh that was never edited.
@@ -288,12 +258,24 @@ impl Graph {
 pub(super) type SavedCorner = (Option<[u16; 2]>, bool);
 
 /// A line from the corner under survey.
-#[derive(Clone, Copy)]
-struct Ray {
+#[derive(Clone, Copy, Debug)]
+pub(super) struct Ray {
     /// Grows with the angle from the wall.
     angle: f64,
     offset: Vec2,
-    line: Line,
+    pub(super) line: Line,
+}
+
+impl Ray {
+    /// To the corner `end`, which has this number.
+    #[inline(always)]
+    pub(super) fn new(wall: Vec2, offset: Vec2, number: u32, end: &Corner) -> Self {
+        Self {
+            angle: angle(wall, offset),
+            offset,
+            line: Line(number << 1 | u32::from(end.side(-offset))),
+        }
+    }
 }
 
 impl Survey {
@@ -308,35 +290,29 @@ impl Survey {
             let (corner, first) = (graph.corner(number as u32), survey.words.len());
             let (mut counts, mut is_plain) = ([0; 2], !corner.is_border);
             if corner.edge != NONE {
-                survey.zones.iter_mut().for_each(Vec::clear);
+                let mut views = [View::EMPTY; 2];
                 for (side, count) in counts.iter_mut().enumerate().take(corner.sides()) {
-                    is_plain &= survey.look(
-                        Eye { ground, links, at: corner.at, within: corner.window(side) },
-                        graph,
-                        number as u32,
-                        side,
-                    );
+                    let eye = Eye { ground, links, at: corner.at, within: corner.window(side) };
+                    is_plain &= survey.look(eye, graph, number as u32, side, &mut views[side]);
                     *count = survey.rays.len();
                     survey.words.extend(survey.rays.drain(..).map(|ray| ray.line.0));
                 }
-                let [right, left] = &survey.zones;
-                survey.words.push(right.len() as u32 | (left.len() as u32) << 16);
-                survey.words.extend(right.iter().chain(left));
+                survey.words.extend(views.map(View::to_word));
             }
             survey.corners.push((counts, survey.words.len() - first, is_plain));
         }
         survey
     }
 
-    /// Finds the rays and zones of one side of a corner, and tells whether it sees only one kind.
-    fn look(&mut self, eye: Eye, graph: &Graph, number: u32, side: usize) -> bool {
+    /// Finds the rays and the view of one side of a corner, and tells whether it sees only one kind.
+    fn look(&mut self, eye: Eye, graph: &Graph, number: u32, side: usize, view: &mut View) -> bool {
         let (Eye { ground, links, .. }, corner) = (eye, graph.corner(number));
         let own_kind = ground.polygon(corner.place(ground, links).polygon).kind;
-        let (zones, mut is_plain) = (&mut self.zones[side], true);
+        let mut is_plain = true;
         let mut note = |polygon: u32| {
             let polygon = ground.polygon(polygon);
             is_plain &= polygon.kind == own_kind;
-            zones.push((polygon.cell / 8) << 8 | 1 << (polygon.cell % 8));
+            view.widen(polygon.zone);
         };
         corner.homes(ground, links).for_each(&mut note);
         let seen = self.sweep.look(eye, corner.homes(ground, links), &mut |edge, _: Window| {
@@ -347,19 +323,12 @@ impl Survey {
             let end = graph.corner(other);
             is_plain &= !end.is_border;
             if end.is_tangent(offset) && other != number {
-                let line = Line(other << 1 | u32::from(end.side(-offset)));
-                self.rays.push(Ray { angle: angle(corner.wall(side), offset), offset, line });
+                self.rays.push(Ray::new(corner.wall(side), offset, other, end));
             } else {
                 self.glimpses.push([number, other]);
             }
         }
         put_in_order(&mut self.rays, corner, graph);
-        zones.sort_unstable();
-        zones.dedup_by(|next, kept| {
-            let is_same = *next >> 8 == *kept >> 8;
-            *kept |= if is_same { *next } else { 0 };
-            is_same
-        });
         is_plain
     }
 }
@@ -371,7 +340,7 @@ fn angle(wall: Vec2, offset: Vec2) -> f64 {
 }
 
 /// Sorts lines, and drops repeats and those that graze a nearer corner.
-fn put_in_order(rays: &mut Vec<Ray>, corner: &Corner, graph: &Graph) {
+pub(super) fn put_in_order(rays: &mut Vec<Ray>, corner: &Corner, graph: &Graph) {
     if corner.role != Role::Reflex {
         rays.sort_unstable_by_key(|ray| ray.line.0);
         rays.dedup_by_key(|ray| ray.line);

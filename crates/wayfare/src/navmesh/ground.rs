@@ -7,7 +7,11 @@
 //! An uncarved polygon is a *cell*. While it is carved, its number stands for no polygon, and holds
 //! the tree of its *pieces*.
 
-use super::{AgentSize, detail::Detail};
+use super::{
+    AgentSize,
+    detail::Detail,
+    zones::{Zone, zone_of},
+};
 use crate::{
     Kind,
     geometry::{Bounds, Root, Trees, Vec2},
@@ -88,6 +92,8 @@ pub(super) struct Polygon {
     /// Changes whenever this number gets another polygon, or that other walls, corners or stops.
     pub(super) stamp: u32,
     pub(super) pieces: Root,
+    /// Of its cell.
+    pub(super) zone: Zone,
     pub(super) kind: Kind,
     /// None if the number stands for no polygon.
     pub(super) sides: u8,
@@ -95,9 +101,9 @@ pub(super) struct Polygon {
 
 impl Default for Polygon {
     fn default() -> Self {
-        let (edge, cell, tile, stamp, pieces, kind, sides) = Default::default();
+        let (edge, cell, tile, stamp, pieces, zone, kind, sides) = Default::default();
         let (island, first_stop, relief) = (NONE, NONE, Relief::Plane([0.0; 2]));
-        Self { edge, island, first_stop, relief, cell, tile, stamp, pieces, kind, sides }
+        Self { edge, island, first_stop, relief, cell, tile, stamp, pieces, zone, kind, sides }
     }
 }
 
@@ -178,6 +184,9 @@ impl Ground {
         let boxes: Vec<Bounds> = ground.numbers().map(|index| ground.bounds_of(index)).collect();
         ground.cells = ground.trees.plant(&boxes, |cell| cell);
         ground.bounds = ground.trees.bounds(ground.cells);
+        for cell in 0..ground.count {
+            ground.polygons[cell].zone = zone_of(ground.middle(cell), &ground.bounds);
+        }
         ground
     }
 

@@ -87,7 +87,7 @@ impl Walkable {
         wound.cells.dedup();
         for cell in wound.cells.drain(..) {
             let is_as_surveyed = self.cells[cell].was_pristine && self.is_pristine(cell);
-            self.graph.set_disturbed(cell, !is_as_surveyed);
+            self.graph.disturbances.set(cell, self.base.ground.polygon(cell).zone, !is_as_surveyed);
         }
     }
 

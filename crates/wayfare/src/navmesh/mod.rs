@@ -24,6 +24,7 @@ mod landmarks;
 mod level;
 mod links;
 mod locate;
+mod memo;
 mod mesh;
 mod prices;
 mod query;
@@ -44,6 +45,7 @@ mod validate;
 mod walk;
 mod walkable;
 mod walker;
+mod zones;
 
 pub use input::{AgentSize, Layer, Link, Tile};
 pub use inspect::Polygon;

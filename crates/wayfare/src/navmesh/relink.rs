@@ -8,7 +8,7 @@ use super::{
     links::{Footing, Owner},
     walkable::Walkable,
 };
-use crate::geometry::Bounds;
+use crate::geometry::{Bounds, coordinates::distance};
 
 /// More than any two landmark distances differ by.
 const UNBOUNDED: u32 = 1 << 16;
@@ -114,20 +114,29 @@ impl Walkable {
     /// How far from a lane's start a path may have been slid, towards the next lane.
     fn lane_gap(&self, lane: u32) -> f32 {
         let given = &self.links.given[self.links.lanes[lane].link];
-        let width = crate::geometry::coordinates::distance(given.link.from[0], given.link.from[1]);
+        let width = distance(given.link.from[0], given.link.from[1]);
         (width / (given.lanes.len() - 1).max(1) as f64) as f32
     }
 
     /// By how many of their units a lane can make the landmarks' bounds too high.
     fn overshoot(&self, lane: u32, footing: Footing) -> u32 {
         let anchor = |end: usize| {
-            let (cell, at) = (footing.cells[end], footing.places[end].at);
+            let (base, cell, at) = (&self.base.ground, footing.cells[end], footing.places[end].at);
             let [own, own_cell] = self.links.lanes[lane].measured[end];
-            let is_same_cell = own_cell == cell && self.cells[cell].is_measured;
-            let beacons = self.beacons(cell).chain(is_same_cell.then_some(own));
-            beacons
-                .map(|corner| (self.graph.corner(corner).at.distance(at), corner))
-                .min_by(|a, b| a.0.total_cmp(&b.0))
+            // The end's own cell, and each beside it with the point through which it is entered.
+            let beside = base.ring(cell).filter_map(|edge| {
+                let [from, to] = base.ends(edge);
+                Some((base.across(edge)?, at.nearest_on(from, to)))
+            });
+            let ways = beside.chain([(cell, at)]).flat_map(|(cell, door)| {
+                let is_own = own_cell == cell && self.cells[cell].is_measured;
+                let length =
+                    move |corner| at.distance(door) + door.distance(self.graph.corner(corner).at);
+                self.beacons(cell)
+                    .chain(is_own.then_some(own))
+                    .map(move |corner| (length(corner), corner))
+            });
+            ways.min_by(|a, b| a.0.total_cmp(&b.0))
         };
         let [Some(from), Some(to)] = [0, 1].map(anchor) else { return UNBOUNDED };
         let length = self.landmarks.overshoot([from.1, to.1], footing.cost - from.0 - to.0);

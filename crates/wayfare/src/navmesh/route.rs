@@ -9,6 +9,7 @@ use super::{
     fence::Fence,
     graph::Line,
     ground::{NONE, Place},
+    memo::Memo,
     prices::Prices,
     sweep::{Eye, Gate, Open, Seen, Sweep, retain},
     walkable::{Node, Walkable},
@@ -68,6 +69,7 @@ impl Trip<'_> {
 pub(super) struct Legs<'a> {
     pub(super) trip: Trip<'a>,
     pub(super) sweep: &'a mut Sweep,
+    pub(super) memo: &'a mut Memo,
     /// For corners that have no lines, and the greatest length of a path that is of interest.
     pub(super) fence: &'a mut Fence,
     pub(super) longest: f64,
@@ -81,10 +83,14 @@ impl Space for Legs<'_> {
         let Trip { walkable, prices, .. } = self.trip;
         if let Some(corner) = walkable.graph.corners.get(node)
             && corner.role == Role::Reflex
-            && (prices.is_uniform || corner.is_plain)
-            && let Some(lines) = walkable.graph.side(corner, usize::from(label.tag == 0))
         {
-            return self.follow_taut_lines(node, corner, lines, label, reach);
+            match walkable.graph.side(corner, usize::from(label.tag == 0)) {
+                Some(lines) if prices.is_uniform || corner.is_plain => {
+                    return self.follow_taut_lines(node, corner, lines, label, reach);
+                }
+                None if prices.is_uniform => return self.look_round(node, corner, label, reach),
+                _ => {}
+            }
         }
         self.expand_unusual(node, label, reach);
     }
@@ -100,15 +106,14 @@ impl Legs<'_> {
         label: Via<f64>,
         reach: &mut impl Reach<Via<f64>>,
     ) {
-        let Trip { walkable, prices, start, .. } = self.trip;
+        let Trip { walkable, prices, .. } = self.trip;
         let ground = &walkable.ground;
         let price = if prices.is_uniform {
             prices.least
         } else {
             prices.on(ground)(ground.edge(corner.edge).polygon)
         };
-        let before = if label.parent == node { start } else { walkable.position(label.parent) };
-        let heading = if label.tag == 0 { corner.at - before } else { before - corner.at };
+        let heading = self.heading(node, corner, label);
         for line in lines.iter().copied().map(Line) {
             let offset = walkable.graph.corner(line.corner()).at - corner.at;
             if heading.cross(offset) < 0.0 {
@@ -119,9 +124,66 @@ impl Legs<'_> {
         }
     }
 
+    /// The taut lines from a corner lie to the left of this.
+    #[inline(always)]
+    fn heading(&self, node: u32, corner: &Corner, label: Via<f64>) -> Vec2 {
+        let Trip { walkable, start, .. } = self.trip;
+        let before = if label.parent == node { start } else { walkable.position(label.parent) };
+        if label.tag == 0 { corner.at - before } else { before - corner.at }
+    }
+
+    /// At one price, from a reflex corner whose stored lines do not hold.
+    #[inline(never)]
+    fn look_round(
+        &mut self,
+        node: u32,
+        corner: &Corner,
+        label: Via<f64>,
+        reach: &mut impl Reach<Via<f64>>,
+    ) {
+        let (heading, side) = (self.heading(node, corner, label), usize::from(label.tag == 0));
+        let Self { trip, sweep, memo, fence, longest } = self;
+        let Walkable { ground, links, graph, .. } = trip.walkable;
+        // With links, the cost so far is no length.
+        let walked = if links.has_lanes() {
+            corner.at.distance(trip.start)
+        } else {
+            label.cost / trip.prices.least
+        };
+        let left = *longest - walked;
+        if let Some(lines) = memo.lines(trip.walkable, node, side) {
+            for line in lines.iter().copied().map(Line) {
+                let end = graph.corner(line.corner()).at;
+                if heading.cross(end - corner.at) < 0.0 {
+                    break;
+                }
+                let length = corner.at.distance(end);
+                if length + end.distance(trip.goal) <= left {
+                    let cost = label.cost + length * trip.prices.least;
+                    reach.reach(line.corner(), Via::new(cost, node, line.side()));
+                }
+            }
+            return;
+        }
+        let wall = corner.wall(side);
+        let taut = if side == 1 { [heading, wall] } else { [wall, -heading] };
+        // A window with no width would miss the corners along the wall.
+        let within = if taut[0].cross(taut[1]) > 0.0 { Some(taut) } else { corner.window(side) };
+        fence.aim(graph, corner.at, trip.goal);
+        fence.widen(left);
+        let found = |next, cost, tag| reach.reach(next, Via::new(label.cost + cost, node, tag));
+        trip.legs(
+            sweep,
+            trip.walkable.eye(corner.at, within),
+            corner.homes(ground, links),
+            *fence,
+            found,
+        );
+    }
+
     #[inline(never)]
     fn expand_unusual(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
-        let Self { trip, sweep, fence, longest } = self;
+        let Self { trip, sweep, fence, longest, .. } = self;
         let Walkable { ground, links, graph, .. } = trip.walkable;
         let mut found = |next, cost, tag| reach.reach(next, Via::new(label.cost + cost, node, tag));
         let allows = trip.prices.allows(ground);

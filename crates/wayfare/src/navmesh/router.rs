@@ -8,6 +8,7 @@ use super::{
     flood::Flood,
     ground::{Place, Point, plan},
     islands::IslandSet,
+    memo::Memo,
     prices::Prices,
     refine::{Pivot, Turn},
     route::{Approach, BY_LINK, Engine, Legs, Target, Trip},
@@ -58,6 +59,7 @@ pub(super) struct Router {
     approach: Approach,
     engine: Engine,
     sweep: Sweep,
+    memo: Memo,
     islands: IslandSet,
     joins: hubs::Joins,
 }
@@ -219,8 +221,13 @@ impl Router {
                 Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
             let longest =
                 self.fenced.and_then(|limit| self.approach.longest(limit)).unwrap_or(f64::INFINITY);
-            let mut legs =
-                Legs { trip, sweep: &mut self.sweep, fence: &mut self.fences[2], longest };
+            let mut legs = Legs {
+                trip,
+                sweep: &mut self.sweep,
+                memo: &mut self.memo,
+                fence: &mut self.fences[2],
+                longest,
+            };
             let mut target = Target { trip, approach: &self.approach };
             if !self.engine.run(&mut legs, &mut target, budget) {
                 break;

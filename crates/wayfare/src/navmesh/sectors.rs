@@ -18,7 +18,7 @@ use std::{collections::HashMap, sync::Arc};
 pub struct Sector<const D: usize> {
     /// Any pair of numbers. A bake gives its tile's column and row.
     pub key: [i32; 2],
-    /// One for each of the mesh's sizes, in order.
+    /// One for each of the mesh's sizes, in order. A tile's polygons are trusted not to overlap each other.
     pub tiles: Vec<Tile<D>>,
 }
 

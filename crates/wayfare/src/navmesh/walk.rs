@@ -1,6 +1,6 @@
 //! Follows a straight line from polygon to polygon.
 
-use super::ground::{Ground, Place};
+use super::ground::{Ground, NONE, Place};
 use crate::geometry::Vec2;
 
 /// The part of a line within one polygon, as shares of its length.
@@ -42,11 +42,12 @@ impl Ground {
         let (mut entry, mut enters) = (self.polygon(from.polygon).edge, 0.0);
         // No line enters a convex polygon twice; the count only guards against rounding.
         for _ in 0..=self.edges.len() {
-            let polygon = self.edge(entry).polygon;
+            let edges = self.edges_with(entry);
+            let polygon = edges(entry).polygon;
             let Some(exit) = self.exit(entry, from.at, along) else { break };
             let (beyond, leaves) = match exit {
                 Exit::Across(edge) => {
-                    let [a, b] = self.ends(edge);
+                    let [a, b] = [edge, edges(edge).next].map(|end| edges(end).at());
                     ((a - to).cross(b - to), (a - from.at).cross(b - a) / along.cross(b - a))
                 }
                 Exit::Vertex(edge) => {
@@ -61,8 +62,10 @@ impl Ground {
             let leaves = leaves.max(enters).min(1.0);
             visit(Stretch { polygon, enters, leaves });
             let next = match exit {
-                Exit::Across(edge) => match self.across(edge) {
-                    Some(next) if price(next) < f64::INFINITY => Ok(self.edge(edge).twin),
+                Exit::Across(edge) => match edges(edge).twin {
+                    twin if twin != NONE && price(self.edge(twin).polygon) < f64::INFINITY => {
+                        Ok(twin)
+                    }
                     _ => Err(edge),
                 },
                 Exit::Vertex(edge) => self.pass_vertex(edge, along, price),

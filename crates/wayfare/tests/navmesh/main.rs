@@ -2,6 +2,7 @@
 
 mod carving;
 mod cases;
+mod changes;
 mod input;
 mod links;
 mod oracle;
@@ -9,7 +10,9 @@ mod prices;
 mod radius;
 mod saving;
 mod searches;
+mod sectors;
 mod shapes;
 mod shortest;
 mod storeys;
 mod surface;
+mod tower;

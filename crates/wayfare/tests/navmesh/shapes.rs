@@ -103,3 +103,29 @@ pub fn outlines<const D: usize>(mesh: &NavMesh<D>) -> Vec<String> {
     };
     mesh.surface().polygons().map(describe).collect()
 }
+
+/// For each size, between random points of the second mesh.
+#[track_caller]
+pub fn assert_same_costs<const D: usize>(
+    mesh: &NavMesh<D>,
+    other: &NavMesh<D>,
+    count: u64,
+    context: &str,
+) {
+    let mut search = NavSearch::new();
+    for (size, seed) in
+        (0..mesh.sizes().len()).flat_map(|size| (0..count).map(move |seed| (size, seed)))
+    {
+        let query = NavQuery { size, ..NavQuery::default() };
+        let mut surface = other.surface_for(&query).unwrap();
+        let [Some(from), Some(to)] = [0, 1].map(|end| surface.random_point(2 * seed + end)) else {
+            continue;
+        };
+        let [found, expected] = [mesh, other]
+            .map(|mesh| search.find_path(mesh, from.point(), to.point(), &query).unwrap().clone());
+        let is_alike = found.status == expected.status
+            && (found.status == wayfare::Status::Partial
+                || (found.cost - expected.cost).abs() < 2e-3);
+        assert!(is_alike, "{context}: found {found:?}, expected {expected:?}");
+    }
+}
