@@ -1,0 +1,25 @@
+#nullable enable
+namespace Wayfare
+{
+    /// <summary>Lets one thread watch and cancel a bake, or the building of an index, that runs on another.</summary>
+    public sealed class Progress : NativeObject
+    {
+        /// <summary>A progress to pass to long work.</summary>
+        public Progress() : base(Native.ProgressCreate()) { }
+
+        /// <summary>How much of the work is done, from 0 to 1.</summary>
+        public float Fraction => Native.ProgressFraction(this);
+
+        /// <summary>Makes the work end soon with an <see cref="System.OperationCanceledException"/>.</summary>
+        public void Cancel() => Native.ProgressCancel(this);
+    }
+
+    /// <summary>The threads that baking, indexing and crowds use.</summary>
+    public static class Workers
+    {
+        /// <summary>
+        /// Sets their number, which is otherwise that of the cores. It works once, before any has run.
+        /// </summary>
+        public static void SetCount(ushort threads) => Native.SetThreads(threads);
+    }
+}

@@ -1,0 +1,63 @@
+#nullable enable
+using System;
+using System.Collections.Generic;
+using UnityEngine;
+
+namespace Wayfare.Unity
+{
+    /// <summary>A map, its crowd, and the components that are kept in step with them.</summary>
+    internal sealed class World : IDisposable
+    {
+        private readonly List<WayfareMember> _members = new List<WayfareMember>();
+
+        public World(Map<Vector3> map) => (Map, Crowd) = (map, new Crowd<Vector3>(map.Dimensions));
+
+        public Map<Vector3> Map { get; private set; }
+        public Crowd<Vector3> Crowd { get; private set; }
+        public Dictionary<AgentId, WayfareAgent> Agents { get; } = new Dictionary<AgentId, WayfareAgent>();
+
+        /// <summary>Whether it lies in the XY plane.</summary>
+        public bool IsFlat => Map.Dimensions == 2;
+
+        public void Add(WayfareMember member) => _members.Add(member);
+
+        public void Remove(WayfareMember member) => _members.Remove(member);
+
+        public void Replace(Map<Vector3> map)
+        {
+            // The crowd holds no map, so agents keep their orders, unless the dimensions change.
+            var keepsCrowd = map.Dimensions == Map.Dimensions;
+            foreach (var member in _members.ToArray())
+            {
+                if (!(keepsCrowd && member is WayfareAgent)) member.Unseat();
+            }
+            Map.Dispose();
+            Map = map;
+            if (keepsCrowd) return;
+            Crowd.Dispose();
+            Crowd = new Crowd<Vector3>(map.Dimensions);
+        }
+
+        public void Step(float seconds, Sight? walls)
+        {
+            // Backwards, because a member with bad settings takes itself off the list.
+            for (var i = _members.Count - 1; i >= 0; i--) _members[i].Push();
+            Crowd.Step(Map, seconds, walls);
+            foreach (ref readonly var state in Crowd.GetAgents())
+            {
+                if (Agents.TryGetValue(state.Id, out var agent)) agent.Pull(state, IsFlat);
+            }
+            foreach (var happened in Crowd.GetEvents())
+            {
+                if (Agents.TryGetValue(happened.Agent, out var agent)) agent.Raise(happened.Kind);
+            }
+        }
+
+        public void Dispose()
+        {
+            foreach (var member in _members.ToArray()) member.Unseat();
+            Crowd.Dispose();
+            Map.Dispose();
+        }
+    }
+}
