@@ -48,6 +48,9 @@ fn main() -> ExitCode {
         scene.furnish(scene.crowded);
         let mean = scene.edits(&mut targets);
         means.extend(SMALL_AND_LARGE.contains(&name).then_some(mean));
+        if SMALL_AND_LARGE.contains(&name) {
+            scene.edits_in_a_corner();
+        }
         scene.frames(&mut targets);
         scene.snapshots();
         scene.mesh.validate().unwrap();
@@ -76,6 +79,22 @@ fn edit_times(props: &[Prop], mut add_and_remove: impl FnMut(&Prop) -> [f64; 2])
         least.iter_mut().zip(times).for_each(|(least, time)| *least = least.min(time));
     }
     mean_and_p99(least)
+}
+
+fn our_edit_times(mesh: &mut NavMesh<3>, props: &[Prop]) -> [f64; 2] {
+    edit_times(props, |prop| {
+        let (id, adding) = micros(|| mesh.add_obstacle(prop.footprint()).unwrap());
+        [adding, micros(|| mesh.remove_obstacle(id).unwrap()).1]
+    })
+}
+
+/// Corners only, as Detour gives them.
+fn find_all(search: &mut NavSearch<3>, mesh: &NavMesh<3>, trips: &[[Point; 2]]) -> usize {
+    let query = NavQuery { height_tolerance: f32::INFINITY, ..NavQuery::default() };
+    let find = |&[from, to]: &[Point; 2]| {
+        search.find_path(mesh, from, to, &query).map_or(0, |path| path.points.len())
+    };
+    trips.iter().map(find).sum()
 }
 
 impl Scene {
@@ -111,10 +130,7 @@ impl Scene {
     /// Gives Wayfare's mean.
     fn edits(&mut self, targets: &mut Targets) -> f64 {
         let (props, Self { mesh, peer, name, .. }) = (self.props(EDITS), self);
-        let ours = edit_times(&props, |prop| {
-            let (id, adding) = micros(|| mesh.add_obstacle(prop.footprint()).unwrap());
-            [adding, micros(|| mesh.remove_obstacle(id).unwrap()).1]
-        });
+        let ours = our_edit_times(mesh, &props);
         let theirs = edit_times(&props, |prop| {
             let ((handle, ()), adding) = micros(|| (peer.add(prop), peer.update()));
             [adding, micros(|| (peer.remove(handle), peer.update())).1]
@@ -131,6 +147,18 @@ impl Scene {
             );
         }
         ours[0]
+    }
+
+    /// Within one copy of the level, which tells the work of an edit from its misses in the cache.
+    fn edits_in_a_corner(&mut self) {
+        let ([low, _], mut props) = (self.mesh.surface().bounds().unwrap(), Vec::new());
+        while props.len() < EDITS {
+            let is_near =
+                |prop: &Prop| [0, 2].iter().all(|&axis| prop.base[axis] < low[axis] + 70.0);
+            props.extend(self.props(EDITS).into_iter().filter(is_near));
+        }
+        let [mean, _] = our_edit_times(&mut self.mesh, &props[..EDITS]);
+        println!("  add or remove within one square of 70 m, mean: wayfare {mean:.1} µs");
     }
 
     /// Starts and goals that both meshes join.
@@ -163,7 +191,6 @@ impl Scene {
     /// Every frame has new trips. dtTileCache rebuilds once for all the moves of a frame.
     fn frames(&mut self, targets: &mut Targets) {
         let (mut search, mut sums) = (NavSearch::new(), [[0.0; 2]; 2]);
-        let query = NavQuery { height_tolerance: f32::INFINITY, ..NavQuery::default() };
         for _ in 0..FRAMES {
             let (trips, moved, Self { mesh, peer, standing, .. }) =
                 (self.trips(), self.shove(), &mut *self);
@@ -171,10 +198,7 @@ impl Scene {
                 moved.iter().map(|&index| (standing[index].1, standing[index].0.footprint()));
             sums[0][0] +=
                 micros(|| moves.for_each(|(id, to)| mesh.move_obstacle(id, to).unwrap())).1;
-            let mut find = |&[from, to]: &[Point; 2]| {
-                search.find_path(mesh, from, to, &query).map_or(0, |path| path.points.len())
-            };
-            sums[0][1] += micros(|| trips.iter().map(&mut find).sum::<usize>()).1;
+            sums[0][1] += micros(|| find_all(&mut search, mesh, &trips)).1;
             let replace = |&index: &usize| {
                 peer.remove(standing[index].2);
                 standing[index].2 = peer.add(&standing[index].0);
@@ -216,7 +240,15 @@ impl Scene {
             .collect();
         let [cloning, editing, commit] =
             [cloning, editing, commits].map(|times| mean_and_p99(times)[0]);
+        let (trips, mut search) = (self.trips(), NavSearch::new());
+        let mut paths =
+            |mesh: &NavMesh<3>| harness::seconds(2, || find_all(&mut search, mesh, &trips)) * 1e6;
+        let before = paths(&self.mesh);
         let refresh = micros(|| self.mesh.refresh()).1 / 1e3;
+        println!(
+            "  {PATHS} paths after replacing sectors {before:.0} µs, and once refreshed {:.0} µs",
+            paths(&self.mesh)
+        );
         println!(
             "  a snapshot, made and dropped, {cloning:.1} µs; the first edit after it {editing:.1} µs"
         );

@@ -125,7 +125,8 @@ impl Dissolver {
         );
         ranked.sort_unstable();
         ranked.iter().for_each(|&(_, pair)| try_to_remove(halves, &point, pair));
-        for mut half in 0..halves.len() {
+        for first in 0..halves.len() {
+            let mut half = first;
             ring.clear();
             while !std::mem::replace(&mut halves[half].is_done, true) {
                 ring.push(half);

@@ -45,6 +45,8 @@ pub(super) struct Graph {
     pub(super) corners: Slab<Corner, 128>,
     /// The corners below this have landmark distances. Their numbers are never given to others.
     pub(super) measured: u32,
+    /// Where those are, packed for the many that a search only reaches.
+    pub(super) spots: Arc<[Vec2]>,
     /// For each corner that has them: its lines, side by side, and then the [`View`] of each side.
     /// On each side the lines run from the wall outward, so the taut ones come first.
     words: Arc<[u32]>,
@@ -74,6 +76,7 @@ impl Graph {
     pub(super) fn new(corners: Vec<Corner>) -> Self {
         Self {
             measured: corners.len() as u32,
+            spots: corners.iter().map(|corner| corner.at).collect(),
             corners: corners.into_iter().collect(),
             ..Self::default()
         }
@@ -132,6 +135,11 @@ impl Graph {
     #[inline(always)]
     pub(super) fn corner(&self, corner: u32) -> &Corner {
         &self.corners[corner]
+    }
+
+    #[inline(always)]
+    pub(super) fn at(&self, corner: u32) -> Vec2 {
+        self.spots.get(corner as usize).copied().unwrap_or_else(|| self.corner(corner).at)
     }
 
     /// Takes a corner out of use.

@@ -296,7 +296,8 @@ impl Ground {
     /// The polygon on the other side of an edge.
     #[inline(always)]
     pub(super) fn across(&self, edge: u32) -> Option<u32> {
-        self.edges.get(self.edge(edge).twin).map(|twin| twin.polygon)
+        let twin = self.edge(edge).twin;
+        (twin != NONE).then(|| self.edge(twin).polygon)
     }
 
     /// Looks up the edges of the polygon that has this one, faster than [`Ground::edge`].

@@ -138,8 +138,8 @@ impl Ground {
     /// its polygon that they all agree on which side it is.
     #[inline]
     fn off_the_wall(&self, Place { at, polygon }: Place) -> Place {
-        let stored = at.to_f32().into();
-        if self.depth(polygon, stored) == 0.0 {
+        let stored = Vec2::from(at.to_f32());
+        if (stored.x == at.x || stored.y == at.y) && self.depth(polygon, stored) == 0.0 {
             return Place { at: stored, polygon };
         }
         self.settle(Place { at: at.lerp(self.middle(polygon), 1e-9), polygon }, |depth| {

@@ -8,7 +8,7 @@ use super::{
     corners::{Corner, Role},
     fence::Fence,
     graph::Line,
-    ground::{NONE, Place},
+    ground::{Edge, Place},
     memo::Memo,
     prices::Prices,
     sweep::{Eye, Gate, Open, Seen, Sweep, retain},
@@ -115,7 +115,7 @@ impl Legs<'_> {
         };
         let heading = self.heading(node, corner, label);
         for line in lines.iter().copied().map(Line) {
-            let offset = walkable.graph.corner(line.corner()).at - corner.at;
+            let offset = walkable.graph.at(line.corner()) - corner.at;
             if heading.cross(offset) < 0.0 {
                 break;
             }
@@ -151,9 +151,11 @@ impl Legs<'_> {
             label.cost / trip.prices.least
         };
         let left = *longest - walked;
-        if let Some(lines) = memo.lines(trip.walkable, node, side) {
+        // Lines that an uncarved mesh had no room for are too many to remember.
+        let remembers = graph.is_whole || !trip.walkable.shapes.is_empty();
+        if remembers && let Some(lines) = memo.lines(trip.walkable, node, side) {
             for line in lines.iter().copied().map(Line) {
-                let end = graph.corner(line.corner()).at;
+                let end = graph.at(line.corner());
                 if heading.cross(end - corner.at) < 0.0 {
                     break;
                 }
@@ -366,18 +368,13 @@ impl Target<'_> {
         (self.trip.walkable.landmarks.bound(bearings, corner) - allowance) * rates[1]
     }
 
-    /// For a place that has none: its cell is convex, so its corners are no further than they look.
-    #[inline(never)]
-    fn by_beacons(&self, Place { at, polygon }: Place) -> f64 {
-        let Walkable { ground, base, landmarks, .. } = self.trip.walkable;
-        let mut most = 0.0;
+    /// For a point that has none, from the starts of some edges that it sees.
+    #[inline(always)]
+    fn estimate_beside<'e>(&self, at: Vec2, edges: impl IntoIterator<Item = &'e Edge>) -> f64 {
+        let Walkable { graph, landmarks, .. } = self.trip.walkable;
+        let mut most = self.approach.at_least(at.distance(self.trip.goal));
         if landmarks.unit > 0.0 {
-            for edge in base
-                .ground
-                .sides(ground.polygon(polygon).cell)
-                .iter()
-                .filter(|edge| edge.corner != NONE)
-            {
+            for edge in edges.into_iter().filter(|edge| edge.corner < graph.measured) {
                 let bound = self.by_landmarks(edge.corner)
                     - at.distance(edge.at()) * self.approach.rates[1];
                 most = if bound > most { bound } else { most };
@@ -386,27 +383,34 @@ impl Target<'_> {
         most
     }
 
+    /// A corner that an edit made lies in a convex cell, whose corners have landmark distances.
     #[inline(never)]
-    fn estimate_on_edge(&self, node: u32) -> f64 {
-        let (walkable, at) = (self.trip.walkable, self.trip.walkable.position(node));
-        let straight = self.approach.at_least(at.distance(self.trip.goal));
-        let Node::OnEdge { edge, .. } = walkable.node(node) else { return straight };
-        straight.max(self.by_beacons(Place { at, polygon: walkable.ground.edge(edge).polygon }))
+    fn estimate_unmeasured(&self, node: u32) -> f64 {
+        let Walkable { ground, base, links, graph, .. } = self.trip.walkable;
+        match self.trip.walkable.node(node) {
+            Node::Corner(corner) => {
+                let Place { at, polygon } = graph.corner(corner).place(ground, links);
+                self.estimate_beside(at, base.ground.sides(ground.polygon(polygon).cell))
+            }
+            Node::OnEdge { edge, share } => {
+                let edges = ground.edges_with(edge);
+                self.estimate_beside(
+                    ground.along(edge, share),
+                    [edges(edge), edges(edges(edge).next)],
+                )
+            }
+        }
     }
 }
 
 impl Goal<f64> for Target<'_> {
     #[inline(always)]
     fn estimate(&self, node: u32) -> f64 {
-        let Walkable { ground, links, graph, .. } = self.trip.walkable;
-        let Some(corner) = graph.corners.get(node) else {
-            return self.estimate_on_edge(node);
+        let Some(at) = self.trip.walkable.graph.spots.get(node as usize) else {
+            return self.estimate_unmeasured(node);
         };
-        let straight = self.approach.at_least(corner.at.distance(self.trip.goal));
-        let by_landmarks = match node < graph.measured {
-            true => self.by_landmarks(node),
-            false => self.by_beacons(corner.place(ground, links)),
-        };
+        let (straight, by_landmarks) =
+            (self.approach.at_least(at.distance(self.trip.goal)), self.by_landmarks(node));
         if by_landmarks > straight { by_landmarks } else { straight }
     }
 

@@ -182,6 +182,7 @@ impl Walkable {
             + self.shapes.bytes()
             + self.links.bytes()
             + self.graph.corners.bytes()
+            + size_of_val(&self.graph.spots[..])
             + self.graph.line_bytes()
             + size_of_val(&self.landmarks.distances[..])
     }
@@ -217,6 +218,9 @@ impl Walkable {
 
     #[inline(always)]
     pub(super) fn position(&self, node: u32) -> Vec2 {
+        if let Some(&at) = self.graph.spots.get(node as usize) {
+            return at;
+        }
         match self.node(node) {
             Node::Corner(corner) => self.graph.corner(corner).at,
             Node::OnEdge { edge, share } => self.ground.along(edge, share),

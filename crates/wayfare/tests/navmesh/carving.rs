@@ -230,6 +230,8 @@ fn invariants_hold_when_shapes_line_up_and_far_from_the_origin() {
         }
         if let Ok(fresh) = NavMesh::from_level(&world.as_level(), &[world.radius]) {
             let tolerance = f64::from(world.size * world.size * (1e-5 + origin.abs() * 4e-7));
+            // Where shapes touch, a level rounds the corners of their union, and carving each one's own.
+            let tolerance = tolerance + f64::from(world.radius) * 0.1;
             assert_near(world.mesh.surface().area(), fresh.surface().area(), tolerance);
         }
         world.clear();

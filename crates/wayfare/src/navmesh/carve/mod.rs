@@ -41,8 +41,8 @@ pub(super) struct Carver {
 #[derive(Clone, Copy)]
 struct Window {
     bounds: Bounds,
-    /// Nothing in it has opened, so ground that is gone stays gone.
-    only_closes: bool,
+    /// The owner of the shapes, if the edit only adds an obstacle: what is covered then stays so.
+    newcomer: Option<u64>,
 }
 
 impl Carver {
@@ -65,7 +65,7 @@ impl Carver {
         let size = walkable.ground.size;
         let shapes = new.map_or(Vec::new(), |(parts, effect)| parts.shapes(owner, effect, size));
         if !shapes.iter().any(|shape| shape.bounds.touches(&touched[0])) {
-            self.carve(walkable, wound, Window { bounds: touched[0], only_closes: false });
+            self.carve(walkable, wound, Window { bounds: touched[0], newcomer: None });
         }
         let has_opened = !self.jobs.is_empty();
         for shape in shapes {
@@ -73,7 +73,8 @@ impl Carver {
             walkable.shapes.add(shape);
         }
         let bounds = if has_opened { touched[0].join(touched[1]) } else { touched[1] };
-        self.carve(walkable, wound, Window { bounds, only_closes: !has_opened });
+        let only_blocks = !has_opened && matches!(new, Some((_, Effect::Blocks)));
+        self.carve(walkable, wound, Window { bounds, newcomer: only_blocks.then_some(owner) });
         touched
     }
 
@@ -88,7 +89,7 @@ impl Carver {
             walkable.cells[cell].shapes = count;
             self.jobs.push(Job { cell, is_whole: true });
         }
-        self.plan_until_sound(walkable, Window { bounds: Bounds::EMPTY, only_closes: false });
+        self.plan_until_sound(walkable, Window { bounds: Bounds::EMPTY, newcomer: None });
         self.commit(walkable, wound);
     }
 
@@ -99,7 +100,7 @@ impl Carver {
             wound.windows.extend(Some(floors).filter(|floors| !floors.is_empty()));
         }
         self.jobs.iter_mut().for_each(|job| job.is_whole = true);
-        self.plan_until_sound(walkable, Window { bounds: Bounds::EMPTY, only_closes: false });
+        self.plan_until_sound(walkable, Window { bounds: Bounds::EMPTY, newcomer: None });
         self.commit(walkable, wound);
     }
 
@@ -164,7 +165,7 @@ impl Carver {
             let is_faulty = |job: &&mut Job| faults.iter().any(|fault| fault.0 == job.cell);
             let is_stubborn = attempt > MOST_ATTEMPTS / 4;
             self.jobs.iter_mut().filter(is_faulty).for_each(|job| job.is_whole |= is_stubborn);
-            window.only_closes = false;
+            window.newcomer = None;
             for (index, by) in culprits(walkable, &faults, attempt) {
                 let shape = walkable.shapes.remove(index);
                 let nudged = shape.nudged(by);
@@ -203,7 +204,7 @@ fn culprits(walkable: &Walkable, faults: &[(u32, Vec2)], attempt: u32) -> Vec<(u
         let reach = Bounds::flat([at]).grown(4.0 * unit as f32, 0.0);
         let mut suspects = Vec::new();
         walkable.shapes.touching(reach.between(walkable.cells[cell].heights), |index, shape| {
-            if shape.sides().any(|[from, to]| reach.meets_line(from, to)) {
+            if shape.passes(&reach) {
                 suspects.push(index);
             }
             true

@@ -17,6 +17,8 @@ use std::ops::Range;
 
 /// With more shapes than this in reach, each side asks the tree for those near it.
 const MOST_LISTED: usize = 24;
+/// More sides than this in a window are a pile, of which most are covered.
+const PILE: usize = 500;
 
 /// A cell to be carved.
 #[derive(Clone, Copy, Debug)]
@@ -80,6 +82,8 @@ struct Site<'a> {
     window: Bounds,
     /// A line that misses this has no such edge, however it is rounded.
     vicinity: Bounds,
+    /// See [`Window`].
+    newcomer: Option<u64>,
 }
 
 impl Site<'_> {
@@ -101,10 +105,12 @@ impl Plan {
             let wanted = if job.is_whole { bounds } else { window.bounds };
             let wanted = wanted.between(bounds.heights()).common(bounds).grown(margin, 0.0);
             let vicinity = wanted.grown(margin, 0.0);
-            let site = Site { walkable, cell: job.cell, bounds, window: wanted, vicinity };
+            let newcomer = window.newcomer.filter(|_| !job.is_whole);
+            let site =
+                Site { walkable, cell: job.cell, bounds, window: wanted, vicinity, newcomer };
             let first = self.doomed.len();
             self.doom(site);
-            if job.is_whole || !window.only_closes || first < self.doomed.len() {
+            if newcomer.is_none() || first < self.doomed.len() {
                 self.plan_cell(site, first, job.is_whole);
             }
         }
@@ -150,7 +156,7 @@ impl Plan {
             self.trace_edge(site, edge);
         }
         if site.walkable.cells[site.cell].shapes > 0 {
-            self.trace_shapes(site);
+            self.trace_shapes(site, first);
         }
         if is_whole && self.is_bare(base, site.cell) {
             return self.restore(site, first);
@@ -224,7 +230,7 @@ impl Plan {
         });
     }
 
-    fn trace_shapes(&mut self, site: Site) {
+    fn trace_shapes(&mut self, site: Site, first: usize) {
         let Site { walkable, cell, .. } = site;
         let mut reach = Bounds::EMPTY;
         self.passing.clear();
@@ -237,6 +243,9 @@ impl Plan {
             }
             true
         });
+        if let Some(newcomer) = site.newcomer.filter(|_| self.passing.len() > PILE) {
+            self.skip_covered(site, first, newcomer);
+        }
         self.listed.clear();
         walkable.shapes.touching(
             reach.common(site.bounds).between(site.bounds.heights()),
@@ -248,6 +257,27 @@ impl Plan {
         for index in 0..self.passing.len() {
             self.trace_side(site, self.passing[index]);
         }
+    }
+
+    /// A new obstacle uncovers nothing, so only its own sides matter, and those of the shapes that
+    /// pass through a vertex of the doomed polygons.
+    fn skip_covered(&mut self, Site { walkable, bounds, .. }: Site, first: usize, newcomer: u64) {
+        let margin = 3.0 * rounding(bounds.magnitude()) as f32;
+        self.listed.clear();
+        for at in self.doomed[first..].iter().flat_map(|&polygon| walkable.ground.outline(polygon))
+        {
+            let spot = Bounds::flat([at]).grown(margin, 0.0);
+            walkable.shapes.touching(spot, |index, shape| {
+                self.listed.extend(shape.passes(&spot).then_some(index));
+                true
+            });
+        }
+        self.listed.sort_unstable();
+        let matters = |index| {
+            self.listed.binary_search(&index).is_ok()
+                || walkable.shapes.get(index).owner == newcomer
+        };
+        self.passing.retain(|&(index, _)| matters(index));
     }
 
     fn trace_side(&mut self, site: Site, (own, line): (u32, [Vec2; 2])) {

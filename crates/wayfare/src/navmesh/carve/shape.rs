@@ -148,7 +148,7 @@ fn convex_parts(corners: &[[f32; 2]]) -> Result<Vec<Vec<Vec2>>> {
 /// One convex part of an obstacle or an area.
 #[derive(Clone, Debug, Default)]
 pub(in crate::navmesh) struct Shape {
-    owner: u64,
+    pub(super) owner: u64,
     pub(super) effect: Effect,
     /// Counter-clockwise.
     pub(super) ring: Arc<[Vec2]>,
@@ -197,6 +197,11 @@ impl Shape {
     #[inline]
     pub(super) fn overlap(&self, line: [Vec2; 2]) -> Option<Overlap> {
         self.bounds.meets_line(line[0], line[1]).then(|| overlap(&self.ring, line))?
+    }
+
+    /// Whether its outline touches a box.
+    pub(super) fn passes(&self, bounds: &Bounds) -> bool {
+        self.sides().any(|[from, to]| bounds.meets_line(from, to))
     }
 
     pub(super) fn nudged(&self, by: f64) -> Self {

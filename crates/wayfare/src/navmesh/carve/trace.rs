@@ -45,6 +45,8 @@ pub(super) struct Tracer {
     areas: [Vec<(u64, Kind)>; 2],
     /// The shares of the line between which it is followed.
     within: [f64; 2],
+    /// One stretch that obstacles are known to cover on both banks.
+    covered: [f64; 2],
 }
 
 impl Tracer {
@@ -52,7 +54,7 @@ impl Tracer {
     pub(super) fn begin(&mut self, within: [f64; 2]) {
         self.events.clear();
         self.areas.iter_mut().for_each(Vec::clear);
-        (self.obstacles, self.within) = ([0; 2], within);
+        (self.obstacles, self.within, self.covered) = ([0; 2], within, [within[0]; 2]);
     }
 
     /// Notes a shape that lies over part of the line, on some of its banks. Tells whether anything
@@ -84,7 +86,15 @@ impl Tracer {
         if leaves.0 < last {
             self.events.push(event(leaves, false));
         }
-        !(enters.0 <= first && leaves.0 >= last && effect == Effect::Blocks && banks == [true; 2])
+        if effect == Effect::Blocks && banks == [true; 2] {
+            let [low, high] = self.covered;
+            if enters.0 <= high && leaves.0 >= low {
+                self.covered = [low.min(enters.0), high.max(leaves.0)];
+            } else if leaves.0 - enters.0 > high - low {
+                self.covered = [enters.0, leaves.0];
+            }
+        }
+        self.covered[0] > first || self.covered[1] < last
     }
 
     #[inline]
