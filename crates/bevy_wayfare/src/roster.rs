@@ -9,7 +9,7 @@ use crate::{
     map::IsMap,
 };
 use bevy_ecs::{
-    entity::{Entities, EntityHashMap},
+    entity::{Entities, EntityIndexMap},
     prelude::*,
     system::SystemParam,
 };
@@ -101,12 +101,14 @@ impl<Seat> Member<Seat> {
 }
 
 pub(crate) struct Roster<Seat> {
-    pub members: EntityHashMap<Member<Seat>>,
+    pub members: EntityIndexMap<Member<Seat>>,
     pub vacated: Vec<Vacated<Seat>>,
     /// Another roster of the same entities reports those that find no map.
     pub is_quiet: bool,
     /// Those that members have joined.
     maps: Vec<Entity>,
+    /// Members' indices in the order of the last roll call, which seldom changes.
+    order: Vec<usize>,
     arrivals: u64,
     round: u32,
     present: usize,
@@ -114,8 +116,8 @@ pub(crate) struct Roster<Seat> {
 
 impl<Seat> Default for Roster<Seat> {
     fn default() -> Self {
-        let (members, vacated, maps) = Default::default();
-        Self { members, vacated, is_quiet: false, maps, arrivals: 0, round: 0, present: 0 }
+        let (members, vacated, maps, order) = Default::default();
+        Self { members, vacated, is_quiet: false, maps, order, arrivals: 0, round: 0, present: 0 }
     }
 }
 
@@ -143,11 +145,11 @@ impl<Seat> Roster<Seat> {
         homes: &Homes,
         reports: &mut Reports,
     ) -> &mut Member<Seat> {
-        let member = self.members.entry(entity).or_insert_with(|| {
-            self.arrivals += 1;
-            let (fault, number) = (LastFault::default(), self.arrivals);
-            Member { map: None, seat: None, is_due: true, fault, number, choice: None, round: 0 }
-        });
+        let hint = self.order.get(self.present).copied();
+        let is_right =
+            |&index: &usize| self.members.get_index(index).is_some_and(|(&key, _)| key == entity);
+        let index = hint.filter(is_right).unwrap_or_else(|| self.look_up(entity));
+        let member = &mut self.members[index];
         member.round = self.round;
         self.present += 1;
         if member.map.is_none() || member.choice != choice.copied() {
@@ -158,11 +160,31 @@ impl<Seat> Roster<Seat> {
         member
     }
 
+    /// The index of a member who is new, or answers out of the last roll call's order.
+    #[cold]
+    fn look_up(&mut self, entity: Entity) -> usize {
+        let entry = self.members.entry(entity);
+        let index = entry.index();
+        entry.or_insert_with(|| {
+            self.arrivals += 1;
+            let (fault, number) = (LastFault::default(), self.arrivals);
+            Member { map: None, seat: None, is_due: true, fault, number, choice: None, round: 0 }
+        });
+        self.order.resize(self.order.len().max(self.present + 1), 0);
+        self.order[self.present] = index;
+        index
+    }
+
     /// Ends a roll call: those who did not answer give up their seats.
     pub fn end(&mut self) {
         if self.present < self.members.len() {
-            let absent = self.members.extract_if(|_, member| member.round != self.round);
-            self.vacated.extend(absent.filter_map(|(entity, mut member)| member.vacate(entity)));
+            self.members.retain(|&entity, member| {
+                let is_present = member.round == self.round;
+                if !is_present {
+                    self.vacated.extend(member.vacate(entity));
+                }
+                is_present
+            });
         }
         self.vacated.sort_by_key(|vacated| vacated.number);
     }
