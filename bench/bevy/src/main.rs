@@ -79,6 +79,11 @@ fn steps(world: &World, threads: Threads) -> f64 {
     println!(
         "a step: {plain:.1} µs in Rust; a frame: {with:.1} µs with the plugin, {without:.1} µs without"
     );
+    if with - without < plain {
+        // The plugin's work has hidden the empty frame's wait for a sleeping thread.
+        println!("threads woke too slowly for the difference to mean anything; run it again");
+        return f64::NAN;
+    }
     (with - without) / plain
 }
 
