@@ -87,7 +87,9 @@ impl Walkable {
         wound.cells.dedup();
         for cell in wound.cells.drain(..) {
             let is_as_surveyed = self.cells[cell].was_pristine && self.is_pristine(cell);
-            self.graph.disturbances.set(cell, self.base.ground.polygon(cell).zone, !is_as_surveyed);
+            let (zone, stamp) = (self.base.ground.polygon(cell).zone, self.polygon_stamp());
+            self.graph.disturbances.set(cell, zone, !is_as_surveyed);
+            self.zone_stamps.set(zone, stamp);
         }
     }
 

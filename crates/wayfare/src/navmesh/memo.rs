@@ -2,13 +2,16 @@
 //!
 //! Edits find no lines, and queries cannot change the mesh. So each search keeps what it sweeps for
 //! the next path, with the polygons that the sweep crossed. While their stamps are the same, so is
-//! what it saw. No path, and no count of steps, depends on what happens to be remembered.
+//! what it saw. Where zones are large beside polygons, their stamps stand in, being fewer.
+//!
+//! No path, and no count of steps, depends on what happens to be remembered.
 
 use super::{
     corners::Corner,
     graph::{Ray, put_in_order},
     sweep::{Sweep, Window, retain},
     walkable::Walkable,
+    zones::View,
 };
 use std::{
     collections::HashMap,
@@ -25,7 +28,9 @@ const FEW_WORDS: usize = 1 << 16;
 struct Entry {
     /// Where its words start: the polygons, and then the lines.
     first: u32,
+    /// With none, the zones in view stand for them.
     polygons: u16,
+    view: View,
     /// `None` if it sees too much.
     lines: Option<u16>,
     /// The sum of the polygons' stamps, and the stamp of the whole mesh when that was last checked.
@@ -62,7 +67,10 @@ impl Hasher for Spread {
     }
 }
 
-fn stamps(walkable: &Walkable, polygons: &[u32]) -> u32 {
+fn stamps(walkable: &Walkable, polygons: &[u32], view: View) -> u32 {
+    if polygons.is_empty() {
+        return walkable.zone_stamps.sum(view);
+    }
     let stamp =
         |&polygon: &u32| walkable.ground.polygons.get(polygon).map_or(0, |polygon| polygon.stamp);
     polygons.iter().map(stamp).fold(0, u32::wrapping_add)
@@ -80,7 +88,7 @@ impl Memo {
         let (key, now) = (number << 1 | side as u32, walkable.history.bits());
         let known = self.entries.get_mut(&key).and_then(|entry| {
             let polygons = &self.words[entry.first as usize..][..entry.polygons.into()];
-            if entry.checked != now && stamps(walkable, polygons) != entry.stamps {
+            if entry.checked != now && stamps(walkable, polygons, entry.view) != entry.stamps {
                 self.outdated += polygons.len() + usize::from(entry.lines.unwrap_or(0));
                 return None;
             }
@@ -112,6 +120,11 @@ impl Memo {
             words.extend(ground.across(edge).filter(|_| !is_open));
             !is_open
         });
+        let mut view = View::EMPTY;
+        words[first..].iter().for_each(|&polygon| view.widen(ground.polygon(polygon).zone));
+        if view.area() < words.len() - first {
+            words.truncate(first);
+        }
         let polygons = words.len() - first;
         let seen =
             retain(seen, |seen| !is_open && graph.corner(seen.corner).is_tangent(seen.offset));
@@ -122,11 +135,12 @@ impl Memo {
         );
         put_in_order(rays, corner, graph);
         let lines = u16::try_from(rays.len()).ok().filter(|_| !is_open);
-        let stamps = stamps(walkable, &words[first..]);
+        let stamps = stamps(walkable, &words[first..], view);
         words.extend(rays.drain(..).map(|ray| ray.line.0));
         let entry = Entry {
             first: first as u32,
             polygons: polygons as u16,
+            view,
             lines,
             stamps,
             checked: walkable.history.bits(),

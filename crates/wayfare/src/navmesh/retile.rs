@@ -100,11 +100,14 @@ impl Graft {
 
     /// Takes away the doomed cells. Gives the edges that were their twins, by their ends.
     fn uproot(&self, walkable: &mut Walkable) -> Vec<([u64; 2], u32)> {
-        let (Walkable { ground, base, cells, graph, .. }, mut rim) = (walkable, Vec::new());
+        let stamp = walkable.polygon_stamp();
+        let (Walkable { ground, base, cells, graph, zone_stamps, .. }, mut rim) =
+            (walkable, Vec::new());
         let Base { ground: base, areas, .. } = Arc::make_mut(base);
         for &cell in &self.doomed {
             let Polygon { edge, sides, kind, zone, .. } = *base.polygon(cell);
             graph.disturbances.set(cell, zone, true);
+            zone_stamps.set(zone, stamp);
             for edge in base.ring(cell) {
                 if base.across(edge).is_some_and(|beyond| {
                     beyond != NONE && self.doomed.binary_search(&beyond).is_err()

@@ -13,6 +13,7 @@ use super::{
     random::Totals,
     stitch::key,
     sweep::{Eye, Window},
+    zones::ZoneStamps,
 };
 use crate::{
     fingerprint::Fingerprint,
@@ -44,6 +45,7 @@ pub(super) struct Walkable {
     pub(super) is_measured: bool,
     /// Of how it was made and edited.
     pub(super) history: Fingerprint,
+    pub(super) zone_stamps: ZoneStamps,
 }
 
 /// The ground without obstacles and areas. Its polygons are the cells, under the same numbers, and
@@ -108,6 +110,7 @@ impl Walkable {
             landmarks: Arc::new(Landmarks::none(graph.corners.len() as usize)),
             base: Arc::new(base),
             shapes: Shapes::default(),
+            zone_stamps: ZoneStamps::new((history.bits() >> 32) as u32),
             allowance: 0,
             is_measured: true,
             ground,

@@ -31,6 +31,11 @@ impl View {
         self.0 = [left.min(x), low.min(y), right.max(x), high.max(y)];
     }
 
+    pub(super) fn area(self) -> usize {
+        let [left, low, right, high] = self.0;
+        (left..=right).len() * (low..=high).len()
+    }
+
     pub(super) fn to_word(self) -> u32 {
         u32::from_le_bytes(self.0)
     }
@@ -75,5 +80,33 @@ impl Disturbances {
     pub(super) fn are_in(&self, View([left, low, right, high]): View) -> bool {
         let rows = self.rows.get(low.into()..=high.into()).unwrap_or(&[]);
         rows.iter().fold(0, |all, row| all | row) & u64::MAX << left & u64::MAX >> (63 - right) != 0
+    }
+}
+
+/// For each zone, the stamp of the last edit that touched one of its cells.
+#[derive(Clone, Debug)]
+pub(super) struct ZoneStamps {
+    /// Of the mesh as it was made.
+    origin: u32,
+    /// Empty until the first edit.
+    stamps: Pages<u32, 256>,
+}
+
+impl ZoneStamps {
+    pub(super) fn new(origin: u32) -> Self {
+        Self { origin, stamps: Pages::default() }
+    }
+
+    pub(super) fn set(&mut self, [x, y]: Zone, stamp: u32) {
+        self.stamps.grow_to(64 * 64);
+        self.stamps[u32::from(y) * 64 + u32::from(x)] = stamp;
+    }
+
+    /// Changes with any edit in view.
+    #[inline]
+    pub(super) fn sum(&self, View([left, low, right, high]): View) -> u32 {
+        let rows = (low..=high).filter(|_| self.stamps.len() > 0);
+        let row = |y: u8| &self.stamps.run(u32::from(y) * 64, 64)[left.into()..=right.into()];
+        rows.flat_map(row).fold(self.origin, |sum, &stamp| sum.wrapping_add(stamp))
     }
 }
