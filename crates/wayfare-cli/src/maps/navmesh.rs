@@ -13,7 +13,7 @@ use wayfare::{Filter, Kind, ObstacleId, Sight, bake};
 use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 
-use super::{Finder, Handle, Map, Names, Walls, options, padded};
+use super::{Finder, Handle, Map, Names, Walls, indexing, options, padded};
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console::{self, counted, rounded};
@@ -137,7 +137,11 @@ impl<const D: usize> MeshMap<D> {
     fn colours(&self, is_film: bool) -> (impl Fn(&Polygon<D>) -> Colour, Vec<Key>) {
         const NAMED_ISLANDS: usize = 5;
         let islands = self.islands();
-        let main = if D == 2 || is_film { palette::FLOOR } else { palette::WATER };
+        let main = match (D, is_film) {
+            (2, _) => palette::FLOOR,
+            (_, false) => palette::WATER,
+            (_, true) => palette::mix(palette::WATER, palette::PAPER, 60),
+        };
         let colours = std::iter::once(main).chain(palette::ISLANDS.into_iter().cycle());
         let by_island: BTreeMap<_, _> =
             islands.iter().map(|island| island.0).zip(colours).collect();
@@ -197,7 +201,8 @@ where
     }
 
     fn precompute(&mut self) -> Result<()> {
-        Ok(())
+        let index = indexing::build(|settings, watch| self.mesh.build_index(settings, watch))?;
+        Ok(self.mesh.set_index(index)?)
     }
 
     fn simulate(&mut self, run: Run) -> Result<Report> {
@@ -235,6 +240,7 @@ where
             .add("largest_islands", Vec::from_iter(self.islands().into_iter().take(5).map(island)))
             .add("memory_bytes", self.mesh.memory_bytes())
             .add("terrain", Vec::from_iter(self.terrain_areas().into_iter().map(terrain)));
+        indexing::describe(report, self.mesh.index());
         if let triangles @ 1.. = self.level.triangles().len() {
             report.add("level_triangles", triangles);
         }

@@ -7,7 +7,14 @@ fn an_index_changes_no_cost_is_saved_and_survives_obstacles() {
     let mut rng = fastrand::Rng::with_seed(1);
     std::fs::write(folder.file("o.json"), r#"[{"center": [12, 5], "radius": 2}]"#).unwrap();
     folder.json("link --corners --level keep.txt --max-distance 30 --prune 1.1 -o graph.json");
-    let maps = [("keep.txt", ""), ("keep.txt", "--cost ~=9"), ("graph.json", "")];
+    let maps = [
+        ("keep.txt", ""),
+        ("keep.txt", "--cost ~=9"),
+        ("graph.json", ""),
+        ("plaza.level.json", ""),
+        ("park.level.json", ""),
+        ("courtyard.obj", ""),
+    ];
     for (map, options) in maps {
         let between = if map.ends_with("obj") { " 0 " } else { " " };
         let mut point = || format!("{}{between}{}", rng.u8(1..30), rng.u8(1..20));
