@@ -42,7 +42,8 @@ static double find_cells(size_t index) {
     check(wf_grid_find_path(map, cell_of(ends[index][0]), cell_of(ends[index][1]), NULL, path,
                             &info));
     check(wf_path_cells(path, cells, ROOM, &count));
-    return info.cost + cells[count / 2].x;
+    const WfCell middle = cells[count / 2];
+    return info.cost + middle.x;
 }
 
 static double find_points(size_t index) {
