@@ -75,7 +75,6 @@ fn id(it: &Typedef) -> String {
 fn equality(name: &str, properties: &[String]) -> String {
     let same: Vec<_> = properties.iter().map(|it| format!("{it} == other.{it}")).collect();
     let (same, all) = (same.join(" && "), properties.join(", "));
-    // `HashCode.Combine` would make garbage on Mono.
     let hash = properties.join(".GetHashCode() * 65599 + ");
     format!(
         "/// <inheritdoc/>

@@ -86,7 +86,7 @@ namespace UnityEngine
         public static Matrix4x4 Translate(Vector3 vector) => TRS(vector, Quaternion.identity, Vector3.one);
         public static Matrix4x4 TRS(Vector3 pos, Quaternion q, Vector3 s) => new Matrix4x4
         {
-            _plain = N.Matrix4x4.CreateScale(s.Plain) * N.Matrix4x4.CreateFromQuaternion(q.Plain) 
+            _plain = N.Matrix4x4.CreateScale(s.Plain) * N.Matrix4x4.CreateFromQuaternion(q.Plain)
                 * N.Matrix4x4.CreateTranslation(pos.Plain),
         };
         public Vector3 MultiplyPoint3x4(Vector3 point) => Vector3.Of(N.Vector3.Transform(point.Plain, _plain));

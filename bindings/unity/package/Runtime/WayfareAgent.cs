@@ -47,7 +47,7 @@ namespace Wayfare.Unity
         private static AgentSettings? s_settings;
 
         private readonly AreaPrices _prices = new AreaPrices();
-        private (float, float, float, float, float, float, bool, int, bool, bool, bool)? _written;
+        private ((float, float, float, float, float, float), (bool, int, bool, bool, bool))? _written;
         private (int Mask, int Version) _priced;
         private AgentId _id;
         private Vector3 _shownAt;
@@ -227,8 +227,10 @@ namespace Wayfare.Unity
 
         private void WriteSettings(Crowd<Vector3> crowd)
         {
-            var fields = (radius, height, speed, acceleration, angularSpeed, stoppingDistance,
-                autoBraking, avoidancePriority, avoidance, yields, autoTraverseOffMeshLink);
+            // In two halves, because a tuple of over seven makes garbage on Mono.
+            var fields = (
+                (radius, height, speed, acceleration, angularSpeed, stoppingDistance),
+                (autoBraking, avoidancePriority, avoidance, yields, autoTraverseOffMeshLink));
             if (_written != fields) crowd.SetSettings(_id, Settings());
             _written = fields;
             if (_query != null && _priced == (areaMask, _prices.Version)) return;
