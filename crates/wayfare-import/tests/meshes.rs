@@ -94,7 +94,10 @@ fn every_published_length_is_met() {
             rows.iter().map(|row| row.ends.clone().unwrap().map(|at| [at[0] as f32, at[1] as f32]));
         let ends: Vec<_> = ends.map(|[from, to]| (from, to)).collect();
         assert_eq!(ends.len(), count);
-        for (row, path) in rows.iter().zip(mesh.find_paths(&ends, &NavQuery::default())) {
+        let mut indexed = mesh.clone();
+        indexed.precompute();
+        let paths = [mesh, indexed].map(|mesh| mesh.find_paths(&ends, &NavQuery::default()));
+        for (row, path) in rows.iter().cycle().zip(paths.into_iter().flatten()) {
             let published: f64 =
                 lines[row.line - 1].split_whitespace().last().unwrap().parse().unwrap();
             let path = path.unwrap();

@@ -52,5 +52,6 @@ pub use status::Status;
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/changes.md")]
 #[doc = include_str!("../../../docs/grids.md")]
+#[doc = include_str!("../../../docs/precomputing.md")]
 #[doc = include_str!("../../../docs/waypoints.md")]
 struct Manual;

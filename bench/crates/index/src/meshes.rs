@@ -1,12 +1,13 @@
 //! Baked levels and ready-made meshes, from two points to a list of corners.
 
 use crate::{Run, build_seconds, megabytes};
-use bake::{LEVELS, Soup, connected_pairs};
+use bake::{AGENT, LEVELS, Soup, connected_pairs};
 use detour::Detour;
 use harness::{data, geometric_mean, seconds};
 use std::hint::black_box;
 use wayfare::{
     Status,
+    bake::Agent,
     navmesh::{NavMesh, NavQuery, NavSearch},
 };
 use wayfare_import::{meshes, queries};
@@ -19,12 +20,20 @@ const READY_MADE: [(&str, &str, &str); 2] = [
 impl Run {
     pub fn meshes(&mut self) {
         let mut ratios = Vec::new();
-        let soups = LEVELS[..5].iter().map(|&level| Soup::load(level));
-        for soup in soups.chain([tiled(Soup::load(LEVELS[1]))]) {
+        let soups = LEVELS[..5].iter().map(|&level| (Soup::load(level), AGENT.radius));
+        // Recast's cell is a third of the radius, and it cannot number the cells of a finer one here.
+        for (soup, radius) in soups.chain([(tiled(Soup::load(LEVELS[1])), 0.9)]) {
             if self.wants(soup.name) {
-                let recast = soup.recast();
-                let pairs = connected_pairs(&recast, 2000);
-                ratios.push(self.mesh(soup.name, soup.wayfare(), recast.detour(), pairs));
+                let Agent { height, step, slope, .. } = AGENT;
+                let agent = recast::Agent { radius, height, step, slope };
+                let recast = recast::Recast::bake(&soup.vertices, &soup.triangles, agent);
+                let mesh = soup.level().bake(Agent { radius, ..AGENT }).unwrap();
+                ratios.push(self.mesh(
+                    soup.name,
+                    mesh,
+                    recast.detour(),
+                    connected_pairs(&recast, 2000),
+                ));
             }
         }
         for (name, file, rows) in READY_MADE {

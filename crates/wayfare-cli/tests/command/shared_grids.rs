@@ -51,7 +51,7 @@ impl Cells {
     }
 }
 
-fn check_scenario(scenario: &Path) -> usize {
+fn check_scenario(scenario: &Path, options: &str) -> usize {
     let map = scenario.with_extension("");
     let text = std::fs::read_to_string(&map).unwrap();
     let cells = Cells(text.lines().skip(4).map(Vec::from).collect());
@@ -60,7 +60,7 @@ fn check_scenario(scenario: &Path) -> usize {
         if std::env::var_os("WAYFARE_ALL_ROWS").is_some_and(|all| all == "1") { 1 } else { 11 };
     let rows: Vec<_> = text.lines().skip(1).filter(|row| !row.is_empty()).step_by(stride).collect();
     let folder = Folder::with(&[("rows.scen", &format!("version 1\n{}", rows.join("\n")))]);
-    let mut command = folder.command("path --queries rows.scen --json");
+    let mut command = folder.command(&format!("path --queries rows.scen --json {options}"));
     let mut child = command.arg(map).stdout(Stdio::piped()).spawn().unwrap();
     let mut lines = BufReader::new(child.stdout.take().unwrap()).lines();
     for row in &rows {
@@ -75,7 +75,9 @@ fn check_scenario(scenario: &Path) -> usize {
 fn every_scenario_gives_its_published_optima() {
     let files = std::fs::read_dir(shared("grids")).unwrap().map(|entry| entry.unwrap().path());
     let scenarios = files.filter(|file| file.extension().is_some_and(|name| name == "scen"));
-    let rows: usize = scenarios.map(|scenario| check_scenario(&scenario)).sum();
+    let runs =
+        scenarios.flat_map(|file| ["", "--precompute"].map(|options| (file.clone(), options)));
+    let rows: usize = runs.map(|(scenario, options)| check_scenario(&scenario, options)).sum();
     println!("{rows} rows checked");
     assert!(rows > 0);
 }

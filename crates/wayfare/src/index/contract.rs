@@ -203,7 +203,7 @@ fn share_out(nodes: &[u32], shares: &mut [Share], work: impl Fn(u32, &mut Share)
 }
 
 /// Gives up early on a graph that will not fit. Taking out each half of the nodes that are left
-/// costs a share of what the half before did, which is the greater the fewer edges that removed.
+/// costs less than the half before did, by about the share of the edges that went with that.
 struct Forecast {
     /// What was left when the present half began.
     nodes: usize,
@@ -223,7 +223,7 @@ impl Forecast {
         }
         let before = std::mem::replace(self, Self::new(state, steps));
         let kept = self.edges as f64 / before.edges.max(1) as f64;
-        let share = (kept * kept.sqrt()).min(0.7);
+        let share = kept.min(0.8);
         let is_hopeless = (before.steps - steps) as f64 * share / (1.0 - share) > steps as f64;
         if is_hopeless { Err(Stop::TooDear) } else { Ok(()) }
     }

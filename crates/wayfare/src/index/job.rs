@@ -21,7 +21,7 @@ pub(crate) struct Job<'a> {
     stage: [f64; 2],
     /// The memory that is still free.
     pub(crate) bytes: usize,
-    /// The work that is still allowed. A step takes about a nanosecond, but is counted and never
+    /// The work that is still allowed. A step takes a nanosecond or two, but is counted and never
     /// timed, so that every machine builds the same index.
     pub(crate) steps: u64,
 }

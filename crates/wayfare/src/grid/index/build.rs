@@ -23,12 +23,12 @@ use crate::{
 const PRICE_RANGE: f32 = 1000.0;
 
 /// The steps that a build may take: so many a cell, within these bounds.
-const STEPS_A_CELL: u64 = 2500;
-const STEPS_IN_ALL: [u64; 2] = [720_000_000, 7_000_000_000];
+const STEPS_A_CELL: u64 = 2100;
+const STEPS_IN_ALL: [u64; 2] = [550_000_000, 4_500_000_000];
 /// The steps that a landmark takes for each open cell.
 const STEPS_A_DISTANCE: u64 = 20;
 /// Contracting takes at least this many steps a node.
-const STEPS_A_NODE: u64 = 3000;
+const STEPS_A_NODE: u64 = 2400;
 /// Landmarks are chosen among about this many cells.
 const SAMPLE: usize = 4096;
 
@@ -51,7 +51,7 @@ impl Survey {
         job.begin(1.0, steps);
         let mut method = job.attempt(|job| hubs(&base, job))?;
         if method.is_none() {
-            job.begin(1.0, steps / 4);
+            job.begin(1.0, steps / 3);
             method = job.attempt(|job| fields(&base, job))?;
         }
         let Some(survey) = method.map(|method| Self { base, method, near: 0.0 }) else {

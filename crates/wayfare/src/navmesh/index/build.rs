@@ -5,9 +5,10 @@
 
 use crate::{
     Filter, Result,
+    filter::checked_cost,
     index::{
         Hubs, Job, Sides, Sparse, Stop,
-        trial::{Dice, PATIENCE, TRIALS, Trial, break_even},
+        trial::{Dice, PATIENCE, TRIALS, Trial},
     },
     navmesh::{
         NavMesh,
@@ -26,8 +27,8 @@ use serde::{Deserialize, Serialize};
 /// The most that a mesh holds, height detail aside.
 pub(super) const BYTES_A_POLYGON: usize = 500;
 /// The steps that a build may take: so many a polygon, within these bounds.
-const STEPS_A_POLYGON: u64 = 350_000;
-const STEPS_IN_ALL: [u64; 2] = [700_000_000, 7_000_000_000];
+const STEPS_A_POLYGON: u64 = 270_000;
+const STEPS_IN_ALL: [u64; 2] = [550_000_000, 5_000_000_000];
 /// The steps that a sweep takes to cross a polygon, and a search to expand a corner.
 const STEPS_A_CROSSING: u64 = 15;
 const STEPS_AN_EXPANSION: u64 = 90;
@@ -37,8 +38,6 @@ const STEPS_AN_EXPANSION: u64 = 90;
 pub(in crate::navmesh) struct Survey {
     /// The lowest price of the ground.
     pub price: f64,
-    /// Ends that are nearer than this to each other are searched between.
-    pub near: f64,
     pub hubs: Hubs,
 }
 
@@ -73,11 +72,12 @@ impl Survey {
         // Each size has its share of the memory.
         let spared = job.bytes - job.bytes / sizes_left;
         job.hold(spared)?;
-        let mut survey =
-            Self { price: router.prices.least, near: 0.0, hubs: Hubs::new(graph, job)? };
+        let hubs = Hubs::new(graph, job);
         job.bytes += spared;
-        survey.near = break_even(survey.trials(walkable, router)).ok_or(Stop::TooDear)?;
-        Ok(survey)
+        let survey = Self { price: router.prices.least, hubs: hubs? };
+        let saved = |trial: Trial| trial.searched as i64 - trial.looked_up as i64;
+        let pays = survey.trials(walkable, router).map(saved).sum::<i64>() > 0;
+        if pays { Ok(survey) } else { Err(Stop::TooDear) }
     }
 
     /// Checks one that was loaded: each edge must lead between nodes that a path can pass.
@@ -86,6 +86,7 @@ impl Survey {
             Some(stop) => walkable.links.lane(stop).is_attached(),
             None => walkable.graph.corner(node).edge != NONE,
         };
+        checked_cost(0, self.price as f32)?;
         let hubs = self.hubs.restore(node_count(walkable), |ends| ends.into_iter().all(is_used))?;
         Ok(Self { hubs, ..self })
     }

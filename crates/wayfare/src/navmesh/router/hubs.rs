@@ -116,7 +116,8 @@ impl Router {
             if let Some(earlier) = self.engine.nodes.get(corner) {
                 cost = earlier.cost;
             } else {
-                let tag = if stop.is_some() { BY_LINK } else { 0 };
+                let has_landed = stop.is_some_and(|stop| last == Some(links.corner(stop ^ 1)));
+                let tag = if has_landed { BY_LINK } else { 0 };
                 self.engine.nodes.set(corner, Via::new(cost, last.unwrap_or(corner), tag));
             }
             (at, last) = (next, Some(corner));

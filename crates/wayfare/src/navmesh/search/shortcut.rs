@@ -4,7 +4,7 @@ use super::{NavSearch, Request, START_SNAP};
 use crate::{
     Kind,
     geometry::coordinates::inward,
-    navmesh::{NavMesh, ground::plan, index::Indexed, locate::Snap, refine::Pivot},
+    navmesh::{NavMesh, index::Indexed, locate::Snap, refine::Pivot},
 };
 
 impl<const D: usize> NavSearch<D> {
@@ -21,8 +21,8 @@ impl<const D: usize> NavSearch<D> {
         let ([from, to], prices) =
             ([request.from, request.to].map(inward), &mut self.router.prices);
         prices.set(&mesh.walkables[query.size], &mesh.terrain, &self.filter);
-        let (least, is_plain) = (prices.least, prices.is_uniform && !prices.forbids);
-        if drift.is_too_great() || (is_plain && plan(from).distance(plan(to)) < survey.near) {
+        let least = prices.least;
+        if drift.is_too_great() {
             return None;
         }
         let rate = least / survey.price;
