@@ -3,6 +3,7 @@
 //! A node is a corner. A link's stop is two: its corner, where one walks up and takes off, and a
 //! [`landing`], from which one walks on.
 
+use super::pockets::Pockets;
 use crate::{
     Filter, Result,
     filter::checked_cost,
@@ -39,6 +40,8 @@ pub(in crate::navmesh) struct Survey {
     /// The lowest price of the ground.
     pub price: f64,
     pub hubs: Hubs,
+    #[serde(skip)]
+    pub pockets: Pockets,
 }
 
 /// The node from which one walks on after landing at a stop.
@@ -69,12 +72,14 @@ impl Survey {
             &router.prices,
             job,
         )?);
+        let pockets = Pockets::new(walkable);
+        job.hold(pockets.bytes())?;
         // Each size has its share of the memory.
         let spared = job.bytes - job.bytes / sizes_left;
         job.hold(spared)?;
         let hubs = Hubs::new(graph, job);
         job.bytes += spared;
-        let survey = Self { price: router.prices.least, hubs: hubs? };
+        let survey = Self { price: router.prices.least, hubs: hubs?, pockets };
         let saved = |trial: Trial| trial.searched as i64 - trial.looked_up as i64;
         let pays = survey.trials(walkable, router).map(saved).sum::<i64>() > 0;
         if pays { Ok(survey) } else { Err(Stop::TooDear) }
@@ -88,7 +93,7 @@ impl Survey {
         };
         checked_cost(0, self.price as f32)?;
         let hubs = self.hubs.restore(node_count(walkable), |ends| ends.into_iter().all(is_used))?;
-        Ok(Self { hubs, ..self })
+        Ok(Self { hubs, pockets: Pockets::new(walkable), ..self })
     }
 
     /// Polygons whose numbers are near lie near each other, so these are of all lengths.
@@ -104,7 +109,7 @@ impl Survey {
             let to = from.saturating_add_signed(dice.offset(reach)).min(polygons.len() - 1);
             let [start, goal] = [from, to].map(|place| middle(polygons[place]));
             let (wish, swept) = (ground.point(goal), router.swept());
-            router.look_up(walkable, (&self.hubs, 1.0), start, wish, Some(goal));
+            router.look_up(walkable, self, start, wish, Some(goal));
             let looked_up = router.take_lookup_work() + STEPS_A_CROSSING * (router.swept() - swept);
             let (allowed, swept) = (1 + PATIENCE * looked_up / STEPS_AN_EXPANSION, router.swept());
             let mut left = allowed;

@@ -2,6 +2,7 @@
 
 mod build;
 mod drift;
+mod pockets;
 
 pub(super) use build::{Survey, landing};
 pub(super) use drift::Cause;
@@ -183,7 +184,12 @@ impl<const D: usize> NavSearch<D> {
 
 impl<const D: usize> Tables<D> {
     fn into_index(self) -> Index {
-        let hubs: usize = self.surveys.iter().flatten().map(|survey| survey.hubs.bytes()).sum();
+        let hubs: usize = self
+            .surveys
+            .iter()
+            .flatten()
+            .map(|survey| survey.hubs.bytes() + survey.pockets.bytes())
+            .sum();
         let bytes = if hubs == 0 { 0 } else { hubs + self.base.nominal_bytes() };
         Index::new(self, bytes)
     }

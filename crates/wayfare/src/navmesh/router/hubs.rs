@@ -3,12 +3,13 @@
 use super::{FIRST_SLACK, Router, SLACK_GROWTH, Stage};
 use crate::{
     geometry::Vec2,
-    index::{Hubs, Lookup, Seed},
+    index::{Lookup, Seed, landmarks::Bearings},
     navmesh::{
         corners::Role,
         fence::Fence,
         ground::{Place, Point},
-        index::landing,
+        index::{Survey, landing},
+        prices::Prices,
         refine::Pivot,
         route::{BY_LINK, Trip},
         walkable::Walkable,
@@ -19,24 +20,56 @@ use crate::{
 /// A leg's cost at the lowest price may be rounded by this share.
 const ROUNDING: f64 = 1e-9;
 
+/// Seeds are kept if the landmarks put them within this share of a known path.
+const SIFTING: f64 = 1e-5;
+
 /// Reusable memory for look-ups.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Joins {
     lookup: Lookup,
     /// What the start and the goal see.
     seeds: [Vec<Seed>; 2],
+    /// Those of them that could be on a better path, as the hubs know them.
+    hopeful: [Vec<Seed>; 2],
     nodes: Vec<u32>,
-    /// What an indexed cost comes to.
-    rate: f64,
+}
+
+impl Joins {
+    /// The cost of the cheapest path between the seeds, of which some are `known` to give this.
+    fn find(&mut self, walkable: &Walkable, survey: &Survey, prices: &Prices, known: f64) -> f64 {
+        let Walkable { graph, landmarks, allowance, .. } = walkable;
+        let rate = prices.least / survey.price;
+        let can_sift =
+            known.is_finite() && graph.corners.len() == graph.measured && *allowance == 0;
+        let (per_length, limit) =
+            (prices.least.min(prices.least_for_links), known * (1.0 + SIFTING));
+        for (end, hopeful) in self.hopeful.iter_mut().enumerate() {
+            let mut bearings = Bearings::default();
+            for &(corner, cost) in self.seeds[1 - end].iter().filter(|_| can_sift) {
+                landmarks.add(&mut bearings, corner, cost / prices.least);
+            }
+            let is_hopeful = |&&(corner, cost): &&Seed| {
+                !can_sift || cost + per_length * landmarks.bound(&bearings, corner) <= limit
+            };
+            hopeful.clear();
+            hopeful.extend(self.seeds[end].iter().filter(is_hopeful).map(|&(node, cost)| {
+                let corner = graph.corner(node);
+                let has_landed = end == 1 && corner.role == Role::Stop;
+                (if has_landed { landing(walkable, corner.edge) } else { node }, cost / rate)
+            }));
+        }
+        let [starts, goals] = self.hopeful.each_ref().map(|seeds| seeds.iter().copied());
+        rate * self.lookup.find(&survey.hubs, starts, goals, Some(&mut self.nodes))
+    }
 }
 
 impl Router {
-    /// As [`begin`](Self::begin) and [`resume`](Self::resume) together, for flattened prices. Those
-    /// must be at least `rate` times the ones that the hubs were built for.
+    /// As [`begin`](Self::begin) and [`resume`](Self::resume) together, for flattened prices. No
+    /// link may have become cheaper against the ground.
     pub(in crate::navmesh) fn look_up(
         &mut self,
         walkable: &Walkable,
-        (hubs, rate): (&Hubs, f64),
+        survey: &Survey,
         start: Place,
         wish: Point,
         goal: Option<Place>,
@@ -44,9 +77,8 @@ impl Router {
         self.find_homes(walkable, start, wish, goal);
         self.check_islands(walkable, goal);
         self.joins.nodes.clear();
-        self.joins.rate = rate;
         if let Some(least) = self.try_straight(walkable) {
-            let cost = self.join_and_find(walkable, hubs, least);
+            let cost = self.join_and_find(walkable, survey, least);
             self.engine.reset(0.0);
             if cost < self.straight.unwrap_or(f64::INFINITY) {
                 self.plant(walkable);
@@ -58,37 +90,28 @@ impl Router {
     }
 
     /// Looks round from both ends, no further than a cheaper path could stray.
-    fn join_and_find(&mut self, walkable: &Walkable, hubs: &Hubs, least: f64) -> f64 {
+    fn join_and_find(&mut self, walkable: &Walkable, survey: &Survey, least: f64) -> f64 {
         let Self { prices, approach, fences, sweep, homes, joins, start, goal, .. } = self;
         let (trip, ends) =
-            (Trip { walkable, prices, start: start.at, goal: goal.at }, [start.at, goal.at]);
+            (Trip { walkable, prices, start: start.at, goal: goal.at }, [*start, *goal]);
         let mut homes = [&homes[..], &approach.homes[..]];
         let (bound, mut slack) = (self.straight.unwrap_or(f64::INFINITY), least * FIRST_SLACK);
         for end in 0..2 {
-            fences[end].aim(&walkable.graph, ends[end], ends[1 - end]);
+            fences[end].aim(&walkable.graph, ends[end].at, ends[1 - end].at);
             joins.seeds[end].clear();
         }
         let (mut cost, mut limit, mut seen) = (f64::INFINITY, least + slack, 0);
-        joins.nodes.clear();
         loop {
             for (end, seeds) in joins.seeds.iter_mut().enumerate() {
                 fences[end].widen(approach.longest(limit).unwrap_or(f64::INFINITY));
-                let (eye, homes) = (walkable.eye(ends[end], None), std::mem::take(&mut homes[end]));
-                trip.legs(sweep, eye, homes.iter().copied(), &mut fences[end], |node, cost, _| {
-                    let corner = walkable.graph.corner(node);
-                    let has_landed = end == 1 && corner.role == Role::Stop;
-                    seeds.push((
-                        if has_landed { landing(walkable, corner.edge) } else { node },
-                        cost,
-                    ));
-                });
+                let (eye, homes) =
+                    (walkable.eye(ends[end].at, None), std::mem::take(&mut homes[end]));
+                let mut gate = survey.pockets.toward(ends[1 - end].polygon, &mut fences[end]);
+                let found = |corner, cost, _| seeds.push((corner, cost));
+                trip.legs(sweep, eye, homes.iter().copied(), &mut gate, found);
             }
-            let [starts, goals] = joins
-                .seeds
-                .each_ref()
-                .map(|seeds| seeds.iter().map(|&(node, cost)| (node, cost / joins.rate)));
-            if std::mem::replace(&mut seen, starts.len() + goals.len()) != seen {
-                cost = joins.rate * joins.lookup.find(hubs, starts, goals, Some(&mut joins.nodes));
+            if std::mem::replace(&mut seen, joins.seeds[0].len() + joins.seeds[1].len()) != seen {
+                cost = joins.find(walkable, survey, prices, cost);
             }
             if cost.min(bound) <= limit || !fences[..2].iter().any(Fence::has_stopped_sight) {
                 return cost;

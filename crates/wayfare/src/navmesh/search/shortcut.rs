@@ -44,7 +44,7 @@ impl<const D: usize> NavSearch<D> {
         let start = walkable.ground.locate(from, snap.times(START_SNAP), |_| true)?;
         self.router.look_up(
             walkable,
-            (&survey.hubs, rate),
+            survey,
             start,
             to,
             walkable.ground.locate(to, snap, |_| true),
