@@ -131,6 +131,7 @@ impl From<EventKind> for News {
 pub(super) struct Agent {
     /// Odd while the slot is in use.
     pub(super) version: u32,
+    pub(super) handle: u32,
     pub(super) settings: AgentSettings,
     pub(super) spot: Spot,
     /// Whether the map, as it is now, has found `spot`.
@@ -162,7 +163,7 @@ pub(super) struct Agent {
     pub(super) origin: Point,
     /// Where it rests.
     pub(super) anchor: Point,
-    /// It has been told to rest, and is still slowing down.
+    /// Its anchor goes with it until it stands: it has been told to rest, or was put on someone.
     pub(super) is_coasting: bool,
     /// At the end of a partial route, how far that was from the destination.
     pub(super) shortfall: f32,
@@ -280,6 +281,7 @@ impl Agent {
         match self.errand {
             Errand::None => self.destination.filter(|_| self.outcome == State::AtPartialEnd),
             Errand::Going => self.destination,
+            Errand::Returning if self.is_gathered => self.destination,
             Errand::Returning => Some(self.anchor),
             Errand::Vacating => Some(self.origin),
         }

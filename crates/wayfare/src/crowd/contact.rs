@@ -9,7 +9,7 @@ use super::{
     planes::{Plane, direction},
     turn::Turn,
 };
-use crate::{geometry::Vec2, map::Navigator};
+use crate::geometry::Vec2;
 
 // All in shares of the sum of two radii.
 /// They are in contact while the gap is less than this.
@@ -61,7 +61,7 @@ fn apart(mine: u32, theirs: u32) -> Vec2 {
     direction(spoke(theirs) - spoke(mine))
 }
 
-impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
+impl Turn<'_> {
     #[inline(always)]
     pub(super) fn gather_contacts(&mut self) {
         let (me, scene, contacts) = (self.me, self.scene, &mut self.notes.contacts);
@@ -75,10 +75,7 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
             for other in others {
                 let (offset, span) = (other.at - me.at, radius + f64::from(other.radius));
                 let is_near = offset.dot(offset) < range(span) * range(span);
-                if is_near & (other.index != me.index)
-                    && span > 0.0
-                    && (D == 2 || me.is_level_with(other))
-                {
+                if is_near & (other.index != me.index) && span > 0.0 && me.is_level_with(other) {
                     let distance = offset.length();
                     let normal = if distance > 0.0 {
                         offset * (1.0 / distance)

@@ -8,10 +8,7 @@ use super::{
     neighbours::{Presence, Role},
     turn::{Resolve, Turn},
 };
-use crate::{
-    geometry::Vec2,
-    map::{Navigator, Post},
-};
+use crate::{geometry::Vec2, map::Post};
 
 // Patience, in paces.
 /// Until it draws a ticket or takes a boost against one with an equal claim.
@@ -49,7 +46,7 @@ impl Presence {
     }
 }
 
-impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
+impl Turn<'_> {
     pub(super) fn contest(&mut self, wish: Wish, resolve: Resolve, is_looking: bool) {
         self.join_stream();
         self.wait_for_turn(wish);

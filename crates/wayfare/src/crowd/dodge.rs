@@ -8,7 +8,7 @@ use super::{
     neighbours::{Presence, Role},
     turn::Turn,
 };
-use crate::{geometry::Vec2, map::Navigator};
+use crate::geometry::Vec2;
 use wide::f32x4;
 
 /// Straight on, then by turns to the right and the left: 4, 9, 15, 23, 33, 46, 62 and 80 degrees.
@@ -65,7 +65,7 @@ fn fan(values: &[f32; 16]) -> Fan {
     })
 }
 
-impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
+impl Turn<'_> {
     #[inline(always)]
     pub(super) fn dodged(&self, wish: Wish) -> Vec2 {
         if self.agent.dodge == 0 {
@@ -133,7 +133,7 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
                     let (offset, reach) = (other.at - centre, reach + f64::from(other.radius));
                     if offset.dot(offset) > reach * reach
                         || other.index == me.index
-                        || D == 3 && !me.is_level_with(other)
+                        || !me.is_level_with(other)
                     {
                         continue;
                     }
@@ -178,7 +178,7 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
     fn weight_of(&self, other: &Presence) -> f32 {
         let (me, agent) = (self.me, &*self.agent);
         match other.role {
-            Role::Fixed | Role::Gliding => 2.0,
+            Role::Fixed | Role::Gliding if agent.route.stalled < 3.0 * agent.pace() => 2.0,
             Role::Resting
                 if other.is(Presence::SETTLED) && agent.route.stalled < 4.0 * agent.pace() =>
             {

@@ -7,7 +7,7 @@ use super::{
     planes::direction,
     turn::{Resolve, Turn},
 };
-use crate::{geometry::Vec2, map::Navigator};
+use crate::geometry::Vec2;
 use serde::{Deserialize, Serialize};
 
 // All in paces.
@@ -41,7 +41,7 @@ impl Escape {
     }
 }
 
-impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
+impl Turn<'_> {
     pub(super) fn slip_away(&mut self) -> Resolve {
         let (speed, escape) = (self.agent.ground_speed(), &mut self.agent.escape);
         escape.seconds -= self.scene.seconds as f32;

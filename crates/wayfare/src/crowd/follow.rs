@@ -10,13 +10,15 @@ use super::{
 };
 use crate::{
     geometry::{Vec2, coordinates::distance},
-    map::{Corner, Navigator},
+    map::Corner,
 };
 
 /// A route is planned again once its goal has moved by this share of what is left of it.
 const DRIFT: f64 = 0.1;
 /// An agent's course leads to the point this many radii along its route.
 const COURSE: f64 = 10.0;
+/// A new route that is this many radii longer than the old is another way.
+const DETOUR: f64 = 8.0;
 /// It brakes with this share of its acceleration.
 const BRAKING: f64 = 0.7;
 
@@ -46,15 +48,16 @@ impl Agent {
         corners: &[Corner],
         progress: Progress,
     ) {
-        let behind = if self.has_route() {
-            (self.left_of_route() as f32 - self.route.best).max(-1e30)
-        } else {
-            0.0
-        };
-        let behind = if progress.goal == self.route.goal { behind } else { behind.min(0.0) };
+        let (old, was_left) = (self.route, self.left_of_route());
         self.route = Progress { span: routes.insert(corners), ..progress };
         self.aim_at(routes, u32::from(corners.len() > 1 && corners[0].passage.is_none()));
-        self.route.best = self.left_of_route() as f32 - behind;
+        let (left, gained) = (self.left_of_route(), (f64::from(old.best) - was_left).max(0.0));
+        // A slightly different way to the same place is no fresh start, or it could never be stuck.
+        self.route.best = match (old.span.len > 0, old.goal == progress.goal) {
+            (true, true) if left < was_left + DETOUR * self.scale() => old.best,
+            (true, _) => (left + gained) as f32,
+            (false, _) => left as f32,
+        };
         self.has_strayed = distance(corners[0].point, self.spot.point()) > 0.1 * self.scale();
     }
 
@@ -81,7 +84,8 @@ impl Agent {
     /// How much of its route it leaves unwalked.
     #[inline(always)]
     pub(super) fn stopping_distance(&self) -> f64 {
-        let stops_short = self.errand == Errand::Going && !self.route.is_partial;
+        let stops_short =
+            (self.errand == Errand::Going || self.is_gathered) && !self.route.is_partial;
         if stops_short { self.settings.stopping_distance.into() } else { 0.0 }
     }
 
@@ -95,7 +99,7 @@ impl Agent {
     }
 }
 
-impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
+impl Turn<'_> {
     #[inline(always)]
     pub(super) fn follow(&mut self, is_looking: bool) -> Wish {
         if self.agent.has_outdated_route() {

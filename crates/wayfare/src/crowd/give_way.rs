@@ -7,7 +7,7 @@ use super::{
     planes::{Plane, Soft, compromise, direction},
     turn::{Resolve, Turn},
 };
-use crate::{geometry::Vec2, map::Navigator};
+use crate::geometry::Vec2;
 
 // In shares of the sum of two radii.
 /// The gap that is kept from one with right of way.
@@ -34,7 +34,7 @@ pub(super) struct Demand {
     plane: Plane,
 }
 
-impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
+impl Turn<'_> {
     /// The velocity nearest to the preferred one that leaves room for all with right of way.
     #[inline(always)]
     pub(super) fn make_way(&mut self, preferred: Vec2) -> Resolve {

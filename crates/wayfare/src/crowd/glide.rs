@@ -9,12 +9,12 @@ use super::{
 };
 use crate::{
     geometry::Vec2,
-    map::{Navigator, Spot},
+    map::{Ground, Spot},
 };
 
 impl Agent {
     /// Finds its place on the map, or learns that it has none.
-    pub(super) fn find_footing<const D: usize>(&mut self, map: &impl Navigator<D>, seconds: f64) {
+    pub(super) fn find_footing(&mut self, map: &dyn Ground, seconds: f64) {
         if matches!(self.footing, Footing::Link | Footing::Carried) {
             return;
         }
@@ -69,12 +69,7 @@ impl Agent {
     }
 
     /// Takes in where the game has put it.
-    pub(super) fn note_move<const D: usize>(
-        &mut self,
-        map: &impl Navigator<D>,
-        seconds: f64,
-        presence: &mut Presence,
-    ) {
+    pub(super) fn note_move(&mut self, map: &dyn Ground, seconds: f64, presence: &mut Presence) {
         let Some(point) = self.moved_to.take() else { return };
         let wanted = Spot::near(point);
         match self.footing {
@@ -111,7 +106,7 @@ impl Agent {
     }
 }
 
-impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
+impl Turn<'_> {
     pub(super) fn be_carried(&mut self) -> Presence {
         let agent = &mut *self.agent;
         if f64::from(agent.calm) > 0.999 * self.scene.step_seconds {

@@ -22,8 +22,8 @@ impl Crossings {
         self.waiting.push(index as u32);
     }
 
-    pub(super) fn slots(&self) -> impl Iterator<Item = u32> {
-        self.waiting.iter().chain(&self.crossing).copied()
+    pub(super) fn indexes_mut(&mut self) -> impl Iterator<Item = &mut u32> {
+        self.waiting.iter_mut().chain(&mut self.crossing)
     }
 }
 

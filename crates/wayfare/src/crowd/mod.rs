@@ -36,6 +36,7 @@ mod rest;
 mod roster;
 mod routes;
 mod saved;
+mod seating;
 mod settings;
 mod sharing;
 mod slots;

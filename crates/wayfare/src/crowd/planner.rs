@@ -66,6 +66,8 @@ pub(super) struct Planner {
     lanes: Vec<Lane>,
     /// The seconds for which the first queue has not been empty.
     backlog: f32,
+    /// Its length after the last step.
+    left_waiting: u32,
 }
 
 /// A lane's memory, none of which is part of a snapshot.
@@ -100,6 +102,19 @@ impl Planner {
         (request.queued, request.number) = (request.want, request.number.wrapping_add(1));
         let entry = Entry { index: index as u32, number: request.number };
         self.queues[usize::from(is_optional)].push_back(entry);
+    }
+
+    pub(super) fn indexes_mut(&mut self) -> impl Iterator<Item = &mut u32> {
+        let served = self.lanes.iter_mut().filter_map(|lane| Some(&mut lane.job.as_mut()?.entry));
+        self.queues.iter_mut().flatten().chain(served).map(|entry| &mut entry.index)
+    }
+
+    /// Those who asked since the last step asked at once, so neighbours can be served together.
+    fn sort_newcomers(&mut self) {
+        if self.queues[0].len().saturating_sub(self.left_waiting as usize) > AGENTS_PER_LANE {
+            let newcomers = &mut self.queues[0].make_contiguous()[self.left_waiting as usize..];
+            newcomers.sort_unstable_by_key(|entry| (entry.index, entry.number));
+        }
     }
 
     pub(super) fn spent(&self) -> u64 {
@@ -145,6 +160,7 @@ impl Planner {
             }
             queue.drain(..kept);
         }
+        self.left_waiting = self.queues[0].len() as u32;
     }
 }
 
@@ -176,6 +192,7 @@ impl Core {
         if planner.is_idle() {
             return planner.lanes.iter_mut().for_each(|lane| (lane.debt, lane.spent) = (0, 0));
         }
+        planner.sort_newcomers();
         let office = Office {
             map,
             agents: &self.agents,

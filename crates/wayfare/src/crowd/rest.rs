@@ -9,7 +9,7 @@ use super::{
     neighbours::{Presence, Role},
     turn::{Resolve, Turn},
 };
-use crate::{geometry::Vec2, map::Navigator};
+use crate::geometry::Vec2;
 
 // Patience, in paces.
 /// Until it settles for the edge of its group: if it gets no nearer, and if it is pressed against it.
@@ -23,7 +23,7 @@ const FRUITLESS: f32 = 12.0;
 const QUEUE: f32 = 12.0;
 const MOST_RETURNS: u8 = 4;
 /// The share of the ground round a common goal that is covered once no more fit in.
-const PACKING: f64 = 0.5;
+const PACKING: f64 = 0.56;
 
 impl Agent {
     #[inline(always)]
@@ -36,7 +36,7 @@ impl Agent {
     }
 
     fn is_displaced(&self) -> bool {
-        let leeway = self.scale() * if self.is_gathered { 6.0 } else { 0.02 };
+        let leeway = self.scale() * if self.is_gathered { 1.5 } else { 0.02 };
         self.errand == Errand::None
             && self.returns < MOST_RETURNS
             && !self.is_fixed()
@@ -69,7 +69,7 @@ impl Agent {
     }
 }
 
-impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
+impl Turn<'_> {
     #[inline(always)]
     pub(super) fn review(&mut self, wish: Wish, resolve: Resolve, is_looking: bool) {
         let (agent, seconds) = (&mut *self.agent, self.scene.seconds);
@@ -183,9 +183,8 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
         let is_full = left - agent.stopping_distance() <= (covered / PACKING).sqrt() + 0.5 * radius;
         let is_blocked =
             agent.route.stalled > SHUT_OUT * agent.pace() || agent.wedged > PRESSED * agent.pace();
-        let has_reached = agent.errand == Errand::Returning && agent.is_gathered
-            || is_full && !is_round_a_wall
-            || is_blocked && covered * 8.0 >= left * radius;
+        let has_reached =
+            is_full && !is_round_a_wall || is_blocked && covered * 8.0 >= left * radius;
         self.agent.is_gathered |= has_reached;
         has_reached
     }
@@ -201,10 +200,11 @@ impl<M: Navigator<D>, const D: usize> Turn<'_, M, D> {
         agent.returns = if is_by_walker { 0 } else { agent.returns };
         agent.calm = if is_pushed { 0.0 } else { agent.calm + self.scene.seconds as f32 };
         let is_overlapped = self.notes.contacts.iter().any(Contact::overlaps);
-        if !is_by_walker && is_overlapped || agent.is_coasting {
+        agent.is_coasting = !is_by_walker && (agent.is_coasting || is_overlapped);
+        if agent.is_coasting {
             agent.anchor = agent.spot.point();
         }
-        agent.is_coasting &= agent.velocity != Vec2::ZERO && !is_pushed;
+        agent.is_coasting &= agent.velocity != Vec2::ZERO || is_pushed;
         let is_asking = agent.request.want != Want::Nothing || agent.request.is_served;
         if agent.calm > CALM * agent.pace() && !is_asking && agent.is_displaced() {
             (agent.errand, agent.returns) = (Errand::Returning, agent.returns + 1);

@@ -7,6 +7,7 @@ use super::{
     neighbours::Presence,
     planner::Planner,
     routes::Routes,
+    seating::Seating,
     step::Workspace,
 };
 use crate::{
@@ -39,12 +40,13 @@ pub struct Crowd<const D: usize> {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(crate) struct Core {
     pub(super) settings: CrowdSettings,
-    /// These three are by slot.
+    /// These three are by index, which changes from time to time.
     pub(super) agents: Vec<Agent>,
     pub(super) presences: Vec<Presence>,
     /// Destinations on the ground plane, for others to read.
     pub(super) aims: Vec<[f32; 2]>,
     pub(super) vacant: Vec<u32>,
+    pub(super) seating: Seating,
     pub(super) routes: Routes,
     pub(super) planner: Planner,
     pub(super) crossings: Crossings,
@@ -61,18 +63,21 @@ pub(crate) struct Core {
 impl Core {
     #[inline]
     pub(super) fn id(&self, index: usize) -> AgentId {
-        AgentId::from_bits(u64::from(self.agents[index].version) << 32 | index as u64)
+        let agent = &self.agents[index];
+        AgentId::from_bits(u64::from(agent.version) << 32 | u64::from(agent.handle))
     }
 
     #[inline]
     pub(super) fn index(&self, id: AgentId) -> Result<usize> {
-        let (version, index) = ((id.to_bits() >> 32) as u32, id.to_bits() as u32 as usize);
-        let agent = self.agents.get(index).filter(|agent| agent.version == version);
-        agent.map(|_| index).ok_or_else(|| stale("agent"))
+        let (version, handle) = ((id.to_bits() >> 32) as u32, id.to_bits() as u32);
+        let index = self.seating.seats.get(handle as usize).map(|&index| index as usize);
+        index.filter(|&index| self.agents[index].version == version).ok_or_else(|| stale("agent"))
     }
 
     fn living(&self) -> impl Iterator<Item = (usize, &Agent)> + Clone {
-        self.agents.iter().enumerate().filter(|(_, agent)| agent.is_alive())
+        let all =
+            self.seating.seats.iter().map(|&index| (index as usize, &self.agents[index as usize]));
+        all.filter(|(_, agent)| agent.is_alive())
     }
 
     pub(super) fn wake(&mut self, index: usize) {
@@ -98,11 +103,13 @@ impl Core {
             return Err(Error::new(ErrorKind::TooLarge, message));
         }
         if self.agents.len() == self.agents.capacity() {
-            let more = self.agents.len() / 4 + 16;
+            let more = self.agents.len() / 8 + 16;
             self.agents.reserve_exact(more);
             self.presences.reserve_exact(more);
         }
-        self.agents.push(Agent::default());
+        let handle = self.agents.len() as u32;
+        self.seating.seats.push(handle);
+        self.agents.push(Agent { handle, ..Agent::default() });
         self.presences.push(Presence::default());
         self.aims.push([0.0; 2]);
         Ok(self.agents.len() - 1)
@@ -161,6 +168,7 @@ impl<const D: usize> Crowd<D> {
         let agent = &mut self.core.agents[index];
         *agent = Agent {
             version: agent.version.wrapping_add(1),
+            handle: agent.handle,
             request: agent.request,
             settings,
             footing,
@@ -172,6 +180,7 @@ impl<const D: usize> Crowd<D> {
             ..Agent::default()
         };
         self.core.publish(index);
+        self.core.seating.newcomers = self.core.seating.newcomers.saturating_add(1);
         self.work.forget_sizes();
         Ok(self.core.id(index))
     }
@@ -184,6 +193,7 @@ impl<const D: usize> Crowd<D> {
         agent.withdraw();
         *agent = Agent {
             version: agent.version.wrapping_add(1),
+            handle: agent.handle,
             request: agent.request,
             ..Agent::default()
         };

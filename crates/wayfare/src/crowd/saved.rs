@@ -22,7 +22,16 @@ impl<const D: usize> Crowd<D> {
         let count = core.agents.len();
         core.settings.checked()?;
         require(core.presences.len() == count && core.aims.len() == count, "the number of agents")?;
-        require(core.crossings.slots().all(|slot| (slot as usize) < count), "an agent on a link")?;
+        let mut indexes = core.crossings.indexes_mut().chain(core.planner.indexes_mut());
+        require(indexes.all(|index| (*index as usize) < count), "an agent that waits")?;
+        drop(indexes);
+        let is_seated = |(handle, &index): (u32, &u32)| {
+            core.agents.get(index as usize).is_some_and(|agent| agent.handle == handle)
+        };
+        require(
+            core.seating.seats.len() == count && (0..).zip(&core.seating.seats).all(is_seated),
+            "a handle",
+        )?;
         require(core.planner.fits(&core.agents), "a search")?;
         let mut vacant = core.vacant.clone();
         vacant.sort_unstable();

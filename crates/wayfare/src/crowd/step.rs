@@ -2,13 +2,16 @@
 
 use super::{
     Crowd, Event, EventKind,
-    agent::{Agent, Footing, News},
+    agent::{Agent, Errand, Footing, News, Want},
     neighbours::{Neighbours, Presence, Sizes},
     planner::Desk,
     roster::Core,
     turn::{Notes, Scene, Turn},
 };
-use crate::{Change, Error, Result, Walkable, map::Navigator};
+use crate::{
+    Change, Error, Result, Walkable,
+    map::{Ground, GroundOf, Navigator},
+};
 use rayon::prelude::*;
 
 /// Agents are dealt to threads in runs of this many.
@@ -32,6 +35,7 @@ pub(super) struct Workspace {
     notes: Vec<Notes>,
     desks: Vec<Desk>,
     changes: Vec<Change>,
+    order: Vec<u64>,
 }
 
 impl Clone for Workspace {
@@ -46,7 +50,7 @@ impl Workspace {
     }
 
     pub(super) fn bytes(&self) -> usize {
-        self.neighbours.bytes()
+        self.neighbours.bytes() + self.order.capacity() * size_of::<u64>()
     }
 }
 
@@ -115,36 +119,57 @@ impl<const D: usize> Crowd<D> {
         }
         let is_parallel =
             core.agents.len() >= LEAST_FOR_THREADS && rayon::current_num_threads() > 1;
-        let mut step = Step { core, work, map, seconds: seconds.into(), is_parallel };
-        if is_parallel && !step.core.is_still {
-            // Entering the pool once spares a wait for it at each stage.
-            rayon::join(|| step.run(), || ());
-        } else {
-            step.run();
-        }
+        work.note_edits(core, map);
+        let plan =
+            |core: &mut Core, desks: &mut Vec<Desk>| core.plan(map, desks, seconds, is_parallel);
+        Step { core, work, map: &GroundOf(map), seconds: seconds.into(), is_parallel }.run(&plan);
         Ok(())
     }
 }
 
-struct Step<'a, M> {
+impl Workspace {
+    /// Lists the map's changes since the last step.
+    fn note_edits<const D: usize>(&mut self, core: &mut Core, map: &impl Navigator<D>) {
+        let (since, changes) =
+            (std::mem::replace(&mut core.version, map.version()), &mut self.changes);
+        changes.clear();
+        if since != core.version {
+            if !map.visit_changes(since, |change| changes.push(change)) || changes.is_empty() {
+                changes.clear();
+                changes.push(Change { bounds: Change::EVERYWHERE, closes: true, opens: true });
+            }
+            core.planner.note_edit();
+        }
+    }
+}
+
+struct Step<'a> {
     core: &'a mut Core,
     work: &'a mut Workspace,
-    map: &'a M,
+    map: &'a dyn Ground,
     seconds: f64,
     is_parallel: bool,
 }
 
-impl<M> Step<'_, M> {
-    fn run<const D: usize>(&mut self)
-    where
-        M: Navigator<D>,
-    {
-        self.work
-            .notes
-            .resize_with(self.core.agents.len().div_ceil(CHUNK), || Notes::with_room(CHUNK));
+type Plan<'a> = &'a (dyn Fn(&mut Core, &mut Vec<Desk>) + Sync);
+
+impl Step<'_> {
+    fn run(mut self, plan: Plan) {
+        if self.is_parallel && !self.core.is_still {
+            // Entering the pool once spares a wait for it at each stage.
+            rayon::join(|| self.run_stages(plan), || ());
+        } else {
+            self.run_stages(plan);
+        }
+    }
+
+    fn run_stages(&mut self, plan: Plan) {
+        let runs = self.core.agents.len().div_ceil(CHUNK);
+        self.work.notes.resize_with(runs, || Notes::with_room(CHUNK));
         self.take_in_changes();
-        self.core.plan(self.map, &mut self.work.desks, self.seconds as f32, self.is_parallel);
         let census = *self.work.census.get_or_insert_with(|| Census::take(&self.core.agents));
+        self.core.reseat_if_due(census.sizes.cell, &mut self.work.order);
+        plan(self.core, &mut self.work.desks);
         let ticks = libm::ceil(self.seconds * census.briskest / STRIDE).clamp(1.0, MOST_TICKS);
         for _ in 0..ticks as u32 {
             if !self.core.is_still {
@@ -154,20 +179,8 @@ impl<M> Step<'_, M> {
     }
 
     /// Deals with the map's edits, and with the agents that the game has moved.
-    fn take_in_changes<const D: usize>(&mut self)
-    where
-        M: Navigator<D>,
-    {
+    fn take_in_changes(&mut self) {
         let Self { core, work: Workspace { changes, notes, .. }, map, seconds, is_parallel } = self;
-        let since = std::mem::replace(&mut core.version, map.version());
-        changes.clear();
-        if since != core.version {
-            if !map.visit_changes(since, |change| changes.push(change)) || changes.is_empty() {
-                changes.clear();
-                changes.push(Change { bounds: Change::EVERYWHERE, closes: true, opens: true });
-            }
-            core.planner.note_edit();
-        }
         if !std::mem::take(&mut core.has_moves) && changes.is_empty() {
             return;
         }
@@ -182,10 +195,7 @@ impl<M> Step<'_, M> {
         self.read_notes();
     }
 
-    fn tick<const D: usize>(&mut self, census: Census, seconds: f64)
-    where
-        M: Navigator<D>,
-    {
+    fn tick(&mut self, census: Census, seconds: f64) {
         let Core { agents, presences, aims, routes, settings, tick, .. } = self.core;
         *tick += 1;
         self.work.neighbours.sort(presences, census.sizes, self.is_parallel);
@@ -207,7 +217,7 @@ impl<M> Step<'_, M> {
             self.is_parallel,
             |index, agent, presence, notes| {
                 if !presence.is_asleep {
-                    *presence = Turn::<M, D>::take(&scene, agent, presence, notes);
+                    *presence = Turn::take(&scene, agent, presence, notes);
                     notes.note(index, agent, presence);
                 }
             },
@@ -243,7 +253,7 @@ fn each_agent(
     };
     if is_parallel {
         let chunks = agents.par_chunks_mut(CHUNK).zip(presences.par_chunks_mut(CHUNK));
-        chunks.zip(notes).enumerate().for_each(work);
+        chunks.zip(notes).enumerate().with_max_len(4).for_each(work);
     } else {
         agents
             .chunks_mut(CHUNK)
@@ -261,6 +271,10 @@ impl Core {
         self.events.extend(kinds.map(|kind| Event { agent: id, kind }));
         if news.has(News::ENDED_ROUTE) && self.agents[index].footing != Footing::Link {
             self.drop_route(index);
+            // It may have been given a new errand since.
+            if self.agents[index].errand != Errand::None {
+                self.agents[index].ask_for(Want::Route);
+            }
         }
         let agent = &mut self.agents[index];
         if news.has(EventKind::PassedPatrolPoint)

@@ -13,7 +13,7 @@ use super::{
 };
 use crate::{
     geometry::Vec2,
-    map::{Navigator, Spot},
+    map::{Ground, Spot},
 };
 
 /// An agent looks ahead this often, in paces.
@@ -26,8 +26,8 @@ const TRIES: usize = 3;
 const CLIMBING: f64 = 1.2;
 
 /// What all agents read.
-pub(super) struct Scene<'a, M> {
-    pub(super) map: &'a M,
+pub(super) struct Scene<'a> {
+    pub(super) map: &'a dyn Ground,
     pub(super) neighbours: &'a Neighbours,
     pub(super) routes: &'a Routes,
     pub(super) aims: &'a [[f32; 2]],
@@ -75,8 +75,8 @@ impl Notes {
     }
 }
 
-pub(super) struct Turn<'a, M, const D: usize> {
-    pub(super) scene: &'a Scene<'a, M>,
+pub(super) struct Turn<'a> {
+    pub(super) scene: &'a Scene<'a>,
     pub(super) agent: &'a mut Agent,
     /// How the others see it during this tick.
     pub(super) me: &'a Presence,
@@ -98,10 +98,10 @@ pub(super) struct Resolve {
     pub(super) is_hindered: bool,
 }
 
-impl<'a, M: Navigator<D>, const D: usize> Turn<'a, M, D> {
+impl<'a> Turn<'a> {
     #[inline(always)]
     pub(super) fn take(
-        scene: &'a Scene<'a, M>,
+        scene: &'a Scene<'a>,
         agent: &'a mut Agent,
         me: &'a Presence,
         notes: &'a mut Notes,
@@ -266,9 +266,7 @@ impl<'a, M: Navigator<D>, const D: usize> Turn<'a, M, D> {
     #[inline(always)]
     pub(super) fn move_to(&mut self, spot: Spot, velocity: Vec2) {
         let (agent, seconds) = (&mut *self.agent, self.scene.seconds);
-        if D == 3 {
-            agent.climb(spot, seconds);
-        }
+        agent.climb(spot, seconds);
         let is_moving = velocity.dot(velocity) > agent.speed() * agent.speed() * 1e-12;
         (agent.spot, agent.velocity) = (spot, if is_moving { velocity } else { Vec2::ZERO });
     }
@@ -298,6 +296,7 @@ impl Agent {
     }
 
     /// Takes its feet towards a new floor, so that a step of stairs is no jump.
+    #[inline]
     fn climb(&mut self, to: Spot, seconds: f64) {
         let gap = to.height - self.height;
         if gap == 0.0 && self.grade == 0.0 {

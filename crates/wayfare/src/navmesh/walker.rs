@@ -7,21 +7,30 @@ use super::{
     walkable::Walkable,
 };
 use crate::{
-    Change, Status, Version,
+    Change, Filter, Footprint, Outline, Status, Version,
     geometry::{
-        Vec2,
-        coordinates::{Point, inward, outward},
+        Bounds, Vec2,
+        coordinates::{LARGEST, Point, inward, outward},
     },
-    map::{Body, Navigator, Passage, Route, Spot, Trip},
+    map::{Body, Navigator, Passage, Post, Route, Spot, Trip},
 };
+use std::iter::successors;
 
-/// The expansions in a slice of a search.
-const SLICE: u64 = 32;
+/// The work in a slice of a search, and the expansions between looks at how much has been done.
+const SLICE: u64 = 160;
+const TURN: u64 = 8;
+/// The work of finding both ends of a trip, and of carving a post.
+const BEGINNING: u64 = 10;
+const CARVING: u64 = 200;
 
 #[derive(Debug, Default)]
 pub(crate) struct Planning<const D: usize> {
     search: NavSearch<D>,
     has_begun: bool,
+    round_posts: Option<NavMesh<D>>,
+    /// The search's work that has been reported, and other work that has not.
+    counted: u64,
+    owed: u64,
 }
 
 impl<const D: usize> NavMesh<D> {
@@ -40,16 +49,54 @@ impl<const D: usize> NavMesh<D> {
         &self.walkables[self.size_of(body)]
     }
 
-    /// The start of a trip, moved from any wall so far that rounding leaves it in its polygon.
-    fn just_inside(&self, Trip { body, from, .. }: Trip) -> Point {
-        let ground = &self.walkable_for(body).ground;
-        let (sum, count) = ground
-            .outline(from.cell)
-            .fold((Vec2::ZERO, 0.0), |(sum, count), at| (sum + at, count + 1.0));
-        let inside =
-            |share: f64| Spot { at: from.at.lerp(sum * (1.0 / count), share), ..from }.point();
-        let mut points = [0.0, 1e-7, 1e-6, 1e-5, 1e-4, 1e-3, 1e-2].into_iter().map(inside);
-        points.find(|&point| ground.depth(from.cell, plan(point)) > 0.0).unwrap_or(from.point())
+    /// This mesh with the posts of a trip carved into it.
+    #[cold]
+    fn with_posts(&self, trip: Trip) -> Self {
+        let (mut mesh, height) = (self.clone(), self.walkable_for(trip.body).ground.size.height);
+        for &Post { foot: [x, y, foot], radius } in trip.posts {
+            let heights = if D == 3 { [foot, foot + height] } else { [-LARGEST, LARGEST] };
+            // A post that the mesh refuses is merely not planned round.
+            _ = mesh
+                .add_obstacle(Footprint::new(Outline::Circle { center: [x, y], radius }, heights));
+        }
+        mesh
+    }
+
+    /// For a body under an obstacle, if the `nearest` free place is behind a real wall: one that is not.
+    #[cold]
+    fn way_out(walkable: &Walkable, body: Body, near: Spot, nearest: Place) -> Option<Place> {
+        let (ground, base) = (&walkable.ground, &walkable.base.ground);
+        let mut under = None;
+        ground.cells_touching(
+            Bounds::around([near.point()]).grown(0.0, ground.size.step),
+            |polygon| {
+                let place = Place { at: near.at, polygon };
+                let holds = base.is_there(polygon)
+                    && base.depth(polygon, near.at) >= -near.at.magnitude() * 1e-9
+                    && (Self::spot(base, place).height - near.height).abs() <= ground.size.step;
+                under = holds.then(|| base.settle(place, |depth| depth >= 0.0));
+                !holds
+            },
+        );
+        let from = under?;
+        let reached = |at| Some(Place { at, polygon: base.walk(from, at, |_| 1.0, |_| {}).ok()? });
+        let slid = Self::slide_on(base, Body { filter: Filter::NONE, ..body }, from, nearest.at);
+        if slid.at.distance(nearest.at)
+            <= 0.01 * f64::from(body.radius) + near.at.magnitude() * 3e-7
+        {
+            return None;
+        }
+        let rings = successors(Some(near.at.distance(nearest.at)), |radius| Some(radius * 1.2));
+        let points = rings.take(24).flat_map(|radius| {
+            (0..24).map(move |step| {
+                let (sin, cos) = libm::sincos(f64::from(step) * std::f64::consts::TAU / 24.0);
+                near.at + Vec2::new(cos, sin) * radius
+            })
+        });
+        let snap = Snap { sideways: 0.0, down: ground.size.step, up: ground.size.step };
+        points
+            .filter_map(reached)
+            .find_map(|place| ground.locate(base.point(place), snap, Self::admits(ground, body)))
     }
 
     /// Whether a body may enter a polygon.
@@ -126,6 +173,8 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
         // The mesh looks up points that are rounded to `f32`.
         if place.at.distance(near.at) <= near.at.magnitude() * 3e-7 {
             place = Self::slide_on(ground, body, place, near.at);
+        } else {
+            place = Self::way_out(self.walkable_for(body), body, near, place).unwrap_or(place);
         }
         Some(Self::spot(ground, place))
     }
@@ -187,15 +236,26 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
             snap: None,
             height_tolerance: f32::INFINITY,
         };
-        planning.has_begun = planning
-            .search
-            .begin(self, outward::<D>(self.just_inside(trip)), outward::<D>(trip.to), &query)
-            .is_ok();
+        planning.round_posts = (!trip.posts.is_empty()).then(|| self.with_posts(trip));
+        let (mesh, [from, to]) = (
+            planning.round_posts.as_ref().unwrap_or(self),
+            [trip.from.point(), trip.to].map(outward::<D>),
+        );
+        planning.has_begun = planning.search.begin(mesh, from, to, &query).is_ok();
+        (planning.counted, planning.owed) = (0, BEGINNING + CARVING * trip.posts.len() as u64);
     }
 
     fn advance(&self, planning: &mut Planning<D>, trip: Trip, route: &mut Route) -> u32 {
-        let before = planning.search.work();
-        let path = planning.has_begun.then(|| planning.search.resume(self, SLICE).ok()).flatten();
+        let Planning { search, round_posts, has_begun, counted, owed } = planning;
+        let mesh = round_posts.as_ref().unwrap_or(self);
+        let mut is_sound = *has_begun;
+        while is_sound
+            && search.path().status == Status::OutOfBudget
+            && search.work() < *counted + SLICE
+        {
+            is_sound = search.resume(mesh, TURN).is_ok();
+        }
+        let path = is_sound.then(|| search.path());
         let Some(path) = path else {
             route.status = Status::Partial;
             route.push(trip.from.point());
@@ -206,6 +266,10 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
         for taken in &path.links {
             route.corners[taken.point].passage = Some(Passage { link: taken.link, tag: taken.tag });
         }
-        30 + (planning.search.work() - before) as u32
+        if route.status != Status::OutOfBudget {
+            *round_posts = None;
+        }
+        let work = search.work() - std::mem::replace(counted, search.work()) + std::mem::take(owed);
+        work.try_into().unwrap_or(u32::MAX)
     }
 }

@@ -1,11 +1,11 @@
 //! Scenes of many agents, and a judge that checks every step of one with its own geometry.
 
-use crate::floor::{Floor, distance};
-use fastrand::Rng;
-use wayfare::{
-    Walkable,
-    crowd::{AgentSettings, Crowd, State},
+use crate::{
+    floor::{Floor, distance},
+    world::Map,
 };
+use fastrand::Rng;
+use wayfare::crowd::{AgentSettings, Crowd, State};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Walker {
@@ -44,7 +44,9 @@ pub fn walker(from: [f32; 2], to: [f32; 2]) -> Walker {
 
 /// A block of agents to the left of `front`, each sent `shift` to the right.
 pub fn block(columns: usize, rows: usize, front: f32, shift: f32) -> Vec<Walker> {
-    let at = |n: usize| [front - 2.2 * (n / rows) as f32, 2.2 * ((n % rows) as f32 - (rows - 1) as f32 / 2.0)];
+    let at = |n: usize| {
+        [front - 2.2 * (n / rows) as f32, 2.2 * ((n % rows) as f32 - (rows - 1) as f32 / 2.0)]
+    };
     (0..columns * rows).map(at).map(|[x, y]| walker([x, y], [x + shift, y])).collect()
 }
 
@@ -56,13 +58,17 @@ pub fn opposed(walkers: Vec<Walker>) -> Vec<Walker> {
 
 pub fn circle(count: usize, radius: f32) -> Vec<Walker> {
     let spoke = |n| libm::sincosf(n as f32 * std::f32::consts::TAU / count as f32);
-    (0..count).map(spoke).map(|(s, c)| walker([c * radius, s * radius], [-c * radius, -s * radius])).collect()
+    (0..count)
+        .map(spoke)
+        .map(|(s, c)| walker([c * radius, s * radius], [-c * radius, -s * radius]))
+        .collect()
 }
 
 /// The six scenes by which crowds are judged.
 pub fn classics() -> Vec<Scene> {
     let hall = || Floor::new([-50.0, -20.0, 50.0, 20.0], &[]);
-    let to_one_point = block(5, 10, -10.0, 0.0).into_iter().map(|w| Walker { to: [10.0, 0.0], ..w });
+    let to_one_point =
+        block(5, 10, -10.0, 0.0).into_iter().map(|w| Walker { to: [10.0, 0.0], ..w });
     vec![
         Scene::new("swap", hall(), opposed(block(1, 1, -5.0, 10.0)), 6.0),
         Scene::new("circle", Floor::new([-40.0, -40.0, 40.0, 40.0], &[]), circle(100, 30.0), 30.0),
@@ -109,12 +115,15 @@ impl Scene {
     }
 
     /// Runs until all have arrived and stood for three seconds, or time is up.
-    pub fn run(&self, map: &impl Walkable<2>, mut watch: impl FnMut(f32, &Crowd<2>)) -> Verdict {
+    pub fn run(&self, map: &Map, mut watch: impl FnMut(f32, &Crowd<2>)) -> Verdict {
         let (mut crowd, mut verdict, mut time) = (self.crowd(), Verdict::default(), 0.0);
-        let places = |crowd: &Crowd<2>| -> Vec<_> { crowd.positions().map(|at| self.floor.to_plan(at)).collect() };
+        let places = |crowd: &Crowd<2>| -> Vec<_> {
+            crowd.positions().map(|at| self.floor.to_plan(at)).collect()
+        };
         let mut before = places(&crowd);
-        while time < verdict.arrived.map_or(self.seconds, |at| (verdict.still + 3.0).min(at + 30.0)) {
-            crowd.step(map, self.step).unwrap();
+        while time < verdict.arrived.map_or(self.seconds, |at| (verdict.still + 3.0).min(at + 30.0))
+        {
+            map.step(&mut crowd, self.step);
             time += self.step;
             watch(time, &crowd);
             let now = places(&crowd);
@@ -133,7 +142,8 @@ impl Scene {
 
     fn judge(&self, before: &[[f32; 2]], now: &[[f32; 2]], verdict: &mut Verdict) {
         for (index, (walker, &at)) in self.walkers.iter().zip(now).enumerate() {
-            verdict.speed = verdict.speed.max(distance(before[index], at) / (walker.speed * self.step));
+            verdict.speed =
+                verdict.speed.max(distance(before[index], at) / (walker.speed * self.step));
             verdict.in_wall = verdict.in_wall.max(1.0 - self.floor.clearance(at) / walker.radius);
             for (other, &there) in self.walkers.iter().zip(now).take(index) {
                 let span = walker.radius + other.radius;
@@ -145,7 +155,7 @@ impl Scene {
     }
 
     #[track_caller]
-    pub fn passes_on(&self, map: &impl Walkable<2>) -> Verdict {
+    pub fn passes_on(&self, map: &Map) -> Verdict {
         let verdict = self.run(map, |_, _| {});
         let is_right = verdict.arrived.is_some_and(|at| verdict.still < at + 10.0)
             && verdict.overlap <= 0.025
