@@ -86,6 +86,11 @@ impl Turn<'_> {
             };
             return;
         }
+        // Those who only go back to their places drive nobody out, so that all come to rest.
+        if !pusher.is_a_walkers() {
+            agent.escape.cornered = 0.0;
+            return;
+        }
         (agent.escape, agent.bid) = (Escape::default(), pusher.outbid(fresh));
         agent.take_ticket(fresh);
         if agent.errand != Errand::Going && !agent.is_stopped {

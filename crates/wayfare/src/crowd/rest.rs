@@ -13,7 +13,7 @@ use crate::geometry::Vec2;
 
 // Patience, in paces.
 /// Until it settles for the edge of its group: if it gets no nearer, and if it is pressed against it.
-const SHUT_OUT: f32 = 15.0;
+const SHUT_OUT: f32 = 8.0;
 const PRESSED: f32 = 2.0;
 /// Until it goes back to where it rested, and until it gives that up.
 const CALM: f32 = 2.0;
@@ -207,7 +207,9 @@ impl Turn<'_> {
         agent.is_coasting &= agent.velocity != Vec2::ZERO || is_pushed;
         let is_asking = agent.request.want != Want::Nothing || agent.request.is_served;
         if agent.calm > CALM * agent.pace() && !is_asking && agent.is_displaced() {
-            (agent.errand, agent.returns) = (Errand::Returning, agent.returns + 1);
+            // In a group, it closes up once.
+            let returns = if agent.is_gathered { MOST_RETURNS } else { agent.returns + 1 };
+            (agent.errand, agent.returns) = (Errand::Returning, returns);
             agent.ask_for(Want::Route);
         }
     }

@@ -4,7 +4,7 @@ use crate::{
     floor::{Floor, distance},
     world::{ALL, EDITABLE, FAR_DOOR, Map, NEAR_DOOR, Sort, World, hall, touches, two_doors},
 };
-use wayfare::crowd::{AgentSettings, CrowdSettings, EventKind, State, WhenIdle};
+use wayfare::crowd::{AgentId, AgentSettings, CrowdSettings, EventKind, State, WhenIdle};
 
 fn holding() -> AgentSettings {
     AgentSettings { when_idle: WhenIdle::Hold, ..AgentSettings::default() }
@@ -37,14 +37,22 @@ fn agents_that_start_on_one_spot_separate_and_rest() {
     }
 }
 
+/// Among hexes, the middle of the door is not quite where the plan has it.
+fn post_guard(world: &mut World, settings: AgentSettings) -> (AgentId, [f32; 2]) {
+    let guard = world.add([0.0, 0.0], settings);
+    world.wait(0.5);
+    world.events.clear();
+    (guard, world.at(guard))
+}
+
 #[test]
 fn a_guard_that_holds_the_nearer_door_sends_the_walker_to_the_other() {
     for sort in ALL {
         let mut world = World::new(sort, &two_doors());
-        let guard = world.add([0.0, 0.0], holding());
+        let (guard, post) = post_guard(&mut world, holding());
         let walker = world.send([-8.0, 0.0], [8.0, 0.0]);
         let track = world.track(walker, State::Arrived, 16.0);
-        assert!(touches(&track, FAR_DOOR) && world.at(guard) == [0.0, 0.0], "{sort:?}");
+        assert!(touches(&track, FAR_DOOR) && world.at(guard) == post, "{sort:?}");
     }
 }
 
@@ -52,12 +60,12 @@ fn a_guard_that_holds_the_nearer_door_sends_the_walker_to_the_other() {
 fn a_guard_that_yields_steps_aside_and_returns() {
     for sort in ALL {
         let mut world = World::new(sort, &two_doors());
-        let guard = world.add([0.0, 0.0], AgentSettings::default());
+        let (guard, post) = post_guard(&mut world, AgentSettings::default());
         let walker = world.send([-8.0, 0.0], [8.0, 0.0]);
-        world.until(4.0, |world| distance(world.at(guard), [0.0, 0.0]) > 0.4);
+        world.until(4.0, |world| distance(world.at(guard), post) > 0.4);
         assert!(touches(&world.track(walker, State::Arrived, 6.0), NEAR_DOOR), "{sort:?}");
         world.wait(2.0);
-        assert!(distance(world.at(guard), [0.0, 0.0]) < 0.02, "{sort:?}");
+        assert!(distance(world.at(guard), post) < 0.02, "{sort:?}");
         assert_eq!((world.agent(guard).state, world.events.len()), (State::Idle, 1), "{sort:?}");
         world.assert_still(1.0);
     }

@@ -112,9 +112,9 @@ fn way_out(hull: &Hull, at: Vec2) -> Option<Vec2> {
     let is_built =
         |at| grid.ground(grid.cells.lattice.cell(hull.plane.point_near(at))) == Some(WALL);
     let is_on_this_side = |point| {
-        has_room(point)
-            && !hull
-                .crosses([at, hull.anchor(point)], |kind, center| kind == WALL && is_built(center))
+        // A line along the seam between two walls enters neither, so it is moved off any seam.
+        let line = [at, hull.anchor(point)].map(|end| end + Vec2::new(1e-3, 1.3e-3));
+        has_room(point) && !hull.crosses(line, |kind, center| kind == WALL && is_built(center))
     };
     let near = (!is_built(at)).then(|| hull.nearest_anchor(at, WAY_OUT, is_on_this_side)).flatten();
     let point = near.or_else(|| hull.nearest_anchor(at, i32::MAX, has_room))?;
