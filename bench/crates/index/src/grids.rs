@@ -63,6 +63,8 @@ impl Run {
             plain / ours,
         );
         let is_small = scene.grid.width() * scene.grid.height() <= 512 * 512;
-        [theirs / ours, plain / ours, if is_small { build } else { 0.0 }, build, size]
+        // With an empty index, any difference is noise.
+        let gain = if size > 0.0 { plain / ours } else { 1.0 };
+        [theirs / ours, gain, if is_small { build } else { 0.0 }, build, size]
     }
 }

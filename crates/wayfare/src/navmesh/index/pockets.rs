@@ -83,10 +83,15 @@ impl Pockets {
         size_of_val(&self.numbers[..]) + size_of_val(&self.beyond[..])
     }
 
-    /// A fence that also keeps sight out of the pockets that do not hold a polygon.
+    /// A fence that also keeps sight out of the pockets that do not hold the other end. An end on
+    /// several polygons may be where walls touch, with a pocket to each side; then none is shut.
     #[inline(always)]
-    pub fn toward<'a>(&'a self, polygon: u32, fence: &'a mut Fence) -> impl Gate {
-        Toward { beyond: &self.beyond, number: self.numbers[polygon as usize], fence }
+    pub fn toward<'a>(&'a self, homes: &[u32], fence: &'a mut Fence) -> impl Gate {
+        let (beyond, number) = match *homes {
+            [home] => (&self.beyond[..], self.numbers[home as usize]),
+            _ => (&[][..], 0),
+        };
+        Toward { beyond, number, fence }
     }
 }
 
@@ -99,7 +104,7 @@ struct Toward<'a> {
 impl Gate for Toward<'_> {
     #[inline(always)]
     fn passes(&mut self, eye: &Eye, edge: u32, window: Window) -> bool {
-        let [first, count] = self.beyond[edge as usize];
+        let [first, count] = self.beyond.get(edge as usize).copied().unwrap_or(ALL);
         self.number.wrapping_sub(first) < count && self.fence.passes(eye, edge, window)
     }
 

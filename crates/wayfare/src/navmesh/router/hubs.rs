@@ -93,22 +93,22 @@ impl Router {
     fn join_and_find(&mut self, walkable: &Walkable, survey: &Survey, least: f64) -> f64 {
         let Self { prices, approach, fences, sweep, homes, joins, start, goal, .. } = self;
         let (trip, ends) =
-            (Trip { walkable, prices, start: start.at, goal: goal.at }, [*start, *goal]);
-        let mut homes = [&homes[..], &approach.homes[..]];
+            (Trip { walkable, prices, start: start.at, goal: goal.at }, [start.at, goal.at]);
+        let homes = [&homes[..], &approach.homes[..]];
+        let mut unswept = homes;
         let (bound, mut slack) = (self.straight.unwrap_or(f64::INFINITY), least * FIRST_SLACK);
         for end in 0..2 {
-            fences[end].aim(&walkable.graph, ends[end].at, ends[1 - end].at);
+            fences[end].aim(&walkable.graph, ends[end], ends[1 - end]);
             joins.seeds[end].clear();
         }
         let (mut cost, mut limit, mut seen) = (f64::INFINITY, least + slack, 0);
         loop {
             for (end, seeds) in joins.seeds.iter_mut().enumerate() {
                 fences[end].widen(approach.longest(limit).unwrap_or(f64::INFINITY));
-                let (eye, homes) =
-                    (walkable.eye(ends[end].at, None), std::mem::take(&mut homes[end]));
-                let mut gate = survey.pockets.toward(ends[1 - end].polygon, &mut fences[end]);
+                let (eye, own) = (walkable.eye(ends[end], None), std::mem::take(&mut unswept[end]));
+                let mut gate = survey.pockets.toward(homes[1 - end], &mut fences[end]);
                 let found = |corner, cost, _| seeds.push((corner, cost));
-                trip.legs(sweep, eye, homes.iter().copied(), &mut gate, found);
+                trip.legs(sweep, eye, own.iter().copied(), &mut gate, found);
             }
             if std::mem::replace(&mut seen, joins.seeds[0].len() + joins.seeds[1].len()) != seen {
                 cost = joins.find(walkable, survey, prices, cost);
