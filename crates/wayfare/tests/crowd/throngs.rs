@@ -126,3 +126,11 @@ fn a_world_in_pixels_behaves_the_same() {
     door.floor.scale = 100.0;
     passes(&door, Sort::NavMesh);
 }
+
+#[test]
+fn nobody_sticks_to_the_slanted_post_of_a_tight_door() {
+    let mut door =
+        Scene::new("tight door", Floor::parted(1.05, 0.5), opposed(block(3, 5, -5.0, 20.0)), 40.0);
+    door.step = 0.05;
+    (1..=12).for_each(|seed| _ = passes(&door.clone().shaken(seed), Sort::NavMesh));
+}
