@@ -1,0 +1,11 @@
+export * from "./bake.js";
+export * from "./crowd.js";
+export * from "./error.js";
+export * from "./graph.js";
+export * from "./grid.js";
+export * from "./load.js";
+export type { WasmSource } from "./loader.js";
+export type { Search } from "./map.js";
+export { init } from "./native.js";
+export * from "./navmesh.js";
+export * from "./types.js";
