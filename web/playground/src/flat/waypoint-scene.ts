@@ -56,7 +56,7 @@ export class WaypointScene implements Scene {
       setting ? 0.001 : 0.1,
     );
     const span = Math.ceil(Math.max(bounds[1][0] - bounds[0][0], bounds[1][1] - bounds[0][1]));
-    this.#reach = Math.min(span / 3, (3 * span) / Math.sqrt(positions.length));
+    this.#reach = Math.min(span / 2, (3 * span) / Math.sqrt(positions.length));
     this.view = new Plane(bounds, () => this.#draw());
     this.#pins = new Pins(this.view, (end, at) => {
       this.#ends[end] = this.#lift(at, this.#ends[end]);
