@@ -37,6 +37,7 @@ mod router;
 mod saved;
 mod search;
 mod sectors;
+mod slide;
 mod stitch;
 mod surface;
 mod sweep;

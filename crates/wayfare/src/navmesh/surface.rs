@@ -145,23 +145,8 @@ impl<'a, const D: usize> Surface<'a, D> {
     /// Moves straight towards `to`, and along any walls in the way for as long as that comes nearer.
     pub fn slide(&self, from: Location<D>, to: impl Into<[f32; D]>) -> Location<D> {
         let (ground, to) = (self.ground(), to.into());
-        let Some(mut place) = self.place(from).filter(|_| is_in_range(&to)) else { return from };
-        let to = plan(inward(to));
-        loop {
-            let edge = match ground.walk(place, to, self.prices.on(ground), |_| {}) {
-                Ok(polygon) => return self.location(Place { at: to, polygon }),
-                Err(blocked) => blocked.edge,
-            };
-            let [start, end] = ground.ends(edge);
-            let next = Place { at: to.nearest_on(start, end), polygon: ground.edge(edge).polygon };
-            let is_nearer = next.at.distance(to) < place.at.distance(to);
-            if is_nearer {
-                place = ground.settle(next, |depth| depth >= 0.0);
-            }
-            if !is_nearer || next.at != start && next.at != end {
-                return self.location(place);
-            }
-        }
+        let Some(place) = self.place(from).filter(|_| is_in_range(&to)) else { return from };
+        self.location(ground.slide(place, plan(inward(to)), self.prices.on(ground)))
     }
 
     /// The nearest wall on this floor, if one is within `reach`. The mesh's walls stand the agent's

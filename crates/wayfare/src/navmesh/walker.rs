@@ -118,32 +118,7 @@ impl<const D: usize> NavMesh<D> {
 
     #[inline(always)]
     fn slide_on(ground: &Ground, body: Body, place: Place, to: Vec2) -> Place {
-        match ground.walk(place, to, Self::walls(ground, body), |_| {}) {
-            Ok(polygon) => Place { at: to, polygon },
-            Err(_) => Self::slide_along_walls(ground, body, place, to),
-        }
-    }
-
-    fn slide_along_walls(ground: &Ground, body: Body, mut place: Place, to: Vec2) -> Place {
-        // A line along a wall, from a point that rounding has left beside it, misses the polygon.
-        let add = |(sum, count), at| (sum + at, count + 1.0);
-        let (sum, count) = ground.outline(place.polygon).fold((Vec2::ZERO, 0.0), add);
-        place.at = place.at.lerp(sum * (1.0 / count), 1e-9);
-        loop {
-            let edge = match ground.walk(place, to, Self::walls(ground, body), |_| {}) {
-                Ok(polygon) => return Place { at: to, polygon },
-                Err(blocked) => blocked.edge,
-            };
-            let [start, end] = ground.ends(edge);
-            let next = Place { at: to.nearest_on(start, end), polygon: ground.edge(edge).polygon };
-            let is_nearer = next.at.distance(to) < place.at.distance(to);
-            if is_nearer {
-                place = ground.settle(next, |depth| depth >= 0.0);
-            }
-            if !is_nearer || next.at != start && next.at != end {
-                return place;
-            }
-        }
+        ground.slide(place, to, Self::walls(ground, body))
     }
 }
 

@@ -73,8 +73,8 @@ impl Map {
 
     pub fn unblock(&mut self, id: ObstacleId) {
         match self {
-            Self::NavMesh(mesh) => _ = mesh.remove_obstacle(id).unwrap(),
-            Self::Grid(grid) => _ = grid.remove_obstacle(id).unwrap(),
+            Self::NavMesh(mesh) => mesh.remove_obstacle(id).unwrap(),
+            Self::Grid(grid) => grid.remove_obstacle(id).unwrap(),
             Self::Waypoints(..) => panic!("a graph has no obstacles"),
         }
     }
