@@ -342,7 +342,10 @@ impl Approach {
             }
         }
         if self.has_unmeasured_last {
-            self.bearings = self.rough_bearings.of_any_nodes();
+            // Where walls touch, the goal has another distance from each landmark on each side.
+            let is_on_one_side = self.homes.len() == 1;
+            let rough = if is_on_one_side { self.rough_bearings } else { Bearings::default() };
+            self.bearings = rough.of_any_nodes();
         }
     }
 }

@@ -114,7 +114,8 @@ fn edit(rng: &mut Rng, mesh: &mut NavMesh<2>, size: f32) {
 fn a_mesh_agrees_with_its_search_through_random_edits() {
     let filters = [Filter::new(), Filter::new(), Filter::new().forbid(1), Filter::new().forbid(2)];
     let mut looked_up = 0;
-    for seed in seeds(60) {
+    // The last has a goal just where two obstacles touch.
+    for seed in seeds(60).chain([354]) {
         let (mut rng, size, obstacles) = scatter(seed);
         let level =
             with_area(room(size, size, obstacles), convex_shape(&mut rng, size as i32), 1.0);
