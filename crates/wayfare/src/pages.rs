@@ -74,8 +74,9 @@ impl<T: Clone + Default, const N: usize> Pages<T, N> {
     }
 
     /// The memory of the items.
+    /// Counted as on a 64-bit machine, so that a mesh keeps the same sight lines everywhere.
     pub(crate) fn bytes(&self) -> usize {
-        self.len as usize * size_of::<T>() + size_of_val(&self.pages[..])
+        self.len as usize * size_of::<T>() + self.pages.len() * size_of::<u64>()
     }
 
     /// The memory of the pages that it does not share with `other`.
