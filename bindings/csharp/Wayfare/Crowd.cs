@@ -11,7 +11,9 @@ namespace Wayfare
     {
         private TPoint[] _positions = Array.Empty<TPoint>(), _route = Array.Empty<TPoint>();
         private Agent<TPoint>[] _agents = Array.Empty<Agent<TPoint>>();
-        private AgentEvent[] _events = Array.Empty<AgentEvent>();
+
+        // The first event may come at any time in a game, and should make no garbage then.
+        private AgentEvent[] _events = new AgentEvent[64];
 
         /// <summary>A crowd with nobody in it, in as many dimensions as its points have.</summary>
         public Crowd() : this(Points.Width<TPoint>()) { }
