@@ -13,6 +13,11 @@ function run(cwd, program, ...args) {
   execFileSync(program, args, { cwd, stdio: ["ignore", process.stderr, "inherit"] });
 }
 
+/** Node can hang at exit while it optimises in the background: see docs/web.md. */
+function node(...args) {
+  run(here, process.execPath, "--no-concurrent-recompilation", ...args);
+}
+
 /** The user's cargo if it can build for the web, or else the one that the checks install. */
 function cargo() {
   const ask = ["--print", "target-libdir", "--target", TARGET];
@@ -53,9 +58,9 @@ for (const name of ["wayfare_web", "wayfare_web_readers"]) {
   // With the instances of each generic function side by side, gzip finds what they share.
   const made = join(glue, `${name}_bg.wasm`);
   const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
-  run(here, process.execPath, "node_modules/binaryen/bin/wasm-opt", made, ...passes, "-o", made);
+  node("node_modules/binaryen/bin/wasm-opt", made, ...passes, "-o", made);
 }
-run(here, process.execPath, "node_modules/typescript/bin/tsc");
+node("node_modules/typescript/bin/tsc");
 cpSync(glue, join(here, "dist/wasm"), { recursive: true });
 for (const name of ["LICENSE-MIT", "LICENSE-APACHE"])
   cpSync(join(here, "..", name), join(here, "dist", name));

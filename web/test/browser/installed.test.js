@@ -13,6 +13,9 @@ const root = mkdtempSync(join(tmpdir(), "wayfare-"));
 after(() => rmSync(root, { recursive: true }));
 const run = (cwd, program, ...args) =>
   execFileSync(program, args, { cwd, encoding: "utf8", stdio: "pipe" });
+// Node can hang at exit while it optimises in the background: see docs/web.md.
+const node = (...args) => run(root, process.execPath, "--no-concurrent-recompilation", ...args);
+const tsc = (...args) => node(join(WEB, "node_modules/typescript/bin/tsc"), "--strict", ...args);
 const write = (name, text) => writeFileSync(join(root, name), text);
 
 const packed = run(
@@ -36,16 +39,9 @@ test("the manual's code compiles under strict TypeScript, and runs in Node", () 
   write("manual.ts", code);
   for (const name of ["three", "@types/three"])
     cpSync(join(WEB, "node_modules", name), join(root, "node_modules", name), { recursive: true });
-  const options = ["--strict", "--skipLibCheck", "--module", "nodenext", "--target", "es2022"];
-  run(
-    root,
-    process.execPath,
-    join(WEB, "node_modules/typescript/bin/tsc"),
-    ...options,
-    "manual.ts",
-  );
+  tsc("--skipLibCheck", "--module", "nodenext", "--target", "es2022", "manual.ts");
   assert.ok(promised.length >= 5);
-  assert.deepEqual(run(root, process.execPath, "manual.js").trim().split("\n"), promised);
+  assert.deepEqual(node("manual.js").trim().split("\n"), promised);
 });
 
 test("its declarations hold by themselves, and refuse misuse", () => {
@@ -61,24 +57,12 @@ test("its declarations hold by themselves, and refuse misuse", () => {
     // @ts-expect-error
     grid.removeObstacle(new Crowd(2).add([0, 0]));`,
   );
-  run(
-    root,
-    process.execPath,
-    join(WEB, "node_modules/typescript/bin/tsc"),
-    "--strict",
-    "--noEmit",
-    "--module",
-    "nodenext",
-    "misuse.ts",
-  );
+  tsc("--noEmit", "--module", "nodenext", "misuse.ts");
 });
 
 test("it says so if it is used before it is loaded", () => {
   const code = 'import { Grid } from "wayfare"; new Grid({ width: 1, height: 1 });';
-  assert.throws(
-    () => run(root, process.execPath, "--input-type=module", "--eval", code),
-    /await init\(\) first/,
-  );
+  assert.throws(() => node("--input-type=module", "--eval", code), /await init\(\) first/);
 });
 
 test("it runs in a page, bundled and in development, and loads no readers", async (t) => {
