@@ -81,7 +81,7 @@ pub fn on_grids(record: &mut Record) -> Result<()> {
         for round in 0..4 {
             let ends: [_; QUERIES] = from_fn(|_| (cell(record), cell(record)));
             for path in grid.find_paths(&ends, &query).into_iter().flatten() {
-                record.note((grid.smooth(&path, 0.4, &query)?, path));
+                record.note((path.smoothed(&grid, 0.4, &query)?, path));
             }
             record.note_saved(&grid);
             if round == 1 {

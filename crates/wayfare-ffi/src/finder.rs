@@ -94,7 +94,7 @@ impl Finder<2> for GridFinder {
 
     fn smooth(&mut self, grid: &Grid, query: &Query) -> Result<()> {
         self.smoothed =
-            Some(grid.smooth(self.search.path(), query.given.clearance, &query.on_grid())?);
+            Some(self.search.path().smoothed(grid, query.given.clearance, &query.on_grid())?);
         Ok(())
     }
 

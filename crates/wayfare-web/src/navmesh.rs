@@ -113,7 +113,7 @@ impl Native {
     pub fn summary(&self, options: &JsValue) -> Result<JsValue> {
         on_surface!(self, options, surface => object! {
             "polygons": surface.polygons().len(), "area": surface.area(),
-            "islands": surface.islands(), "bounds": surface.bounds(),
+            "islands": surface.island_count(), "bounds": surface.bounds(),
         })
     }
 

@@ -86,7 +86,7 @@ impl Searcher for GridSearch {
     fn advance(&mut self, map: &Grid, steps: u64, wishes: &Wishes) -> Result<JsValue> {
         let path = self.resume(map, steps)?;
         let Some(radius) = wishes.options.maybe("smooth")? else { return Ok(path.into_js()) };
-        grid::with_query(&wishes.options, |query| Ok(map.smooth(path, radius, query)?.into_js()))
+        grid::with_query(&wishes.options, |query| Ok(path.smoothed(map, radius, query)?.into_js()))
     }
 
     fn measure(&mut self, map: &Grid, [from, to]: [&JsValue; 2], wishes: &Wishes) -> Result<f64> {

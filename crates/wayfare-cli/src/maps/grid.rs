@@ -318,7 +318,7 @@ impl Finder for GridFinder<'_> {
         let mut path = self.search.find_path(grid, from, to, &self.query)?;
         if search.smooth {
             let margin = self.map.margin(self.query.width);
-            path = self.smoothed.insert(grid.smooth(path, margin, &self.query)?);
+            path = self.smoothed.insert(path.smoothed(grid, margin, &self.query)?);
         }
         let points = Points::Cells(editor_cells(terrain, &path.cells, &mut self.renumbered));
         Ok(Route { status: path.status, cost: path.cost, length: path.length, points, links: &[] })

@@ -236,7 +236,7 @@ where
             .add("obstacles", self.mesh.obstacles().len())
             .add("min", corner(0))
             .add("max", corner(1))
-            .add("islands", surface.islands())
+            .add("islands", surface.island_count())
             .add("largest_islands", Vec::from_iter(self.islands().into_iter().take(5).map(island)))
             .add("memory_bytes", self.mesh.memory_bytes())
             .add("terrain", Vec::from_iter(self.terrain_areas().into_iter().map(terrain)));

@@ -9,13 +9,13 @@ use super::{
 };
 use crate::{Error, Result};
 
-impl Grid {
+impl GridPath {
     /// Straightens a path that was found with `query`, keeping only the cells at which it bends.
-    /// Each new line has [`line_of_sight`](Self::line_of_sight) for `radius`, and costs no more
+    /// Each new line has [`line_of_sight`](Grid::line_of_sight) for `radius`, and costs no more
     /// than the steps that it replaces. Fails if the path is not a walk from cell to cell, as when
     /// the grid has since been walled across it.
-    pub fn smooth(&self, path: &GridPath, radius: f32, query: &GridQuery) -> Result<GridPath> {
-        let thread = Thread::along(self, path, Disc::new(self, radius, query)?)?;
+    pub fn smoothed(&self, grid: &Grid, radius: f32, query: &GridQuery) -> Result<Self> {
+        let thread = Thread::along(grid, self, Disc::new(grid, radius, query)?)?;
         let mut pull = Pull::default();
         pull.reset(thread.points.len());
         while !pull.is_done() {
@@ -26,23 +26,23 @@ impl Grid {
         let cost: f64 = lines()
             .filter_map(|(from, to)| thread.line_cost(from, to))
             .fold(0.0, |sum, cost| sum + cost);
-        Ok(GridPath {
-            status: path.status,
-            cost: if (path.cost..path.cost * (1.0 + 1e-6)).contains(&cost) {
-                path.cost
+        Ok(Self {
+            status: self.status,
+            cost: if (self.cost..self.cost * (1.0 + 1e-6)).contains(&cost) {
+                self.cost
             } else {
                 cost
             },
             length: lines().fold(0.0, |sum, (from, to)| {
                 sum + thread.disc.length(thread.points[to] - thread.points[from])
             }),
-            cells: bends.iter().map(|&bend| path.cells[bend]).collect(),
-            version: self.version(),
+            cells: bends.iter().map(|&bend| self.cells[bend]).collect(),
+            version: grid.version(),
             // Among shifted lines of hexes, a straight line strays from its cells' numbers.
-            reach: if self.cells.lattice.is_hex {
-                1.2 * (radius + path.reach) + 1.0
+            reach: if grid.cells.lattice.is_hex {
+                1.2 * (radius + self.reach) + 1.0
             } else {
-                radius + path.reach
+                radius + self.reach
             },
         })
     }

@@ -94,7 +94,7 @@ impl<'a, const D: usize> Surface<'a, D> {
     }
 
     /// The number of islands.
-    pub fn islands(&self) -> usize {
+    pub fn island_count(&self) -> usize {
         self.walkable.islands.count as usize
     }
 

@@ -1,6 +1,6 @@
 //! Finding the flaws of a graph.
 
-use super::{Graph, WaypointId};
+use super::{End, Graph, WaypointId};
 
 impl<const D: usize> Graph<D> {
     /// The sets of enabled waypoints that enabled links join, whichever way they lead. The largest
@@ -21,6 +21,16 @@ impl<const D: usize> Graph<D> {
         let mut islands: Vec<Vec<WaypointId>> = parts.into_iter().filter_map(island).collect();
         islands.sort_unstable_by_key(|island| (std::cmp::Reverse(island.len()), island[0]));
         islands
+    }
+
+    /// How many [`islands`](Self::islands) there are.
+    pub fn island_count(&self) -> usize {
+        self.islands().len()
+    }
+
+    /// Whether there is a complete path. Since links may lead one way, it takes a search.
+    pub fn is_reachable(&self, from: impl Into<End<D>>, to: impl Into<End<D>>) -> bool {
+        self.distance(from, to).is_ok_and(f64::is_finite)
     }
 
     /// The waypoints that a walker can enter but can leave only the way it came, or not at all.

@@ -23,7 +23,7 @@ fn a_box_on_a_floor_has_no_mesh_inside() {
             !scene.covers(&mesh, [0.0; 3]) && scene.covers(&mesh, [0.0, 4.0, 0.0]),
             "{degrees}°"
         );
-        assert_eq!(mesh.surface().islands(), 2, "{degrees}°");
+        assert_eq!(mesh.surface().island_count(), 2, "{degrees}°");
     }
 }
 
@@ -51,7 +51,7 @@ fn solids_that_overlap_or_are_stacked_or_span_tiles_are_all_solid() {
     {
         assert!(!scene.covers(&mesh, point), "{point:?}");
     }
-    assert_eq!(mesh.surface().islands(), 4);
+    assert_eq!(mesh.surface().island_count(), 4);
 }
 
 #[test]

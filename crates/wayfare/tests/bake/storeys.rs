@@ -15,7 +15,7 @@ fn a_point_belongs_to_the_floor_under_it() {
         assert!((mesh.surface().nearest([10.0, y, 10.0]).unwrap().point()[1] - floor).abs() < 1e-3);
     }
     assert_eq!(mesh.find_path([1.0, 0.0, 10.0], [19.0, 0.0, 10.0]).unwrap().points.len(), 2);
-    assert_eq!(mesh.surface().islands(), 3);
+    assert_eq!(mesh.surface().island_count(), 3);
 }
 
 /// Sixteen steps along +X up to a landing, as solid blocks or as treads with nothing under them.
@@ -141,7 +141,7 @@ fn a_spiral_ramp_is_one_way_up_through_all_its_turns() {
             scene.triangles(&[[a, b, c], [a, c, d]]);
         }
         let mesh = scene.bake();
-        assert_eq!(mesh.surface().islands(), 1, "case {case}");
+        assert_eq!(mesh.surface().island_count(), 1, "case {case}");
         let path =
             mesh.find_path(scene.place.apply(at(3, 2.6)), scene.place.apply(at(141, 2.6))).unwrap();
         let round_the_inside = 1380f64.to_radians() * 2.5;

@@ -21,7 +21,7 @@ fn a_diagonal_wall_has_no_gaps() {
         let (mut grid, query) = (Grid::new(8, 8, moves).unwrap(), GridQuery::default());
         (0..8).for_each(|x| grid.set_kind([x, 7 - x], WALL).unwrap());
         let path = grid.find_path([0, 0], [7, 7]).unwrap();
-        for path in [&path, &grid.smooth(&path, 0.0, &query).unwrap()] {
+        for path in [&path, &path.smoothed(&grid, 0.0, &query).unwrap()] {
             assert_eq!((path.status, path.cells.last()), (Status::Partial, Some(&[3, 3])));
         }
         assert!(!grid.line_of_sight([0, 0], [7, 7], 0.0, &query).unwrap());

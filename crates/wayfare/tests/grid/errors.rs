@@ -57,5 +57,5 @@ fn bad_queries() {
     assert_fails(grid.line_of_sight([1, 1], [2, 1], -0.1, &plain()), Invalid, "radius");
     let mut path = grid.find_path([0, 1], [2, 1]).unwrap();
     path.cells.remove(1);
-    assert_fails(grid.smooth(&path, 0.4, &plain()), Invalid, "cell 1");
+    assert_fails(path.smoothed(&grid, 0.4, &plain()), Invalid, "cell 1");
 }

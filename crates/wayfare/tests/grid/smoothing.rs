@@ -110,7 +110,7 @@ fn a_smoothed_path_clears_the_walls_and_costs_no_more() {
                 Moves::EightCuttingCorners => 0.0,
                 _ => 0.4,
             };
-            let smooth = grid.smooth(path, radius, &model.query()).unwrap();
+            let smooth = path.smoothed(&grid, radius, &model.query()).unwrap();
             assert_eq!(
                 (smooth.cells.first(), smooth.cells.last()),
                 (path.cells.first(), path.cells.last())
@@ -140,7 +140,10 @@ fn a_smoothed_path_clears_the_walls_and_costs_no_more() {
 fn smoothing_bends_only_at_corners() {
     let mut grid = Grid::new(60, 40, Moves::Eight).unwrap();
     let smoothed = |grid: &Grid| {
-        grid.smooth(&grid.find_path([1, 1], [58, 20]).unwrap(), 0.4, &GridQuery::default()).unwrap()
+        grid.find_path([1, 1], [58, 20])
+            .unwrap()
+            .smoothed(grid, 0.4, &GridQuery::default())
+            .unwrap()
     };
     assert_eq!(smoothed(&grid).cells, [[1, 1], [58, 20]]);
     (0..30).for_each(|y| grid.set_kind([20, y], WALL).unwrap());

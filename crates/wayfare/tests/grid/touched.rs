@@ -15,7 +15,7 @@ fn a_current_path_is_still_legal_and_costs_the_same() {
         let (mut grid, Some(from)) = (model.grid(), model.standing_cell(rng)) else { return };
         let mut search = GridSearch::new();
         let path = search.find_path(&grid, from, model.any_cell(rng), &model.query()).unwrap();
-        let smooth = grid.smooth(path, 0.4, &model.query()).unwrap();
+        let smooth = path.smoothed(&grid, 0.4, &model.query()).unwrap();
         let is_seen = |grid: &Grid| {
             let lines = smooth.cells.windows(2);
             let sees = |pair: &[_]| grid.line_of_sight(pair[0], pair[1], 0.4, &model.query());

@@ -47,12 +47,12 @@ fn a_filter_prices_or_forbids_a_link_of_some_kind() {
 fn links_can_be_replaced_and_loose_ones_are_listed() {
     let mut mesh = platforms(Link::new([9.0, 5.0], [50.0, 5.0]));
     assert_eq!(mesh.surface().loose_links().collect::<Vec<_>>(), [0]);
-    assert_eq!(mesh.surface().islands(), 2);
+    assert_eq!(mesh.surface().island_count(), 2);
     let links = [Link::new([9.0, 5.0], [15.0, 5.0])];
     let id = mesh.links().next().unwrap().0;
     mesh.set_link(id, links[0]).unwrap();
     assert!(mesh.surface().links().eq(links));
-    assert_eq!((mesh.surface().loose_links().count(), mesh.surface().islands()), (0, 1));
+    assert_eq!((mesh.surface().loose_links().count(), mesh.surface().island_count()), (0, 1));
     let path = mesh.find_path([9.0, 5.0], [15.0, 5.0]).unwrap();
     assert_eq!((path.points.len(), path.links[0].point), (2, 0));
 }

@@ -94,7 +94,7 @@ fn outlines_may_overlap_be_concave_and_have_either_winding() {
     let path = mesh(&level, 0.0).find_path([6.0, 5.5], [13.0, 8.0]).unwrap();
     assert_eq!(path.points, [[6.0, 5.5], [4.0, 7.0], [4.0, 8.0], [13.0, 8.0]]);
     assert_near(mesh(&level, 0.0).surface().area(), 140.0 - 12.0, 1e-9);
-    assert_eq!(mesh(&level, 0.5).surface().islands(), 1);
+    assert_eq!(mesh(&level, 0.5).surface().island_count(), 1);
 }
 
 #[test]

@@ -66,8 +66,8 @@ fn any_order_of_sectors_gives_the_paths_of_a_fresh_mesh() {
             let mut fresh = NavMesh::from_sectors(&sizes, &sectors).unwrap();
             discs.iter().for_each(|disc| _ = fresh.add_obstacle(disc.clone()).unwrap());
             assert_eq!(
-                mesh.surface().islands(),
-                fresh.surface().islands(),
+                mesh.surface().island_count(),
+                fresh.surface().island_count(),
                 "seed {seed}, step {step}"
             );
             assert_same_costs(&mesh, &fresh, 5, &format!("seed {seed}, step {step}"));

@@ -219,9 +219,10 @@ fn names_tags_islands_and_dead_ends() {
     assert_eq!(graph.named("keep"), Some(all[2]));
     assert_eq!(graph.tagged("odd").collect::<Vec<_>>(), [all[1], all[3]]);
     assert_eq!(graph.islands(), [&all[..4], &all[4..]]);
+    assert!(graph.is_reachable(all[0], all[1]) && !graph.is_reachable(all[0], all[4]));
     assert_eq!(graph.dead_ends().collect::<Vec<_>>(), [all[0], all[3]]);
     graph.remove_waypoint(all[2]).unwrap();
-    assert_eq!((graph.named("keep"), graph.islands().len()), (None, 3));
+    assert_eq!((graph.named("keep"), graph.island_count()), (None, 3));
 }
 
 #[test]
