@@ -1,7 +1,7 @@
 //! The one error type. Errors are for bad input; a missing way is a [`Status`](crate::Status).
 
 /// The result of a call that checks its input.
-pub type Result<T> = std::result::Result<T, Error>;
+pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Bad input, with a message that names the field, index or point at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -6,6 +6,7 @@
 //! let bytes = save::to_bytes(&Grid::new(8, 8, Moves::Eight)?, "level one");
 //! let loaded = save::from_bytes(&bytes)?;
 //! assert!(matches!(loaded.map, Map::Grid(_)) && loaded.note == "level one");
+//! let grid: Grid = loaded.map.try_into()?;
 //! # Ok::<(), wayfare::Error>(())
 //! ```
 
@@ -28,7 +29,7 @@ const HEADER: usize = 24;
 /// `from_saved`, which turn it into plain data and back, checking all that they are given.
 macro_rules! kinds {
     ($($(#[$doc:meta])* $number:literal => $name:ident($map:ty),)*) => {
-        /// A loaded map.
+        /// A loaded map. `try_into` gives the kind that is expected, or an error.
         #[derive(Debug)]
         #[non_exhaustive]
         pub enum Map {
@@ -45,6 +46,17 @@ macro_rules! kinds {
         $(impl<'a> From<&'a $map> for MapRef<'a> {
             fn from(map: &'a $map) -> Self {
                 Self::$name(map)
+            }
+        })*
+
+        $(impl TryFrom<Map> for $map {
+            type Error = Error;
+
+            fn try_from(map: Map) -> Result<Self> {
+                match map {
+                    Map::$name(map) => Ok(*map),
+                    _ => Err(Error::invalid(concat!("what was saved is no ", stringify!($map)))),
+                }
             }
         })*
 
