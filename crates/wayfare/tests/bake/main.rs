@@ -10,3 +10,4 @@ mod scenes;
 mod solids;
 mod storeys;
 mod terrain;
+mod yard;

@@ -4,6 +4,7 @@ mod cases;
 mod edits;
 mod errors;
 mod fields;
+mod footprints;
 mod memory;
 mod obstacles;
 mod oracle;

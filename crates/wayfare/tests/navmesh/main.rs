@@ -1,5 +1,6 @@
 //! Navmeshes, through the public API.
 
+mod baked;
 mod carving;
 mod cases;
 mod changes;
@@ -16,3 +17,4 @@ mod shortest;
 mod storeys;
 mod surface;
 mod tower;
+mod world;

@@ -1,6 +1,6 @@
 //! Shortest paths among convex obstacles by brute force, with no mesh.
 
-use crate::shapes::Point;
+use super::shapes::Point;
 
 pub type Exact = [f64; 2];
 
