@@ -13,8 +13,11 @@ pub(crate) struct Heap {
 
 impl<C: Cost> Queue<C> for Heap {
     fn clear(&mut self) {
-        self.ranks[..self.len].fill(u64::MAX);
-        self.len = 0;
+        // Filling nothing in a vector with no memory stalls some processors for 200 cycles.
+        if self.len > 0 {
+            self.ranks[..self.len].fill(u64::MAX);
+            self.len = 0;
+        }
     }
 
     #[inline(always)]
