@@ -11,7 +11,7 @@ namespace Wayfare.Tests
     {
         private static int Main()
         {
-            var failed = RunAll(Scene.Unload, typeof(Surfaces), typeof(Members));
+            var failed = RunAll(Scene.Unload, typeof(Surfaces), typeof(Members), typeof(Habits));
             That(failed > 0 || NativeObject.LiveCount == 0, NativeObject.LiveCount);
             return failed;
         }

@@ -94,7 +94,8 @@ namespace UnityEngine
 
     public static class Time
     {
-        public static float deltaTime => 1 / 60f;
+        public static float deltaTime => timeScale / 60;
+        public static float timeScale { get; set; } = 1;
         public static float realtimeSinceStartup { get; internal set; }
     }
 

@@ -25,7 +25,7 @@ namespace Stage
         public static void Play(float seconds)
         {
             var frame = All("Update");
-            for (var time = 0f; time < seconds; time += Time.deltaTime) frame();
+            for (var time = 0f; time < seconds; time += 1 / 60f) frame();
             Time.realtimeSinceStartup += seconds;
         }
 
@@ -34,6 +34,7 @@ namespace Stage
             foreach (var script in Components.OfType<Behaviour>()) script.enabled = false;
             Components.Clear();
             Log.Clear();
+            Time.timeScale = 1;
         }
     }
 }

@@ -13,13 +13,15 @@ namespace Wayfare.Unity
     /// </summary>
     internal static class SceneGeometry
     {
-        private const int MostHullPoints = 4096;
-
         public static IEnumerable<Component> Sources(WayfareSurface surface)
         {
             IEnumerable<T> All<T>() where T : Component => surface.childrenOnly
                 ? surface.GetComponentsInChildren<T>()
+#if UNITY_6000_4_OR_NEWER
+                : UnityEngine.Object.FindObjectsByType<T>();
+#else
                 : UnityEngine.Object.FindObjectsByType<T>(FindObjectsSortMode.InstanceID);
+#endif
 
             var shapes = surface.source == SurfaceSource.Colliders
                 ? All<Collider>().Where(collider => collider.enabled && !collider.isTrigger).Cast<Component>()
@@ -63,9 +65,8 @@ namespace Wayfare.Unity
                 case SphereCollider ball:
                     var scale = Abs(transform.lossyScale);
                     var radius = ball.radius * Mathf.Max(scale.x, Mathf.Max(scale.y, scale.z));
-                    level.AddCapsule(
-                        radius, 2 * radius, Convert(
-                            Matrix4x4.Translate(transform.TransformPoint(ball.center))), surface);
+                    var middle = Matrix4x4.Translate(transform.TransformPoint(ball.center));
+                    level.AddCapsule(radius, 2 * radius, Convert(middle), surface);
                     break;
                 case CapsuleCollider capsule:
                     AddCapsule(level, capsule, surface);
@@ -106,8 +107,22 @@ namespace Wayfare.Unity
                     $"its mesh {mesh.name} needs Read/Write switched on, or else bake to an asset");
             }
             var (vertices, matrix) = (mesh.vertices, Convert(transform.localToWorldMatrix));
-            if (isConvex && vertices.Length <= MostHullPoints) level.AddHull<Vector3>(vertices, matrix, surface);
-            else level.AddMesh<Vector3>(vertices, mesh.triangles, matrix, surface);
+            if (isConvex && TryAddHull(level, vertices, matrix, surface)) return;
+            level.AddMesh<Vector3>(vertices, mesh.triangles, matrix, surface);
+        }
+
+        // Unity lets a plane, or a mesh of any size, be convex. Those have no hull here.
+        private static bool TryAddHull(Level level, Vector3[] points, System.Numerics.Matrix4x4 matrix, int surface)
+        {
+            try
+            {
+                level.AddHull<Vector3>(points, matrix, surface);
+                return true;
+            }
+            catch (WayfareException)
+            {
+                return false;
+            }
         }
 
         // Terrain is moved by its transform, but never turned or scaled. Its arrays are indexed [z, x].

@@ -8,7 +8,8 @@ namespace Wayfare.Unity
     /// A character that walks where it is sent. Its members are named and work as NavMeshAgent's,
     /// and its fields may be changed at any time.
     /// </summary>
-    [AddComponentMenu("Wayfare/Agent"), DisallowMultipleComponent]
+    // It is enabled before other scripts wake, so that their Awake and OnEnable can give it orders.
+    [AddComponentMenu("Wayfare/Agent"), DisallowMultipleComponent, DefaultExecutionOrder(-98)]
     public sealed class WayfareAgent : WayfareMember
     {
         [Min(0)] public float radius = 0.5f, height = 2;
@@ -43,6 +44,9 @@ namespace Wayfare.Unity
         [Tooltip("Turns its Z axis, or in 2D its Y axis, the way that it walks.")]
         public bool updateRotation = true;
 
+        // Unity allows rates of 0, and a crowd does not.
+        private const float LeastRate = 1e-6f;
+
         // One for all agents, so that a speed that changes on every frame makes no garbage.
         private static AgentSettings? s_settings;
 
@@ -53,7 +57,10 @@ namespace Wayfare.Unity
         private Vector3 _shownAt;
         private Quaternion _shownFacing;
         private Query? _query;
-        private bool _isStopped;
+        private bool _isStopped, _wasCoupled;
+
+        // The crowd takes a move in at its next step, and until then tells the old position.
+        private Vector3? _movedTo;
 
         /// <summary>Raised after the step in which it arrived, got stuck, entered a link and so on.</summary>
         public event Action<EventKind>? Happened;
@@ -70,8 +77,11 @@ namespace Wayfare.Unity
         /// <summary>Where the crowd has it. Set it if physics or animation moves the character.</summary>
         public Vector3 nextPosition
         {
-            get => Seated is { } world ? Shown(Now.Position, world.IsFlat) : transform.position;
-            set => Seated?.Crowd.SetPosition(_id, Feet(value));
+            get => Seated is { } world ? Shown(Feet(world), world.IsFlat) : transform.position;
+            set
+            {
+                if (Seated is { } world) Put(world, Feet(value));
+            }
         }
 
         /// <summary>How the crowd moves it.</summary>
@@ -139,6 +149,7 @@ namespace Wayfare.Unity
         {
             if (Seated is not { } world) return false;
             world.Crowd.Warp(_id, newPosition);
+            _movedTo = null;
             if (updatePosition) Show(newPosition, world.IsFlat);
             return true;
         }
@@ -147,35 +158,46 @@ namespace Wayfare.Unity
         public void Move(Vector3 offset)
         {
             if (Seated is not { } world) return;
-            var from = Now.Position;
-            var to = world.Map is NavMesh<Vector3> navMesh && isOnNavMesh
-                ? navMesh.Slide(from, from + offset, OwnQuery(world))
-                : from + offset;
-            world.Crowd.SetPosition(_id, to);
+            var from = Feet(world);
+            var to = OnNavMesh(out var query)?.Slide(from, from + offset, query) ?? from + offset;
+            Put(world, to);
             if (updatePosition) Show(to, world.IsFlat);
         }
 
         /// <summary>Puts it at the far end of the link that it is on.</summary>
         public void CompleteOffMeshLink()
         {
-            if (isOnOffMeshLink) Seated!.Crowd.FinishLink(_id);
+            if (!isOnOffMeshLink) return;
+            Seated!.Crowd.FinishLink(_id);
+            _movedTo = null;
         }
 
-        /// <summary>Finds the path that it would take, without sending it. It is false if it is on no map.</summary>
+        /// <summary>
+        /// Finds the path that it would take, without sending it. It is false if the agent is on no map, or the
+        /// target is off a grid.
+        /// </summary>
         public bool CalculatePath(Vector3 targetPosition, Path<Vector3> path)
         {
-            if (Seated is not { } world || !isOnNavMesh) return false;
-            world.Map.FindPath(Now.Position, targetPosition, path, OwnQuery(world));
-            return true;
+            if (Seated is not { } world) return false;
+            try
+            {
+                world.Map.FindPath(Feet(world), targetPosition, path, OwnQuery(world));
+                return true;
+            }
+            catch (WayfareException error) when (error.Code == ResultCode.OffMap || error.Code == ResultCode.Blocked)
+            {
+                return false;
+            }
         }
 
         /// <summary>Whether a navmesh's wall is in its straight way to a point.</summary>
         public bool Raycast(Vector3 targetPosition, out Hit<Vector3> hit) =>
-            (hit = OnNavMesh(out var query)?.Raycast(Now.Position, targetPosition, query) ?? default).Found;
+            (hit = OnNavMesh(out var query)?.Raycast(Feet(Host!.World), targetPosition, query) ?? default).Found;
 
         /// <summary>Finds the nearest edge of the navmesh.</summary>
         public bool FindClosestEdge(out Hit<Vector3> hit) =>
-            (hit = OnNavMesh(out var query)?.NearestWall(Now.Position, float.PositiveInfinity, query) ?? default).Found;
+            (hit = OnNavMesh(out var query)?.NearestWall(Feet(Host!.World), float.PositiveInfinity, query) ?? default)
+                .Found;
 
         /// <summary>Prices an area for this agent alone.</summary>
         public void SetAreaCost(int areaIndex, float areaCost) => _prices.Set(areaIndex, areaCost);
@@ -186,15 +208,27 @@ namespace Wayfare.Unity
 
         internal void Pull(in Agent<Vector3> now, bool isFlat)
         {
+            _movedTo = null;
             if (updatePosition) Show(now.Position, isFlat);
-            if (!updateRotation || now.Velocity == Vector3.zero) return;
+            if (!updateRotation || angularSpeed == 0 || now.Velocity == Vector3.zero) return;
             transform.rotation = isFlat
                 ? Quaternion.LookRotation(Vector3.forward, now.Heading)
                 : Quaternion.LookRotation(now.Heading, Vector3.up);
             _shownFacing = transform.rotation;
         }
 
-        internal void Raise(EventKind kind) => Happened?.Invoke(kind);
+        /// <summary>A handler that throws must not cost the other agents their events.</summary>
+        internal void Raise(EventKind kind)
+        {
+            try
+            {
+                Happened?.Invoke(kind);
+            }
+            catch (Exception exception)
+            {
+                Debug.LogException(exception, this);
+            }
+        }
 
         private protected override void Write(World world)
         {
@@ -205,11 +239,11 @@ namespace Wayfare.Unity
                 world.Agents.Add(_id, this);
                 if (_isStopped) world.Crowd.Stop(_id);
             }
-            WriteSettings(world.Crowd);
-            if (updatePosition && transform.position != _shownAt)
-            {
-                world.Crowd.SetPosition(_id, Feet(_shownAt = transform.position));
-            }
+            WriteSettings(world);
+            // As in Unity, switching updatePosition back on takes the transform to the agent.
+            if (updatePosition && !_wasCoupled) Show(Feet(world), world.IsFlat);
+            else if (updatePosition && transform.position != _shownAt) Put(world, Feet(_shownAt = transform.position));
+            _wasCoupled = updatePosition;
             if (isNew || (updateRotation && transform.rotation != _shownFacing))
             {
                 var facing = world.IsFlat ? transform.up : transform.forward;
@@ -222,30 +256,30 @@ namespace Wayfare.Unity
         {
             if (world.Agents.Remove(_id)) world.Crowd.Remove(_id);
             _query?.Filter?.Dispose();
-            (_id, _written, _query) = (default, null, null);
+            (_id, _written, _query, _movedTo) = (default, null, null, null);
         }
 
-        private void WriteSettings(Crowd<Vector3> crowd)
+        private void WriteSettings(World world)
         {
             // In two halves, because a tuple of over seven makes garbage on Mono.
             var fields = (
                 (radius, height, speed, acceleration, angularSpeed, stoppingDistance),
                 (autoBraking, avoidancePriority, avoidance, yields, autoTraverseOffMeshLink));
-            if (_written != fields) crowd.SetSettings(_id, Settings());
+            if (_written != fields) world.Crowd.SetSettings(_id, Settings(world.IsFlat));
             _written = fields;
             if (_query != null && _priced == (areaMask, _prices.Version)) return;
             _query?.Filter?.Dispose();
             (_query, _priced) = (new Query { Filter = _prices.ToFilter(areaMask) }, (areaMask, _prices.Version));
-            crowd.SetFilter(_id, _query.Filter);
+            world.Crowd.SetFilter(_id, _query.Filter);
         }
 
-        private AgentSettings Settings()
+        private AgentSettings Settings(bool isFlat)
         {
             var settings = s_settings ??= new AgentSettings();
             (settings.Radius, settings.Height, settings.Speed, settings.Acceleration) =
-                (radius, height, speed, acceleration);
+                (World.Slimmed(radius, isFlat), height, speed, Mathf.Max(acceleration, LeastRate));
             (settings.TurningRate, settings.StoppingDistance, settings.Brakes) =
-                (angularSpeed * Mathf.Deg2Rad, stoppingDistance, autoBraking);
+                (Mathf.Max(angularSpeed * Mathf.Deg2Rad, LeastRate), stoppingDistance, autoBraking);
             settings.Priority = (byte)(178 - Math.Clamp(avoidancePriority, 0, 99));
             (settings.Avoids, settings.Yields, settings.CrossesLinks) = (avoidance, yields, autoTraverseOffMeshLink);
             return settings;
@@ -253,18 +287,28 @@ namespace Wayfare.Unity
 
         private Query OwnQuery(World world)
         {
+            SeatWaiting();
             // One that is wider than all the sizes walks as the widest.
-            var walked = Host is WayfareSurface surface ? Mathf.Min(radius, surface.WidestRadius()) : radius;
+            var fitting = Host is WayfareSurface surface ? Mathf.Min(radius, surface.WidestRadius()) : radius;
+            var walked = World.Slimmed(fitting, world.IsFlat);
             (_query!.Size, _query.Sight) = ((world.Map as NavMesh<Vector3>)?.SizeFor(walked) ?? 0, Host!.Sight);
             return _query;
         }
 
         private NavMesh<Vector3>? OnNavMesh(out Query? query)
         {
-            var world = isOnNavMesh ? Seated : null;
+            var world = Seated;
             query = world is null ? null : OwnQuery(world);
-            return world?.Map as NavMesh<Vector3>;
+            return world?.Map is NavMesh<Vector3> navMesh && navMesh.Locate(Feet(world), query).Found ? navMesh : null;
         }
+
+        private void Put(World world, Vector3 feet)
+        {
+            world.Crowd.SetPosition(_id, feet);
+            _movedTo = feet;
+        }
+
+        private Vector3 Feet(World world) => _movedTo ?? world.Crowd[_id].Position;
 
         private Vector3 Feet(Vector3 shown) => Host!.World.IsFlat ? shown : shown - Vector3.up * baseOffset;
 
@@ -274,7 +318,9 @@ namespace Wayfare.Unity
 
         private void Show(Vector3 feet, bool isFlat)
         {
-            transform.position = Shown(feet, isFlat);
+            // Writing a transform makes work for physics and rendering, even if it does not move.
+            var shown = Shown(feet, isFlat);
+            if (transform.position != shown) transform.position = shown;
             _shownAt = transform.position;
         }
 

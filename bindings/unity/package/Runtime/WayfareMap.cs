@@ -8,7 +8,7 @@ namespace Wayfare.Unity
     /// <summary>A map in the scene, and the crowd that walks on it. It steps before other scripts' Update.</summary>
     public abstract class WayfareMap : MonoBehaviour
     {
-        [Tooltip("What each area costs to cross, by its number. The rest cost 1.")]
+        [Tooltip("What each area costs to cross, by its number. The rest, and those left at 0, cost 1.")]
         public float[] areaCosts = Array.Empty<float>();
 
         [Tooltip("Build an index with the map, for faster paths where little changes.")]
@@ -22,7 +22,15 @@ namespace Wayfare.Unity
         /// <summary>
         /// The map itself, for queries and edits. It is built when first needed, and this component disposes of it.
         /// </summary>
-        public Map<Vector3> Map => World.Map;
+        public Map<Vector3> Map
+        {
+            get
+            {
+                var world = World;
+                WayfareMember.SeatWaiting();
+                return world.Map;
+            }
+        }
 
         /// <summary>The crowd, for orders that the agent component does not have.</summary>
         public Crowd<Vector3> Crowd => World.Crowd;
@@ -75,7 +83,11 @@ namespace Wayfare.Unity
 
         private protected Map<Vector3> Prepared(Map<Vector3> map)
         {
-            for (var area = 0; area < areaCosts.Length; area++) map.SetCost(checked((byte)area), areaCosts[area]);
+            for (var area = 0; area < areaCosts.Length; area++)
+            {
+                // The Inspector fills a new array with zeros.
+                if (areaCosts[area] != 0) map.SetCost(checked((byte)area), areaCosts[area]);
+            }
             if (precompute && !map.Index.IsFresh) map.Precompute();
             return map;
         }
@@ -110,7 +122,7 @@ namespace Wayfare.Unity
         {
             if (_world != null && Mathf.Abs(Time.realtimeSinceStartup - _linesAt) > 0.25f)
             {
-                (_lines, _linesAt) = (Map.GetLines(), Time.realtimeSinceStartup);
+                (_lines, _linesAt) = (_world.Map.GetLines(), Time.realtimeSinceStartup);
             }
             Drawing.Lines(_lines);
         }

@@ -14,6 +14,7 @@ namespace Wayfare.Unity
         public WayfareMap? map;
 
         private World? _world;
+        private WayfareMap? _chosen;
         private bool _isWaiting;
 
         /// <summary>The map that it is on, or null while there is none.</summary>
@@ -30,11 +31,14 @@ namespace Wayfare.Unity
             }
         }
 
+        /// <summary>Puts those that have been enabled on their maps, so that the next query sees them.</summary>
         internal static void SeatWaiting()
         {
             for (var i = 0; i < s_waiting.Count;)
             {
-                if (!s_waiting[i].Seat()) i++;
+                var member = s_waiting[i];
+                if (member.Seat()) member.Push();
+                else i++;
             }
         }
 
@@ -45,6 +49,11 @@ namespace Wayfare.Unity
         {
             try
             {
+                if (_world != null && map != _chosen)
+                {
+                    Unseat();
+                    Seat();
+                }
                 if (_world != null) Write(_world);
             }
             catch (Exception exception) when (exception is WayfareException || exception is InvalidOperationException)
@@ -81,7 +90,7 @@ namespace Wayfare.Unity
             var host = map != null ? map : WayfareMap.Enabled.Count > 0 ? WayfareMap.Enabled[0] : null;
             if (host is null || !WayfareMap.Enabled.Contains(host) || !host.IsReady()) return false;
             Leave();
-            (Host, _world) = (host, host.World);
+            (Host, _world, _chosen) = (host, host.World, map);
             _world.Add(this);
             return true;
         }

@@ -38,7 +38,8 @@ namespace Wayfare.Unity
         private protected (Vector3 Foot, float Radius, float Height) Cylinder(bool isFlat)
         {
             var (scale, middle) = (SceneGeometry.Abs(transform.lossyScale), transform.TransformPoint(center));
-            var (radius, height) = (size.x / 2 * Mathf.Max(scale.x, isFlat ? scale.y : scale.z), size.y * scale.y);
+            var whole = SceneGeometry.Abs(size);
+            var (radius, height) = (whole.x / 2 * Mathf.Max(scale.x, isFlat ? scale.y : scale.z), whole.y * scale.y);
             return (isFlat ? middle : middle - Vector3.up * (height / 2), radius, height);
         }
 

@@ -111,7 +111,7 @@ namespace Wayfare.Unity
         private Map<Vector3> Bake() => source switch
         {
             SurfaceSource.Tilemap => new TileLevel(ground, walls)
-                .ToNavMesh(Array.ConvertAll(agentTypes, type => type.radius)),
+                .ToNavMesh(Array.ConvertAll(agentTypes, type => World.Slimmed(type.radius, isFlat: true))),
             SurfaceSource.TilemapCells => new TileLevel(ground, walls).ToGrid(),
             _ => (_baker = new SceneBaker(this)).Bake(),
         };

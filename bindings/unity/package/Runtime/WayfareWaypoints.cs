@@ -27,10 +27,10 @@ namespace Wayfare.Unity
             get
             {
                 if (walls == null || !Enabled.Contains(walls)) return null;
-                if (_seen != walls.Map)
+                if (_seen != walls.World.Map)
                 {
                     Release();
-                    (_sight, _seen) = (((Ground<Vector3>)walls.Map).CreateSight(), walls.Map);
+                    (_sight, _seen) = (((Ground<Vector3>)walls.World.Map).CreateSight(), walls.World.Map);
                 }
                 return _sight;
             }
@@ -41,7 +41,7 @@ namespace Wayfare.Unity
             // Outside play mode the surface holds no map, so one is made for the while.
             using var preview = walls != null && !Enabled.Contains(walls) ? walls.CreateMap() : null;
             if (preview != null) walls!.Release();
-            var ground = (Ground<Vector3>?)(preview ?? (walls != null ? walls.Map : null));
+            var ground = (Ground<Vector3>?)(preview ?? (walls != null ? walls.World.Map : null));
             using var sight = ground?.CreateSight();
 
             var graph = new Graph<Vector3>(ground?.Dimensions ?? (flat ? 2 : 3));

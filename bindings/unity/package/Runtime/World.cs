@@ -19,6 +19,12 @@ namespace Wayfare.Unity
         /// <summary>Whether it lies in the XY plane.</summary>
         public bool IsFlat => Map.Dimensions == 2;
 
+        /// <summary>
+        /// The radius that a body walks with. In 2D it is a little less, so that the default agent, which is exactly
+        /// one tile wide, passes between walls that are one tile apart.
+        /// </summary>
+        public static float Slimmed(float radius, bool isFlat) => isFlat ? 0.98f * radius : radius;
+
         public void Add(WayfareMember member) => _members.Add(member);
 
         public void Remove(WayfareMember member) => _members.Remove(member);
@@ -42,6 +48,8 @@ namespace Wayfare.Unity
         {
             // Backwards, because a member with bad settings takes itself off the list.
             for (var i = _members.Count - 1; i >= 0; i--) _members[i].Push();
+            // While the game is paused, agents stay where it puts them.
+            if (seconds == 0) return;
             Crowd.Step(Map, seconds, walls);
             foreach (ref readonly var state in Crowd.GetAgents())
             {
