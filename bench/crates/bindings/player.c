@@ -38,20 +38,17 @@ static WfCell cell_of(const float *end) { return (WfCell){(int32_t)end[0], (int3
 
 static double find_cells(size_t index) {
     WfPathInfo info;
-    size_t count;
-    check(wf_grid_find_path(map, cell_of(ends[index][0]), cell_of(ends[index][1]), NULL, path,
-                            &info));
-    check(wf_path_cells(path, cells, ROOM, &count));
-    const WfCell middle = cells[count / 2];
+    check(wf_grid_find_cells(map, cell_of(ends[index][0]), cell_of(ends[index][1]), NULL, path,
+                             cells, ROOM, &info));
+    const WfCell middle = cells[info.point_count / 2];
     return info.cost + middle.x;
 }
 
 static double find_points(size_t index) {
     WfPathInfo info;
-    size_t count;
-    check(wf_map_find_path(map, ends[index][0], ends[index][1], NULL, path, &info));
-    check(wf_path_points(path, *points, ROOM, &count));
-    return info.cost + points[count / 4][0];
+    check(
+        wf_map_find_points(map, ends[index][0], ends[index][1], NULL, path, *points, ROOM, &info));
+    return info.cost + points[info.point_count / 2][0];
 }
 
 static double step(size_t index) {

@@ -244,14 +244,6 @@ typedef struct WfMapInfo {
     uint32_t height;
 } WfMapInfo;
 
-// What a unit pays on one kind of terrain or link.
-typedef struct WfPrice {
-    // The kind.
-    uint8_t kind;
-    // From 0.001 to 1,000,000 for each unit of length. Infinity forbids the kind.
-    float cost;
-} WfPrice;
-
 // A number, or `WF_AUTO`.
 typedef float WfOptional;
 
@@ -279,6 +271,14 @@ typedef struct WfQuery {
     // The factor of the bounded algorithm. The default is 1.5.
     float bound;
 } WfQuery;
+
+// What a unit pays on one kind of terrain or link.
+typedef struct WfPrice {
+    // The kind.
+    uint8_t kind;
+    // From 0.001 to 1,000,000 for each unit of length. Infinity forbids the kind.
+    float cost;
+} WfPrice;
 
 // What a search found.
 typedef struct WfPathInfo {
@@ -324,6 +324,14 @@ typedef struct WfPathWaypoint {
     WfLinkId link;
 } WfPathWaypoint;
 
+// How one search of many went.
+typedef struct WfPathOutcome {
+    // What `wf_map_find_path` would have returned. If it is an error, `info` is of no use.
+    enum WfResult result;
+    // What it found.
+    struct WfPathInfo info;
+} WfPathOutcome;
+
 // Tells whether a body can walk straight between two points, each of three floats, of which the
 // third is 0 in 2D. It may be called from several threads at once, and must return normally.
 typedef bool (*WfSightCallback)(const float *from, const float *to, void *data);
@@ -341,6 +349,31 @@ typedef struct WfHit {
     // Whether there is such a place.
     bool found;
 } WfHit;
+
+// One state of a map. Maps that were made and edited alike have equal versions.
+typedef struct WfMapVersion {
+    // How many changes led to it.
+    uint64_t count;
+    // A hash of the map and those changes.
+    uint64_t hash;
+} WfMapVersion;
+
+// A box that every path touches that gains or loses by an edit. Its axes are X and Y in 2D, X and Z
+// in 3D, and columns and rows on a grid. It is infinite if the edit can matter anywhere.
+typedef struct WfMapChange {
+    // Where it starts on the first axis.
+    float min_x;
+    // Where it starts on the second.
+    float min_y;
+    // Where it ends on the first.
+    float max_x;
+    // Where it ends on the second.
+    float max_y;
+    // Something may have been blocked, or made dearer.
+    bool closes;
+    // Something may have been opened, or made cheaper.
+    bool opens;
+} WfMapChange;
 
 // A line of a map's drawing.
 typedef struct WfLine {
@@ -437,6 +470,16 @@ typedef struct WfWaypoint {
     bool enabled;
 } WfWaypoint;
 
+// A point on a link of a graph.
+typedef struct WfLinkPoint {
+    // The link, or 0 if there is none.
+    WfLinkId link;
+    // Where the point is.
+    float position[3];
+    // How far along the link it is, from 0 at its start to 1 at its end.
+    float share;
+} WfLinkPoint;
+
 // A way off a navmesh and back onto it: a jump, a ladder or a teleporter.
 typedef struct WfLink {
     // Where it starts.
@@ -489,7 +532,7 @@ typedef struct WfBody {
     float slope;
 } WfBody;
 
-// A baked tile: a square in X and Z, counted from the origin.
+// Names a tile. A baked one is a square in X and Z, counted from the origin.
 typedef struct WfTileKey {
     // Its place along X.
     int32_t x;
@@ -635,11 +678,32 @@ enum WfResult wf_progress_cancel(struct WfProgress *progress);
 // Tells what a map is, as after loading it.
 enum WfResult wf_map_info(const struct WfMap *map, struct WfMapInfo *info);
 
+// About how much memory a map holds, apart from any index.
+enum WfResult wf_map_memory_bytes(const struct WfMap *map, uint64_t *bytes);
+
+// How many parts of a map have no way between them. On a navmesh, for the query's size of agent.
+enum WfResult wf_map_island_count(const struct WfMap *map,
+                                  const struct WfQuery *query,
+                                  uint32_t *islands);
+
 // Takes a snapshot, which other threads can read while the map is edited. Ids hold for both.
 enum WfResult wf_map_clone(const struct WfMap *map, struct WfMap **clone);
 
-// Lists the bytes of a `.wayfare` file, with the map's edits, ids and index.
-enum WfResult wf_map_save(const struct WfMap *map, uint8_t *bytes, size_t capacity, size_t *count);
+// Lists the bytes of a `.wayfare` file, with the map's edits, ids and index. `note` is text
+// for the game's own use, or null.
+enum WfResult wf_map_save(const struct WfMap *map,
+                          const char *note,
+                          uint8_t *bytes,
+                          size_t capacity,
+                          size_t *count);
+
+// Lists the text, with its closing zero, that was saved in a `.wayfare` file. That checks the whole
+// file, and takes as long as loading it.
+enum WfResult wf_saved_note(const uint8_t *bytes,
+                            size_t byte_count,
+                            char *note,
+                            size_t capacity,
+                            size_t *count);
 
 // Loads a map of any kind from the bytes of a `.wayfare` file.
 enum WfResult wf_map_load(const uint8_t *bytes, size_t byte_count, struct WfMap **map);
@@ -673,7 +737,18 @@ enum WfResult wf_map_find_path(const struct WfMap *map,
                                struct WfPath *path,
                                struct WfPathInfo *info);
 
-// Finds the path to whichever of several goals is cheapest to reach, on a grid or a graph.
+// `wf_map_find_path` and `wf_path_points` in one call. If the buffer is short, `path` and `info`
+// still hold the answer.
+enum WfResult wf_map_find_points(const struct WfMap *map,
+                                 const float *from,
+                                 const float *to,
+                                 const struct WfQuery *query,
+                                 struct WfPath *path,
+                                 float *coordinates,
+                                 size_t capacity,
+                                 struct WfPathInfo *info);
+
+// Finds the path to whichever of several goals is cheapest to reach.
 enum WfResult wf_map_find_nearest(const struct WfMap *map,
                                   const float *from,
                                   const float *goals,
@@ -689,6 +764,17 @@ enum WfResult wf_grid_find_path(const struct WfMap *grid,
                                 const struct WfQuery *query,
                                 struct WfPath *path,
                                 struct WfPathInfo *info);
+
+// `wf_grid_find_path` and `wf_path_cells` in one call. If the buffer is short, `path` and `info`
+// still hold the answer.
+enum WfResult wf_grid_find_cells(const struct WfMap *grid,
+                                 struct WfCell from,
+                                 struct WfCell to,
+                                 const struct WfQuery *query,
+                                 struct WfPath *path,
+                                 struct WfCell *cells,
+                                 size_t capacity,
+                                 struct WfPathInfo *info);
 
 // Finds a path from one waypoint to another.
 enum WfResult wf_graph_find_path(const struct WfMap *graph,
@@ -738,6 +824,14 @@ enum WfResult wf_path_cells(const struct WfPath *path,
                             size_t capacity,
                             size_t *count);
 
+// Lists the cells that the last search on this grid reached, for a debug view. The fastest
+// algorithm reaches only corners on uniform ground, and none if the index answers.
+enum WfResult wf_path_explored(const struct WfPath *path,
+                               const struct WfMap *grid,
+                               struct WfCell *cells,
+                               size_t capacity,
+                               size_t *count);
+
 // Lists the links that a path on a navmesh takes.
 enum WfResult wf_path_links(const struct WfPath *path,
                             struct WfPathLink *links,
@@ -747,6 +841,20 @@ enum WfResult wf_path_links(const struct WfPath *path,
 // Lists the waypoints that a path on a graph goes through.
 enum WfResult wf_path_waypoints(const struct WfPath *path,
                                 struct WfPathWaypoint *waypoints,
+                                size_t capacity,
+                                size_t *count);
+
+// Finds a path from each start to its goal on all cores, each into its own one of `paths`, and
+// lists how each went. One that fails holds up no other.
+enum WfResult wf_map_find_paths(const struct WfMap *map,
+                                const float *starts,
+                                size_t start_coordinate_count,
+                                const float *goals,
+                                size_t goal_coordinate_count,
+                                const struct WfQuery *query,
+                                struct WfPath *const *paths,
+                                size_t path_count,
+                                struct WfPathOutcome *outcomes,
                                 size_t capacity,
                                 size_t *count);
 
@@ -787,6 +895,13 @@ enum WfResult wf_navmesh_locate(const struct WfMap *navmesh,
                                 const struct WfQuery *query,
                                 struct WfHit *hit);
 
+// The height of a 3D navmesh's floor straight under a position or, failing that, over it. It is NaN
+// if there is none.
+enum WfResult wf_navmesh_height_at(const struct WfMap *navmesh,
+                                   const float *position,
+                                   const struct WfQuery *query,
+                                   float *height);
+
 // The first wall on the way straight towards `to`, along the floor that `from` is on.
 enum WfResult wf_navmesh_raycast(const struct WfMap *navmesh,
                                  const float *from,
@@ -822,13 +937,24 @@ enum WfResult wf_navmesh_random_point_near(const struct WfMap *navmesh,
                                            const struct WfQuery *query,
                                            struct WfHit *hit);
 
-// Whether there is a way between two points, with no search unless a filter forbids something. On
-// a grid only walls count, for a unit of one cell. For a graph, use `wf_map_distance`.
+// Whether there is a way between two points, with no search unless a filter forbids something or
+// the map is a graph. On a grid only walls count, for a unit of one cell.
 enum WfResult wf_map_is_reachable(const struct WfMap *map,
                                   const float *from,
                                   const float *to,
                                   const struct WfQuery *query,
                                   bool *is_reachable);
+
+// The state that a map is in now.
+enum WfResult wf_map_version(const struct WfMap *map, struct WfMapVersion *version);
+
+// Lists the changes since a version, oldest first. If the version is too old, or another map's,
+// there is one change, which opens and closes everywhere.
+enum WfResult wf_map_changes_since(const struct WfMap *map,
+                                   struct WfMapVersion version,
+                                   struct WfMapChange *changes,
+                                   size_t capacity,
+                                   size_t *count);
 
 // Lists the lines that draw a map of any kind, as the query's size of agent finds it.
 enum WfResult wf_map_lines(const struct WfMap *map,
@@ -1018,6 +1144,12 @@ enum WfResult wf_graph_nearest_waypoint(const struct WfMap *graph,
                                         const struct WfQuery *query,
                                         WfWaypointId *waypoint);
 
+// The nearest point on a link that the query's unit can walk along, of those in its sight.
+enum WfResult wf_graph_nearest_on_link(const struct WfMap *graph,
+                                       const float *position,
+                                       const struct WfQuery *query,
+                                       struct WfLinkPoint *found);
+
 // Lists the waypoints that a walker can enter, but can leave only the way it came, or not at all.
 enum WfResult wf_graph_dead_ends(const struct WfMap *graph,
                                  WfWaypointId *waypoints,
@@ -1076,11 +1208,6 @@ enum WfResult wf_navmesh_from_polygons(uint32_t dimensions,
                                        size_t index_count,
                                        struct WfMap **navmesh);
 
-// Makes a 3D navmesh with no ground, to load or commit tiles that are baked for these bodies.
-enum WfResult wf_navmesh_create(const struct WfBody *bodies,
-                                size_t body_count,
-                                struct WfMap **navmesh);
-
 // The index of the narrowest size of agent that is at least this wide, or -1.
 enum WfResult wf_navmesh_size_for(const struct WfMap *navmesh, float radius, int32_t *size);
 
@@ -1094,7 +1221,25 @@ enum WfResult wf_navmesh_set_link(struct WfMap *navmesh,
                                   WfLinkId link,
                                   const struct WfLink *changed);
 
-// Lists the tiles that a 3D navmesh holds.
+// Makes a navmesh in 2 or 3 dimensions with no ground yet, for tiles that suit these bodies.
+enum WfResult wf_navmesh_create(uint32_t dimensions,
+                                const struct WfBody *bodies,
+                                size_t body_count,
+                                struct WfMap **navmesh);
+
+// Gives a tile its ground for one size of agent: convex polygons that are already clear of the
+// walls, and do not overlap. It joins other tiles wherever their edges run together.
+enum WfResult wf_navmesh_set_tile(struct WfMap *navmesh,
+                                  struct WfTileKey tile,
+                                  uint32_t size,
+                                  const float *vertices,
+                                  size_t coordinate_count,
+                                  const struct WfPolygon *polygons,
+                                  size_t polygon_count,
+                                  const uint32_t *indices,
+                                  size_t index_count);
+
+// Lists the tiles that a navmesh holds.
 enum WfResult wf_navmesh_tiles(const struct WfMap *navmesh,
                                struct WfTileKey *tiles,
                                size_t capacity,
@@ -1131,6 +1276,16 @@ enum WfResult wf_level_add_mesh(struct WfLevel *level,
                                 size_t index_count,
                                 const float *matrix,
                                 int32_t surface);
+
+// `wf_level_add_mesh` with a surface for each triangle, as by its material.
+enum WfResult wf_level_add_mixed_mesh(struct WfLevel *level,
+                                      const float *vertices,
+                                      size_t coordinate_count,
+                                      const uint32_t *indices,
+                                      size_t index_count,
+                                      const float *matrix,
+                                      const int32_t *surfaces,
+                                      size_t surface_count);
 
 // Adds terrain from the origin. A row of `columns` heights runs along X, and rows follow along Z.
 enum WfResult wf_level_add_heightfield(struct WfLevel *level,

@@ -31,7 +31,7 @@ static void vectors_grow_and_shrink() {
         fill(cells, wf_path_cells, path);
         CHECK(cells.size() == static_cast<size_t>(last) + 1 && cells.back().x == last);
     }
-    const auto bytes = list(wf_map_save, grid);
+    const auto bytes = list(wf_map_save, grid, nullptr);
     CHECK(get(wf_map_info, get(wf_map_load, bytes.data(), bytes.size())).width == 30);
 }
 

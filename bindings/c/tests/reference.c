@@ -23,7 +23,7 @@ static WfMap *load(const char *folder, const char *name) {
     FAILS(WF_UNREADABLE, "cut short", wf_map_load(bytes, size - 1, &map));
     CHECK(map == NULL);
     OK(wf_map_load(bytes, size, &map));
-    OK(wf_map_save(map, again, sizeof again, &size_again));
+    OK(wf_map_save(map, NULL, again, sizeof again, &size_again));
     CHECK(size == size_again && memcmp(bytes, again, size) == 0);
     return map;
 }

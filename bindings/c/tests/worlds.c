@@ -90,8 +90,50 @@ static void an_empty_bake_explains_itself(void) {
     OK(wf_destroy(level));
 }
 
+static void a_short_buffer_leaves_the_answer_in_the_path(void) {
+    WfMap *grid;
+    WfPath *path;
+    WfPathInfo info;
+    WfCell cells[9];
+    float points[18];
+    size_t count;
+    const WfCell from = {0, 0}, to = {8, 0};
+    OK(wf_grid_create(9, 1, WF_MOVES_FOUR, NULL, 0, &grid));
+    OK(wf_path_create(&path));
+    FAILS(WF_SHORT_BUFFER, "9", wf_grid_find_cells(grid, from, to, NULL, path, cells, 8, &info));
+    OK(wf_path_cells(path, cells, info.point_count, &count));
+    CHECK(count == 9 && cells[8].x == 8);
+    FAILS(WF_SHORT_BUFFER, "18",
+          wf_map_find_points(grid, POINT(8, 0), POINT(0, 0), NULL, path, points, 17, &info));
+    OK(wf_map_find_points(grid, POINT(8, 0), POINT(0, 0), NULL, path, points, 18, &info));
+    CHECK(info.cost == 8 && points[2] == 7);
+    OK(wf_destroy(path));
+    OK(wf_destroy(grid));
+}
+
+static void one_bad_request_holds_up_no_other(void) {
+    WfMap *map = square();
+    WfPath *paths[3] = {NULL};
+    WfPathOutcome outcomes[3];
+    size_t count;
+    const float starts[] = {1, 1, 99, 99, 1, 1}, goals[] = {4, 5, 1, 1, 2, 2};
+    OK(wf_path_create(&paths[0]));
+    OK(wf_path_create(&paths[1]));
+    FAILS(WF_INVALID, "as many",
+          wf_map_find_paths(map, starts, 6, goals, 4, NULL, paths, 3, outcomes, 3, &count));
+    OK(wf_map_find_paths(map, starts, 6, goals, 6, NULL, paths, 3, outcomes, 3, &count));
+    CHECK(count == 3 && outcomes[0].result == WF_OK);
+    CHECK(outcomes[1].result == WF_OFF_MAP && outcomes[2].result == WF_INVALID);
+    NEAR(outcomes[0].info.length, 5);
+    OK(wf_destroy(paths[0]));
+    OK(wf_destroy(paths[1]));
+    OK(wf_destroy(map));
+}
+
 void test_worlds(void) {
     an_obstacle_bends_a_path_until_it_is_removed();
     a_callback_decides_which_waypoints_link();
     an_empty_bake_explains_itself();
+    a_short_buffer_leaves_the_answer_in_the_path();
+    one_bad_request_holds_up_no_other();
 }

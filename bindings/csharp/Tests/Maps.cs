@@ -36,6 +36,7 @@ namespace Wayfare.Tests
                 Vector2.Zero, new Vector2(8, 0), path, new Query { Budget = 1, Algorithm = Algorithm.Dijkstra });
             That(path.Status == PathStatus.OutOfBudget && path.Points.IsEmpty);
             That(path.Resume(2).Status == PathStatus.OutOfBudget && path.Resume(0).Cost == 16);
+            That(path.GetExplored().Contains(new Cell(0, 4)) && !path.GetExplored().Contains(new Cell(4, 0)));
             That(
                 grid.FindPath(Vector2.Zero, new Vector2(7, 0), path, new Query { Width = 2 })
                     .Status == PathStatus.Partial);
@@ -106,7 +107,9 @@ namespace Wayfare.Tests
             mesh.SetLink(link, new Link<Vector2> { From = new(13, 10), To = new(7, 10), OneWay = true });
             var river = mesh.AddArea(Footprint.Circle(Vector2.One, 1), 0);
 
-            using var loaded = (NavMesh<Vector2>)Map<Vector2>.Load(mesh.Save());
+            var saved = mesh.Save("Höhle 2");
+            That(Map<Vector2>.ReadNote(saved) == "Höhle 2" && Map<Vector2>.ReadNote(mesh.Save()).Length == 0);
+            using var loaded = (NavMesh<Vector2>)Map<Vector2>.Load(saved);
             That(!Crosses(loaded));
             That(loaded.GetObstacles().Single() == wall);
             That(loaded.GetLinks().Single() == link);
@@ -140,6 +143,8 @@ namespace Wayfare.Tests
             using var open = Sight.Create<Vector2>((_, _) => true);
             That(path.Smooth(new Query { Sight = open }).Length == 2, path.Length);
 
+            That(graph.NearestOnLink(new(2, 1)) is { Position: { X: 3, Y: 1 }, Link: { IsNone: false } });
+
             var door = graph.AddLink(a, d);
             graph.Refresh();
             That(graph.FindPath(a, d, path).Cost == 2 && graph.GetLines().Length == 4);
@@ -148,10 +153,79 @@ namespace Wayfare.Tests
             graph.EnableLink(door, false);
             graph.EnableWaypoint(c, false);
             That(graph.FindPath(a, d, path).Status == PathStatus.Partial && !graph.GetWaypoint(c).Enabled);
+            That(graph.CountIslands() == 2);
+            That(graph.IsReachable(new(3, 0), new(3, 4)) && !graph.IsReachable(new(3, 0), new(5, 0)));
             graph.MoveWaypoint(b, new(0, 4));
             graph.RemoveLink(door);
             graph.RemoveWaypoint(c);
             That(graph.NearestWaypoint(new(1, 4)) == b && graph.GetLinks().Length == 1);
+        }
+
+        public static void AReusedPathHoldsAnswersOfAnyLength()
+        {
+            using var grid = new Grid<Vector3>(50, 1);
+            using var path = new Path<Vector3>();
+            foreach (var x in new[] { 3, 2, 40, 5, 49, 0 })
+            {
+                That(grid.FindPath(new Cell(0, 0), new Cell(x, 0), path).Cells.Length == x + 1);
+                That(path.Cells[^1].X == x && path.Points[^1].X == x);
+                That(grid.FindPath(new Vector3(x, 0, 0), Vector3.Zero, path).Points[0] == new Vector3(x, 0, 0));
+                That(path.Points[x / 2] == new Vector3(x - x / 2, 0, 0) && path.Cells[0].X == x);
+            }
+        }
+
+        public static void ManyPathsAtOnce()
+        {
+            using var grid = new Grid<Vector3>(30, 30, Moves.Four);
+            var starts = Enumerable.Range(0, 31).Select(x => new Vector3(x, 0, 0)).ToArray();
+            var goals = Enumerable.Range(0, 31).Select(y => new Vector3(0, y % 7, 0)).ToArray();
+            var paths = Array.ConvertAll(starts, _ => new Path<Vector3>());
+            NoGarbage(() => grid.FindPaths(starts, goals, paths));
+            for (var i = 0; i < 30; i++) That(paths[i].Cost == i + i % 7 && paths[i].Points[^1] == goals[i]);
+            That(paths[30].Result == ResultCode.OffMap && paths[30].Points.IsEmpty);
+            Throws<WayfareException>(() => grid.FindPaths(starts, goals.AsSpan(1), paths));
+            Array.ForEach(paths, path => path.Dispose());
+        }
+
+        public static void AMapTellsWhatHasChanged()
+        {
+            using var grid = Walled();
+            var before = grid.Version;
+            That(grid.GetChangesSince(before).IsEmpty && grid.CountIslands() == 1 && grid.MemoryBytes > 45);
+            grid[4, 4] = Constants.Wall;
+            That(grid.Version != before && grid.CountIslands() == 2);
+            That(grid.GetChangesSince(before).ToArray().Single() is { MinX: 4, MaxY: 4, Closes: true, Opens: false });
+            That(grid.GetChangesSince(new MapVersion(99, 0))[0] is { MaxX: float.PositiveInfinity, Opens: true });
+        }
+
+        public static void TilesOfPolygonsStreamInTwoDimensions()
+        {
+            using var mesh = NavMesh<Vector2>.Empty(new Body(), new Body { Radius = 2 });
+            var (polygons, indices) = (new[] { new Polygon(4, 0) }, Enumerable.Range(0, 4).ToArray());
+            for (var x = 0; x < 3; x++)
+            {
+                mesh.SetTile(new TileKey(x, 0), Rectangle(10 * x, 0, 10 * x + 10, 10), polygons, indices);
+                if (x != 1) mesh.SetTile(new TileKey(x, 0), Rectangle(10 * x, 2, 10 * x + 10, 8), polygons, indices, 1);
+            }
+            That(mesh.CountIslands() == 1 && mesh.CountIslands(new Query { Size = 1 }) == 2);
+            var middle = mesh.SaveTile(new TileKey(1, 0));
+            mesh.RemoveTile(new TileKey(1, 0));
+            That(mesh.GetTiles().Length == 2 && !mesh.IsReachable(new(1, 1), new(29, 1)));
+            mesh.LoadTile(middle);
+            That(mesh.IsReachable(new(1, 1), new(29, 1)));
+            Throws<WayfareException>(() => mesh.SetTile(default, Rectangle(0, 0, 1, 1), polygons, indices, 2));
+        }
+
+        public static void TrianglesHaveTheirOwnSurfaces()
+        {
+            using var level = new Level();
+            var corners = new Vector3[] { new(0, 3, 0), new(0, 3, 9), new(9, 3, 9), new(9, 3, 0) };
+            int[] indices = { 0, 1, 2, 0, 2, 3 }, surfaces = { 4, Constants.NotWalkable };
+            Throws<WayfareException>(() => level.AddMixedMesh<Vector3>(corners, indices, surfaces.AsSpan(1)));
+            level.AddMixedMesh<Vector3>(corners, indices, surfaces);
+            using var mesh = level.Bake<Vector3>();
+            That(mesh.Locate(new(2, 3, 7)).Kind == 4 && mesh.HeightAt(new(7, 9, 2)) is null);
+            Near(mesh.HeightAt(new(2, 9, 7)) ?? 0, 3);
         }
 
         public static void AnIndexKeepsDistances()

@@ -35,6 +35,7 @@ namespace Wayfare.Tests
             Throws<ArgumentOutOfRangeException>(() => _ = new Grid<Vector2>(-1, 4));
             grid.Dispose();
             Throws<ObjectDisposedException>(() => grid.GetCost(0));
+            Throws<ObjectDisposedException>(() => grid.FindPath(new Cell(0, 0), new Cell(1, 1), path));
         }
 
         public static void OnlyVectorsOfEnoughFloatsArePoints()

@@ -1,6 +1,5 @@
 #nullable enable
 using System;
-using System.Text;
 
 namespace Wayfare
 {
@@ -28,8 +27,7 @@ namespace Wayfare
 
         /// <summary>Why the last whole bake is empty or looks wrong, each with its likely cure.</summary>
         public string[] GetWarnings() =>
-            Encoding.UTF8.GetString(Native.BakerWarnings(this)).TrimEnd('\0')
-                .Split('\n', StringSplitOptions.RemoveEmptyEntries);
+            Native.Text(Native.BakerWarnings(this)).Split('\n', StringSplitOptions.RemoveEmptyEntries);
 
         /// <summary>
         /// Forgets which tiles have changed, for a navmesh that was baked earlier from the same pieces.

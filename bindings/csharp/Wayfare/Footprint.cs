@@ -19,8 +19,7 @@ namespace Wayfare
                 new RawFootprint
                 {
                     Shape = RawShape.Circle,
-                    Position = Float3.Of(
-                    center),
+                    Position = Float3.Of(center),
                     Radius = radius,
                     Height = height
                 });
@@ -33,8 +32,7 @@ namespace Wayfare
                 new RawFootprint
                 {
                     Shape = RawShape.Box,
-                    Position = Float3.Of(
-                    center),
+                    Position = Float3.Of(center),
                     Size = Float3.Of(size),
                     Angle = angle
                 });

@@ -42,6 +42,10 @@ namespace Wayfare
         public WaypointId NearestWaypoint(TPoint position, Query? query = null) =>
             Native.GraphNearestWaypoint(this, position, query);
 
+        /// <summary>The nearest point on a link that the query's unit can walk along, of those in its sight.</summary>
+        public LinkPoint<TPoint> NearestOnLink(TPoint position, Query? query = null) =>
+            Native.GraphNearestOnLink(this, position, query);
+
         /// <summary>The waypoints that a walker can enter, but can leave only the way it came, or not at all.</summary>
         public WaypointId[] GetDeadEnds() => Native.GraphDeadEnds(this);
 

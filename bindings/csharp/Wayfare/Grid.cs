@@ -42,7 +42,7 @@ namespace Wayfare
         /// The cheapest path from one cell to another, into <paramref name="path"/> or else a new one.
         /// </summary>
         public Path<TPoint> FindPath(Cell from, Cell to, Path<TPoint>? path = null, Query? query = null) =>
-            (path ??= new Path<TPoint>()).Begin(this).End(Native.GridFindPath(this, from, to, query, path));
+            (path ?? new Path<TPoint>()).Find(this, from, to, query);
 
         /// <summary>
         /// Fills a field with the cells that cost at most <paramref name="limit"/> from the nearest source.

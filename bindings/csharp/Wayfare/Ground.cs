@@ -8,12 +8,6 @@ namespace Wayfare
     {
         private protected Ground(IntPtr created, int dimensions) : base(created, dimensions) { }
 
-        /// <summary>
-        /// Whether there is a way between two points. On a grid only walls count, for a unit of one cell.
-        /// </summary>
-        public bool IsReachable(TPoint from, TPoint to, Query? query = null) =>
-            Native.MapIsReachable(this, from, to, query);
-
         /// <summary>Whether the query's body can walk straight from one point to another.</summary>
         public bool IsClear(TPoint from, TPoint to, Query? query = null) => Native.MapIsClear(this, from, to, query);
 

@@ -23,6 +23,13 @@ namespace Wayfare
             Native.LevelAddMesh(
                 this, Points.Flat(vertices, 3), Unsigned(indices), transform ?? Matrix4x4.Identity, surface);
 
+        /// <summary>Adds triangles with a surface for each, as by its material.</summary>
+        public void AddMixedMesh<TPoint>(
+            ReadOnlySpan<TPoint> vertices, ReadOnlySpan<int> indices, ReadOnlySpan<int> surfaces,
+            Matrix4x4? transform = null) where TPoint : unmanaged =>
+            Native.LevelAddMixedMesh(
+                this, Points.Flat(vertices, 3), Unsigned(indices), transform ?? Matrix4x4.Identity, surfaces);
+
         /// <summary>Adds terrain from the origin. A row of heights runs along X, and rows follow along Z.</summary>
         public void AddHeightfield(
             ReadOnlySpan<float> heights, int columns, float spacing, Matrix4x4? transform = null, int surface = 0) =>

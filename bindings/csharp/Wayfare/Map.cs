@@ -18,11 +18,25 @@ namespace Wayfare
         /// <summary>The state of its index.</summary>
         public IndexInfo Index => Native.MapIndexInfo(this);
 
+        /// <summary>About how much memory it holds, apart from any index.</summary>
+        public long MemoryBytes => (long)Native.MapMemoryBytes(this);
+
+        /// <summary>The state that it is in now.</summary>
+        public MapVersion Version => Native.MapVersion(this);
+
         /// <summary>Loads the bytes of a <c>.wayfare</c> file, as whichever kind of map they hold.</summary>
         public static Map<TPoint> Load(ReadOnlySpan<byte> bytes) => Adopt(Native.MapLoad(bytes));
 
         /// <summary>The bytes of a <c>.wayfare</c> file, with the map's edits, ids and index.</summary>
-        public byte[] Save() => Native.MapSave(this);
+        /// <param name="note">Text for the game's own use.</param>
+        public byte[] Save(string? note = null) => Native.MapSave(this, note);
+
+        /// <summary>The note in a <c>.wayfare</c> file. Reading it checks the whole file, as loading does.</summary>
+        public static string ReadNote(ReadOnlySpan<byte> bytes)
+        {
+            var buffer = new byte[1024];
+            return Native.Text(Native.SavedNote(bytes, ref buffer));
+        }
 
         /// <summary>A snapshot, which other threads can read while this map is edited. Ids hold for both.</summary>
         public Map<TPoint> Clone() => Adopt(Native.MapClone(this));
@@ -33,9 +47,24 @@ namespace Wayfare
 
         /// <summary>Finds a path into one that is reused, which makes no garbage, and returns that.</summary>
         public Path<TPoint> FindPath(TPoint from, TPoint to, Path<TPoint> path, Query? query = null) =>
-            path.Begin(this).End(Native.MapFindPath(this, from, to, query, path));
+            path.Find(this, Float3.Of(from), Float3.Of(to), query);
 
-        /// <summary>Finds the path to whichever goal is cheapest to reach, on a grid or a graph.</summary>
+        /// <summary>
+        /// Finds a path from each start to its goal on all cores, each into its own one of <paramref name="paths"/>.
+        /// One that fails is left empty with a <see cref="Path{TPoint}.Result"/>, and holds up no other.
+        /// </summary>
+        public void FindPaths(
+            ReadOnlySpan<TPoint> starts, ReadOnlySpan<TPoint> goals, Span<Path<TPoint>> paths, Query? query = null)
+        {
+            var (handles, outcomes) = (Scratch<IntPtr>.Of(paths.Length), Scratch<RawPathOutcome>.Of(paths.Length));
+            for (var i = 0; i < paths.Length; i++) handles[i] = Of(paths[i].Begin(this));
+            Native.MapFindPaths(
+                this, Points.Flat(starts, Dimensions), Points.SecondFlat(goals, Dimensions), query,
+                handles.AsSpan(0, paths.Length), ref outcomes);
+            for (var i = 0; i < paths.Length; i++) paths[i].End(outcomes[i].Info, outcomes[i].Result);
+        }
+
+        /// <summary>Finds the path to whichever goal is cheapest to reach.</summary>
         public Path<TPoint> FindNearest(
             TPoint from, ReadOnlySpan<TPoint> goals, Path<TPoint> path, Query? query = null) =>
             path.Begin(this).End(Native.MapFindNearest(this, from, Points.Flat(goals, Dimensions), query, path));
@@ -51,9 +80,25 @@ namespace Wayfare
         {
             var table = new double[checked(starts.Length * goals.Length)];
             Native.MapDistances(
-                this, Points.Flat(starts, Dimensions).ToArray(), Points.Flat(goals, Dimensions), query, ref table);
+                this, Points.Flat(starts, Dimensions), Points.SecondFlat(goals, Dimensions), query, ref table);
             return table;
         }
+
+        /// <summary>
+        /// Whether there is a way between two points. On a grid only walls count, for a unit of one cell.
+        /// </summary>
+        public bool IsReachable(TPoint from, TPoint to, Query? query = null) =>
+            Native.MapIsReachable(this, from, to, query);
+
+        /// <summary>How many of its parts have no way between them.</summary>
+        public int CountIslands(Query? query = null) => Native.MapIslandCount(this, query);
+
+        /// <summary>
+        /// The changes since a version, oldest first; if that is too old, one that opens and closes everywhere. The
+        /// span lasts until the next call on this thread.
+        /// </summary>
+        public Span<MapChange> GetChangesSince(MapVersion version) =>
+            Native.MapChangesSince(this, version, ref Scratch<MapChange>.Of(16));
 
         /// <summary>Prices a kind of terrain or link, from 0.001 to 1,000,000. Every kind starts at 1.</summary>
         public void SetCost(byte kind, float cost) => Native.MapSetCost(this, kind, cost);

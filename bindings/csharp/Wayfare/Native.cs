@@ -21,7 +21,7 @@ namespace Wayfare
         private const string Library = "wayfare_ffi";
 
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
-        private static void Check(ResultCode result)
+        internal static void Check(ResultCode result)
         {
             if (result != ResultCode.Ok) throw Failure(result);
         }
@@ -43,6 +43,9 @@ namespace Wayfare
             buffer = new T[Math.Max(checked((int)count), 2 * buffer.Length)];
             return true;
         }
+
+        /// <summary>Text that was listed with its closing zero.</summary>
+        internal static string Text(Span<byte> listed) => Encoding.UTF8.GetString(listed[..^1]);
 
         private static byte[]? Utf8(string? text) => text is null ? null : Encoding.UTF8.GetBytes(text + '\0');
 

@@ -25,6 +25,9 @@ namespace Wayfare
         internal static IntPtr Of(NativeObject? held) =>
             held is null ? IntPtr.Zero : held.IsClosed ? throw held.Disposed() : held.handle;
 
+        /// <summary>For the hottest calls, which leave it to the library to notice a disposed object.</summary>
+        internal IntPtr Unchecked => handle;
+
         private ObjectDisposedException Disposed() => new ObjectDisposedException(GetType().Name);
     }
 }

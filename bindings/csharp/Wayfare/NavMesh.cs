@@ -11,9 +11,8 @@ namespace Wayfare
 
         /// <summary>A 2D navmesh of a level's outlines. The radii become its sizes of agent, in order.</summary>
         public static NavMesh<TPoint> FromOutlines(Outlines<TPoint> level, params float[] radii) =>
-            Of(
-                Native.NavmeshFromOutlines(
-                    level.Shapes.ToArray(), Points.Flat<TPoint>(level.Corners.ToArray(), 2), radii));
+            Of(Native.NavmeshFromOutlines(
+                level.Shapes.ToArray(), Points.Flat<TPoint>(level.Corners.ToArray(), 2), radii));
 
         /// <summary>A 2D navmesh of a grid's open cells, where the grid is placed and with its costs.</summary>
         public static NavMesh<TPoint> FromGrid(Grid<TPoint> grid, params float[] radii) =>
@@ -25,14 +24,15 @@ namespace Wayfare
         /// </summary>
         public static NavMesh<TPoint> FromPolygons(
             ReadOnlySpan<TPoint> vertices, ReadOnlySpan<Polygon> polygons, ReadOnlySpan<int> indices) =>
-            Of(
-                Native.NavmeshFromPolygons(
-                    Points.Width<TPoint>(), Points.Flat(
-                        vertices, Points.Width<TPoint>()), polygons, Level.Unsigned(indices)));
+            Of(Native.NavmeshFromPolygons(
+                Points.Width<TPoint>(), Points.Flat(vertices, Points.Width<TPoint>()), polygons, Level.Unsigned(indices)));
 
-        /// <summary>A 3D navmesh with no ground, to load or commit tiles that are baked for these bodies.</summary>
-        public static NavMesh<TPoint> Empty(params Body[] bodies) =>
-            Of(Native.NavmeshCreate(Array.ConvertAll(bodies, body => body.Raw)));
+        /// <summary>A navmesh with no ground yet, in as many dimensions as its points have.</summary>
+        public static NavMesh<TPoint> Empty(params Body[] bodies) => Empty(Points.Width<TPoint>(), bodies);
+
+        /// <summary>A navmesh in 2 or 3 dimensions with no ground yet, for tiles that suit these bodies.</summary>
+        public static NavMesh<TPoint> Empty(int dimensions, params Body[] bodies) =>
+            Of(Native.NavmeshCreate(dimensions, Array.ConvertAll(bodies, body => body.Raw)));
 
         /// <summary>The index of the narrowest size of agent that is at least this wide, if there is one.</summary>
         public int? SizeFor(float radius) =>
@@ -44,6 +44,10 @@ namespace Wayfare
 
         /// <summary>The nearest point, if it is within the query's snap distance.</summary>
         public Hit<TPoint> Locate(TPoint position, Query? query = null) => Native.NavmeshLocate(this, position, query);
+
+        /// <summary>In 3D, the height of the floor straight under a position or, failing that, over it.</summary>
+        public float? HeightAt(TPoint position, Query? query = null) =>
+            Native.NavmeshHeightAt(this, position, query) is var height && float.IsNaN(height) ? (float?)null : height;
 
         /// <summary>The first wall on the way straight towards <paramref name="to"/>, along this floor.</summary>
         public Hit<TPoint> Raycast(TPoint from, TPoint to, Query? query = null) =>
@@ -85,6 +89,16 @@ namespace Wayfare
 
         /// <summary>The tiles that it holds.</summary>
         public TileKey[] GetTiles() => Native.NavmeshTiles(this);
+
+        /// <summary>
+        /// Gives a tile its ground for one size of agent: convex polygons that are already clear of the walls, and do
+        /// not overlap.
+        /// </summary>
+        public void SetTile(
+            TileKey tile, ReadOnlySpan<TPoint> vertices, ReadOnlySpan<Polygon> polygons, ReadOnlySpan<int> indices,
+            int size = 0) =>
+            Native.NavmeshSetTile(
+                this, tile, size, Points.Flat(vertices, Dimensions), polygons, Level.Unsigned(indices));
 
         /// <summary>The bytes of one tile, without obstacles or areas, to stream in later.</summary>
         public byte[] SaveTile(TileKey tile) => Native.NavmeshSaveTile(this, tile);

@@ -1,5 +1,6 @@
 #nullable enable
 using System;
+using System.Runtime.CompilerServices;
 
 namespace Wayfare
 {
@@ -7,8 +8,9 @@ namespace Wayfare
     /// A path on any kind of map, and the memory to search for it. Reuse it, on one thread at a
     /// time: its spans last until its next search.
     /// </summary>
-    public sealed class Path<TPoint> : NativeObject where TPoint : unmanaged
+    public sealed unsafe class Path<TPoint> : NativeObject where TPoint : unmanaged
     {
+        private readonly Query _plain = new Query();
         private Map<TPoint>? _map;
         private RawPathInfo _info = new RawPathInfo { Status = PathStatus.OutOfBudget };
         private bool _hasPoints, _hasCells;
@@ -23,6 +25,11 @@ namespace Wayfare
         /// <summary>Whether it reaches the goal.</summary>
         public PathStatus Status => _info.Status;
 
+        /// <summary>
+        /// After <see cref="Map{TPoint}.FindPaths"/>, the error that a search for it alone would have thrown.
+        /// </summary>
+        public ResultCode Result { get; private set; }
+
         /// <summary>Its length times the price of its terrain, plus the cost of its links.</summary>
         public double Cost => _info.Cost;
 
@@ -35,10 +42,10 @@ namespace Wayfare
         /// <summary>Its points, from the start to the end.</summary>
         public Span<TPoint> Points
         {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
             get
             {
-                if (!_hasPoints && _info.PointCount > 0) Native.PathPoints(this, _map!.Dimensions, ref _points);
-                _hasPoints = true;
+                if (!_hasPoints) ReadPoints();
                 return new Span<TPoint>(_points, 0, (int)_info.PointCount);
             }
         }
@@ -46,10 +53,10 @@ namespace Wayfare
         /// <summary>On a grid, its cells.</summary>
         public Span<Cell> Cells
         {
+            [MethodImpl(MethodImplOptions.AggressiveInlining)]
             get
             {
-                if (!_hasCells && _info.PointCount > 0) Native.PathCells(this, ref _cells);
-                _hasCells = true;
+                if (!_hasCells) ReadCells();
                 return new Span<Cell>(_cells, 0, (int)_info.PointCount);
             }
         }
@@ -60,6 +67,9 @@ namespace Wayfare
         /// <summary>On a graph, the waypoints that it goes through.</summary>
         public Span<PathWaypoint> GetWaypoints() => Native.PathWaypoints(this, ref _waypoints);
 
+        /// <summary>On a grid, the cells that its search reached, for a debug view.</summary>
+        public Cell[] GetExplored() => Native.PathExplored(this, _map);
+
         /// <summary>Goes on with a search that ran out of budget, for at most so many steps; 0 sets no limit.</summary>
         public Path<TPoint> Resume(int budget) => Begin(_map).End(Native.PathResume(this, _map, budget));
 
@@ -69,6 +79,41 @@ namespace Wayfare
         /// </summary>
         public Path<TPoint> Smooth(Query? query = null) => End(Native.PathSmooth(this, _map, query));
 
+        // These two fetch the answer in the same call, once an earlier read has made room for it. Crossing to native
+        // code, or even calling a method on Mono, costs a fair part of a short search.
+        internal Path<TPoint> Find(Map<TPoint> map, Float3 from, Float3 to, Query? query)
+        {
+            var (dimensions, buffer) = (map.Dimensions, _points);
+            ResultCode result;
+            fixed (RawQuery* raw = &(query ?? _plain).Raw)
+            fixed (RawPathInfo* info = &_info)
+            fixed (TPoint* points = buffer)
+            {
+                result = Native.wf_map_find_points(
+                    map.Unchecked, &from, &to, raw, handle, points, (nuint)(buffer.Length * dimensions), info);
+            }
+            Take(map, query, result);
+            _hasPoints = _info.PointCount <= (uint)buffer.Length;
+            if (_hasPoints && dimensions * sizeof(float) != sizeof(TPoint)) Wayfare.Points.Spread(Points, dimensions);
+            return this;
+        }
+
+        internal Path<TPoint> Find(Map<TPoint> grid, Cell from, Cell to, Query? query)
+        {
+            var buffer = _cells;
+            ResultCode result;
+            fixed (RawQuery* raw = &(query ?? _plain).Raw)
+            fixed (RawPathInfo* info = &_info)
+            fixed (Cell* cells = buffer)
+            {
+                result = Native.wf_grid_find_cells(
+                    grid.Unchecked, from, to, raw, handle, cells, (nuint)buffer.Length, info);
+            }
+            Take(grid, query, result);
+            _hasCells = _info.PointCount <= (uint)buffer.Length;
+            return this;
+        }
+
         /// <summary>Empties the path first, so that a search that throws leaves no old answer.</summary>
         internal Path<TPoint> Begin(Map<TPoint>? map)
         {
@@ -76,10 +121,42 @@ namespace Wayfare
             return End(new RawPathInfo { Status = PathStatus.OutOfBudget });
         }
 
-        internal Path<TPoint> End(RawPathInfo info)
+        internal Path<TPoint> End(RawPathInfo info, ResultCode result = ResultCode.Ok)
         {
-            (_info, _hasPoints, _hasCells) = (info, false, false);
+            (_info, _hasPoints, _hasCells, Result) = (info, false, false, result);
             return this;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        private void Take(Map<TPoint> map, Query? query, ResultCode result)
+        {
+            // Storing a reference is dearer than comparing it.
+            if (_map != map) _map = map;
+            _hasPoints = _hasCells = false;
+            Result = ResultCode.Ok;
+            if (result != ResultCode.Ok || query != null) Check(query, result);
+        }
+
+        private void Check(Query? query, ResultCode result)
+        {
+            var answer = _info;
+            Begin(_map);
+            _ = (Of(this), Of(_map));
+            query?.Sight?.Rethrow();
+            if (result != ResultCode.ShortBuffer) Native.Check(result);
+            End(answer);
+        }
+
+        private void ReadPoints()
+        {
+            if (_info.PointCount > 0) Native.PathPoints(this, _map!.Dimensions, ref _points);
+            _hasPoints = true;
+        }
+
+        private void ReadCells()
+        {
+            if (_info.PointCount > 0) Native.PathCells(this, ref _cells);
+            _hasCells = true;
         }
     }
 }

@@ -44,18 +44,27 @@ namespace Wayfare
         /// The coordinates of points. If some must be left out, they last until the next call on this thread.
         /// </summary>
         public static ReadOnlySpan<float> Flat<TPoint>(
-            ReadOnlySpan<TPoint> points, int dimensions) where TPoint : unmanaged
+            ReadOnlySpan<TPoint> points, int dimensions) where TPoint : unmanaged =>
+            Pack(points, dimensions, ref t_packed);
+
+        /// <summary><see cref="Flat"/> for a call's second list.</summary>
+        public static ReadOnlySpan<float> SecondFlat<TPoint>(
+            ReadOnlySpan<TPoint> points, int dimensions) where TPoint : unmanaged =>
+            Pack(points, dimensions, ref t_second);
+
+        private static ReadOnlySpan<float> Pack<TPoint>(
+            ReadOnlySpan<TPoint> points, int dimensions, ref float[]? packed) where TPoint : unmanaged
         {
             // Debian's Mono cannot index a read-only span.
             var floats = MemoryMarshal.Cast<TPoint, float>(
                 MemoryMarshal.CreateSpan(ref MemoryMarshal.GetReference(points), points.Length));
             if (Fitting<TPoint>(dimensions) == Width<TPoint>()) return floats;
-            if (t_packed is null || t_packed.Length < 2 * points.Length) t_packed = new float[4 * points.Length];
+            if (packed is null || packed.Length < 2 * points.Length) packed = new float[4 * points.Length];
             for (var i = 0; i < points.Length; i++)
             {
-                (t_packed[2 * i], t_packed[2 * i + 1]) = (floats[3 * i], floats[3 * i + 1]);
+                (packed[2 * i], packed[2 * i + 1]) = (floats[3 * i], floats[3 * i + 1]);
             }
-            return t_packed.AsSpan(0, 2 * points.Length);
+            return packed.AsSpan(0, 2 * points.Length);
         }
 
         /// <summary>Moves coordinates that were written with no gaps to their places in the points.</summary>
@@ -71,7 +80,7 @@ namespace Wayfare
             return points;
         }
 
-        [ThreadStatic] private static float[]? t_packed;
+        [ThreadStatic] private static float[]? t_packed, t_second;
 
         private static ArgumentException NoVector(Type type) =>
             new ArgumentException($"{type.Name} is not a vector of two or three floats.");

@@ -4,10 +4,19 @@ use crate::model::{Model, named, pointee};
 use cbindgen::ir::{Function, PrimitiveType, Type};
 use heck::{ToLowerCamelCase, ToUpperCamelCase};
 
+/// Calls that the library makes itself. A search must not be repeated because its buffer was short.
+const BY_HAND: [&str; 5] = [
+    "wf_destroy",
+    "wf_map_find_path",
+    "wf_map_find_points",
+    "wf_grid_find_path",
+    "wf_grid_find_cells",
+];
+
 pub fn all(model: Model) -> String {
     let both = |function: &Function| {
         let is_checked =
-            named(&function.ret) == Some("WfResult") && function.path.name() != "wf_destroy";
+            named(&function.ret) == Some("WfResult") && !BY_HAND.contains(&function.path.name());
         import(model, function) + &if is_checked { twin(model, function) } else { String::new() }
     };
     let functions: Vec<_> = model.0.functions.iter().map(both).collect();

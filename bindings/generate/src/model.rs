@@ -7,7 +7,7 @@ use cbindgen::{
 use heck::{ToSnakeCase, ToUpperCamelCase};
 
 /// Types that the hand-written library wraps or keeps to itself.
-const INTERNAL: [&str; 8] = [
+const INTERNAL: [&str; 9] = [
     "WfFootprint",
     "WfShape",
     "WfOutline",
@@ -16,6 +16,7 @@ const INTERNAL: [&str; 8] = [
     "WfMapType",
     "WfCrowdInfo",
     "WfPathInfo",
+    "WfPathOutcome",
 ];
 
 #[derive(Clone, Copy)]

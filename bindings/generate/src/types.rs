@@ -156,7 +156,7 @@ fn record(model: Model, it: &Struct) -> String {
     );
 
     let mut tail = constraint(&name).to_owned();
-    if it.fields.iter().all(|field| model.raw(&field.ty) == "int") {
+    if it.fields.iter().all(|field| matches!(&*model.raw(&field.ty), "int" | "ulong")) {
         members += &equality(&name, &it.fields.iter().map(property_name).collect::<Vec<_>>());
         tail = format!(" : IEquatable<{name}>");
     }

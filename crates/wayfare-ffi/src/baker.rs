@@ -5,9 +5,9 @@ use crate::{
     ids::{Id, WfPieceId, id},
     level::{WfBody, WfLevel},
     map::WfMap,
-    navmesh::WfTileKey,
     objects::{Object, create, read, write},
     pointers::{List, Out, WF_AUTO, WfOptional, given, optional, point, slice},
+    tiles::WfTileKey,
     work::{WfProgress, watched},
 };
 use std::ffi::c_char;

@@ -45,7 +45,7 @@ fn info(status: Status, cost: f64, length: f64, point_count: usize) -> WfPathInf
 
 #[derive(Default)]
 pub struct GridFinder {
-    search: GridSearch,
+    pub search: GridSearch,
     smoothed: Option<GridPath>,
     goals: Vec<Cell>,
     /// Where the cells lay when the path was found, so that it can be read without its grid.
@@ -59,6 +59,7 @@ impl GridFinder {
         Ok(self.search.begin(grid, from, to, &query.on_grid())?)
     }
 
+    #[inline]
     pub fn path(&self) -> &GridPath {
         self.smoothed.as_ref().unwrap_or(self.search.path())
     }

@@ -10,7 +10,7 @@ use crate::{
     sight::{WfSight, with_sight},
 };
 use std::ffi::c_char;
-use wayfare::waypoints::{Graph, Link, Linking, Waypoint, WaypointId};
+use wayfare::waypoints::{Graph, Link, LinkPoint, Linking, Waypoint, WaypointId};
 
 /// A waypoint as it is now.
 #[repr(C)]
@@ -40,6 +40,18 @@ pub struct WfGraphLink {
     pub one_way: bool,
     /// Whether paths and lookups use it. The default is true.
     pub enabled: bool,
+}
+
+/// A point on a link of a graph.
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub struct WfLinkPoint {
+    /// The link, or 0 if there is none.
+    pub link: WfLinkId,
+    /// Where the point is.
+    pub position: [f32; 3],
+    /// How far along the link it is, from 0 at its start to 1 at its end.
+    pub share: f32,
 }
 
 impl From<&Link> for WfGraphLink {
@@ -189,6 +201,25 @@ pub unsafe extern "C" fn wf_graph_nearest_waypoint(
             Query::read(query)?.on_graph(|query| graph.nearest_waypoint(position, query))?
         });
         Out::new(waypoint, "waypoint")?.set(nearest.map_or(0, Id::export))
+    })
+}
+
+/// The nearest point on a link that the query's unit can walk along, of those in its sight.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_graph_nearest_on_link(
+    graph: *const WfMap,
+    position: *const f32,
+    query: *const WfQuery,
+    found: *mut WfLinkPoint,
+) -> WfResult {
+    guard(|| {
+        Out::new(found, "found")?.set(graph!(&*read(graph)?, graph => {
+            let position = point::<D>(position, "position")?;
+            let found = Query::read(query)?.on_graph(|query| graph.nearest_on_link(position, query))?;
+            found.map_or_else(WfLinkPoint::default, |LinkPoint { link, position, share }| {
+                WfLinkPoint { link: link.export(), position: widen(position), share }
+            })
+        }))
     })
 }
 

@@ -54,14 +54,21 @@ pub unsafe extern "C" fn wf_level_create(level: *mut *mut WfLevel) -> WfResult {
     create(level, || Ok(WfLevel(Level::new())))
 }
 
+fn read_surface(surface: i32) -> Result<Surface> {
+    match u8::try_from(surface) {
+        Ok(kind) => Ok(Surface::Ground(kind)),
+        Err(_) if surface == WF_NOT_WALKABLE => Ok(Surface::Obstacle),
+        Err(_) => Err(invalid(format!("surface is {surface}; it must be from -1 to 255"))),
+    }
+}
+
+unsafe fn read_transform(matrix: *const f32) -> Result<Transform> {
+    Ok(optional(matrix.cast::<[[f32; 4]; 4]>(), "matrix")?.map(Transform::from).unwrap_or_default())
+}
+
 unsafe fn add(level: *mut WfLevel, shape: Shape, matrix: *const f32, surface: i32) -> Result<()> {
-    let surface = match u8::try_from(surface) {
-        Ok(kind) => Surface::Ground(kind),
-        Err(_) if surface == WF_NOT_WALKABLE => Surface::Obstacle,
-        Err(_) => return Err(invalid(format!("surface is {surface}; it must be from -1 to 255"))),
-    };
-    let transform = optional(matrix.cast::<[[f32; 4]; 4]>(), "matrix")?.map(Transform::from);
-    write(level)?.0.add(shape, transform.unwrap_or_default())?.fill(surface);
+    let surface = read_surface(surface)?;
+    write(level)?.0.add(shape, read_transform(matrix)?)?.fill(surface);
     Ok(())
 }
 
@@ -85,6 +92,36 @@ pub unsafe extern "C" fn wf_level_add_mesh(
             matrix,
             surface,
         )
+    })
+}
+
+/// `wf_level_add_mesh` with a surface for each triangle, as by its material.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_level_add_mixed_mesh(
+    level: *mut WfLevel,
+    vertices: *const f32,
+    coordinate_count: usize,
+    indices: *const u32,
+    index_count: usize,
+    matrix: *const f32,
+    surfaces: *const i32,
+    surface_count: usize,
+) -> WfResult {
+    guard(|| {
+        let vertices = groups(vertices, coordinate_count, "vertices")?;
+        let triangles = groups(indices, index_count, "indices")?;
+        let surfaces =
+            slice(surfaces, surface_count, "surfaces")?.iter().copied().map(read_surface);
+        let surfaces = surfaces.collect::<Result<Vec<_>>>()?;
+        if surfaces.len() != triangles.len() {
+            let count = triangles.len();
+            return Err(invalid(format!(
+                "there are {surface_count} surfaces for {count} triangles"
+            )));
+        }
+        let (mut level, transform) = (write(level)?, read_transform(matrix)?);
+        level.0.add(Shape::Mesh { vertices, triangles }, transform)?.copy_from_slice(&surfaces);
+        Ok(())
     })
 }
 

@@ -25,9 +25,13 @@ mod query;
 
 mod finder;
 mod path;
+
+mod answer;
+mod batch;
 mod sight;
 mod surface;
 
+mod changes;
 mod drawing;
 mod edits;
 mod index;
@@ -37,6 +41,7 @@ mod grid;
 mod field;
 mod graph;
 mod navmesh;
+mod tiles;
 
 mod level;
 

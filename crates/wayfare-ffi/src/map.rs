@@ -3,8 +3,10 @@
 use crate::{
     error::{WfResult, guard, invalid},
     objects::{Object, create, read, write},
-    pointers::{List, Out, slice},
+    pointers::{List, Out, slice, text},
+    query::{Query, WfQuery},
 };
+use std::ffi::c_char;
 use wayfare::{grid::Grid, navmesh::NavMesh, save, waypoints::Graph};
 
 /// A grid, a navmesh or a waypoint graph.
@@ -19,6 +21,12 @@ pub enum WfMap {
 
 impl Object for WfMap {
     const NAME: &'static str = "map";
+}
+
+impl WfMap {
+    pub(crate) fn dimensions(&self) -> usize {
+        any_map!(self, _ => D)
+    }
 }
 
 macro_rules! conversions {
@@ -84,8 +92,34 @@ pub unsafe extern "C" fn wf_map_info(map: *const WfMap, info: *mut WfMapInfo) ->
             WfMap::NavMesh2(_) | WfMap::NavMesh3(_) => (WfMapType::Navmesh, 0, 0),
             WfMap::Graph2(_) | WfMap::Graph3(_) => (WfMapType::Graph, 0, 0),
         };
-        let dimensions = any_map!(&*map, _ => D as u32);
+        let dimensions = map.dimensions() as u32;
         Out::new(info, "info")?.set(WfMapInfo { map_type, dimensions, width, height })
+    })
+}
+
+/// About how much memory a map holds, apart from any index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_map_memory_bytes(map: *const WfMap, bytes: *mut u64) -> WfResult {
+    guard(|| {
+        Out::new(bytes, "bytes")?.set(any_map!(&*read(map)?, map => map.memory_bytes()) as u64)
+    })
+}
+
+/// How many parts of a map have no way between them. On a navmesh, for the query's size of agent.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_map_island_count(
+    map: *const WfMap,
+    query: *const WfQuery,
+    islands: *mut u32,
+) -> WfResult {
+    guard(|| {
+        let (out, query) = (Out::new(islands, "islands")?, Query::read(query)?);
+        out.set(match &*read(map)? {
+            WfMap::Grid(grid) => grid.island_count(),
+            WfMap::Graph2(graph) => graph.island_count(),
+            WfMap::Graph3(graph) => graph.island_count(),
+            map => navmesh!(map, mesh => mesh.surface_for(&query.on_navmesh())?.island_count()),
+        } as u32)
     })
 }
 
@@ -95,17 +129,36 @@ pub unsafe extern "C" fn wf_map_clone(map: *const WfMap, clone: *mut *mut WfMap)
     create(clone, || Ok(read(map)?.clone()))
 }
 
-/// Lists the bytes of a `.wayfare` file, with the map's edits, ids and index.
+/// Lists the bytes of a `.wayfare` file, with the map's edits, ids and index. `note` is text
+/// for the game's own use, or null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_map_save(
     map: *const WfMap,
+    note: *const c_char,
     bytes: *mut u8,
     capacity: usize,
     count: *mut usize,
 ) -> WfResult {
     guard(|| {
         let list = List::new(bytes, capacity, count)?;
-        list.copy(&any_map!(&*read(map)?, map => save::to_bytes(&**map, "")))
+        let note = text(note, "note")?.unwrap_or_default();
+        list.copy(&any_map!(&*read(map)?, map => save::to_bytes(&**map, note)))
+    })
+}
+
+/// Lists the text, with its closing zero, that was saved in a `.wayfare` file. That checks the whole
+/// file, and takes as long as loading it.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_saved_note(
+    bytes: *const u8,
+    byte_count: usize,
+    note: *mut c_char,
+    capacity: usize,
+    count: *mut usize,
+) -> WfResult {
+    guard(|| {
+        let list = List::new(note.cast::<u8>(), capacity, count)?;
+        list.fill(save::from_bytes(slice(bytes, byte_count, "bytes")?)?.note.bytes().chain([0]))
     })
 }
 

@@ -1,21 +1,16 @@
-//! Making navmeshes without baking, their links, and streaming their tiles.
+//! Making navmeshes without baking, and their links.
 
 use crate::{
     error::{Result, WfResult, guard, invalid},
     ids::{Id, WfLinkId, id},
-    level::WfBody,
     map::WfMap,
     objects::{create, read, write},
     pointers::{
-        Choice, List, Out, WF_AUTO, WfOptional, choice, distance, given, groups, narrow, slice,
-        value,
+        Choice, Out, WF_AUTO, WfOptional, choice, distance, given, groups, narrow, slice, value,
     },
 };
 use std::mem::MaybeUninit;
-use wayfare::{
-    navmesh::{AgentSize, Area, Level, Link, NavMesh, Tile},
-    save,
-};
+use wayfare::navmesh::{Area, Level, Link, NavMesh, Tile};
 
 /// What an outline is to a 2D level.
 #[repr(C)]
@@ -55,22 +50,6 @@ pub struct WfPolygon {
     pub corner_count: u32,
     /// Its kind of terrain.
     pub kind: u8,
-}
-
-/// A baked tile: a square in X and Z, counted from the origin.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct WfTileKey {
-    /// Its place along X.
-    pub x: i32,
-    /// Its place along Z.
-    pub z: i32,
-}
-
-impl From<[i32; 2]> for WfTileKey {
-    fn from([x, z]: [i32; 2]) -> Self {
-        Self { x, z }
-    }
 }
 
 /// A way off a navmesh and back onto it: a jump, a ladder or a teleporter.
@@ -139,6 +118,18 @@ fn all_taken<T>(corners: &[T]) -> Result<()> {
     if corners.is_empty() { Ok(()) } else { Err(invalid("there are more corners than counted")) }
 }
 
+pub fn tile_of<const D: usize>(
+    vertices: &[[f32; D]],
+    polygons: &[WfPolygon],
+    mut indices: &[u32],
+) -> Result<Tile<D>> {
+    let mut tile = Tile::new(vertices.to_vec());
+    for polygon in polygons {
+        tile.add_polygon(take(&mut indices, polygon.corner_count)?, polygon.kind);
+    }
+    all_taken(indices).map(|()| tile)
+}
+
 /// Makes a 2D navmesh from outlines, whose corners follow each other in `corners`. The radii become
 /// its sizes of agent, in order.
 #[unsafe(no_mangle)]
@@ -193,29 +184,12 @@ pub unsafe extern "C" fn wf_navmesh_from_polygons(
     navmesh: *mut *mut WfMap,
 ) -> WfResult {
     create(navmesh, || {
-        let mut indices = slice(indices, index_count, "indices")?;
+        let polygons = slice(polygons, polygon_count, "polygons")?;
+        let indices = slice(indices, index_count, "indices")?;
         in_dimensions!(dimensions, {
-            let mut tile = Tile::<D>::new(groups(vertices, coordinate_count, "vertices")?.to_vec());
-            for polygon in slice(polygons, polygon_count, "polygons")? {
-                tile.add_polygon(take(&mut indices, polygon.corner_count)?, polygon.kind);
-            }
-            all_taken(indices)?;
-            Ok(NavMesh::from_tile(&tile)?.into())
+            let vertices = groups(vertices, coordinate_count, "vertices")?;
+            Ok(NavMesh::<D>::from_tile(&tile_of(vertices, polygons, indices)?)?.into())
         })
-    })
-}
-
-/// Makes a 3D navmesh with no ground, to load or commit tiles that are baked for these bodies.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_navmesh_create(
-    bodies: *const WfBody,
-    body_count: usize,
-    navmesh: *mut *mut WfMap,
-) -> WfResult {
-    create(navmesh, || {
-        let size = |&WfBody { radius, height, step, .. }| AgentSize { radius, height, step };
-        let sizes: Vec<_> = slice(bodies, body_count, "bodies")?.iter().map(size).collect();
-        Ok(NavMesh::<3>::from_sectors(&sizes, &[])?.into())
     })
 }
 
@@ -255,61 +229,5 @@ pub unsafe extern "C" fn wf_navmesh_set_link(
 ) -> WfResult {
     guard(|| {
         Ok(navmesh!(&mut *write(navmesh)?, mesh => mesh.set_link(id(link)?, read_link(changed)?))?)
-    })
-}
-
-/// Lists the tiles that a 3D navmesh holds.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_navmesh_tiles(
-    navmesh: *const WfMap,
-    tiles: *mut WfTileKey,
-    capacity: usize,
-    count: *mut usize,
-) -> WfResult {
-    guard(|| {
-        List::new(tiles, capacity, count)?
-            .fill(navmesh3!(&*read(navmesh)?).sector_keys().map(WfTileKey::from))
-    })
-}
-
-/// Lists the bytes of one tile, without obstacles or areas, to stream in later.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_navmesh_save_tile(
-    navmesh: *const WfMap,
-    tile: WfTileKey,
-    bytes: *mut u8,
-    capacity: usize,
-    count: *mut usize,
-) -> WfResult {
-    guard(|| {
-        let (list, key) = (List::new(bytes, capacity, count)?, [tile.x, tile.z]);
-        let saved =
-            navmesh3!(&*read(navmesh)?).sector(key).map(|sector| save::to_bytes(&sector, ""));
-        list.copy(&saved.ok_or_else(|| invalid(format!("the navmesh has no tile {key:?}")))?)
-    })
-}
-
-/// Streams a saved tile in, replacing any in its place.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_navmesh_load_tile(
-    navmesh: *mut WfMap,
-    bytes: *const u8,
-    byte_count: usize,
-) -> WfResult {
-    guard(|| {
-        let save::Map::Sector3(sector) = save::from_bytes(slice(bytes, byte_count, "bytes")?)?.map
-        else {
-            return Err(invalid("the saved bytes do not hold a 3D tile"));
-        };
-        Ok(navmesh3!(&mut *write(navmesh)?).insert_sector(&sector)?)
-    })
-}
-
-/// Streams a tile out, if it is there.
-#[unsafe(no_mangle)]
-pub extern "C" fn wf_navmesh_remove_tile(navmesh: *mut WfMap, tile: WfTileKey) -> WfResult {
-    guard(|| {
-        navmesh3!(&mut *write(navmesh)?).remove_sector([tile.x, tile.z]);
-        Ok(())
     })
 }

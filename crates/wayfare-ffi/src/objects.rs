@@ -5,16 +5,17 @@ use crate::{
     error::{Failure, Result, WfResult, guard, invalid},
     pointers::Out,
 };
+use atomic_refcell::{AtomicRef, AtomicRefCell, AtomicRefMut};
 use std::{
     any::Any,
     ffi::c_void,
     ops::{Deref, DerefMut},
-    ptr::{NonNull, null_mut, without_provenance_mut},
+    ptr::{null_mut, without_provenance_mut},
     sync::{
-        Mutex, MutexGuard, PoisonError, RwLock, RwLockReadGuard, RwLockWriteGuard, TryLockError,
-        TryLockResult,
-        atomic::{AtomicUsize, Ordering},
+        Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, AtomicUsize, Ordering},
     },
+    thread,
 };
 
 /// The low half of a handle is its slot, and the high half counts that slot's objects from 1.
@@ -26,8 +27,10 @@ type Content = Option<Box<dyn Any + Send + Sync>>;
 struct Slot {
     /// The one handle that may use it, or 0.
     handle: AtomicUsize,
-    /// Only ever tried, so that no call waits for another.
-    content: RwLock<Content>,
+    /// No call waits for another, so this needs fewer atomic operations than a lock would.
+    content: AtomicRefCell<Content>,
+    /// A panic has interrupted a change.
+    is_spoilt: AtomicBool,
 }
 
 struct Ledger {
@@ -51,36 +54,43 @@ pub trait Object: Any + Send + Sync {
     const NAME: &'static str;
 }
 
-/// An object, with the lock that lets this call use it.
-pub struct Held<T, Lock> {
-    object: NonNull<T>,
-    _lock: Lock,
+/// An object that this call may read.
+pub type Shared<T> = AtomicRef<'static, T>;
+
+/// An object that this call may change.
+pub struct Exclusive<T: 'static> {
+    object: AtomicRefMut<'static, T>,
+    slot: &'static Slot,
 }
 
-pub type Shared<T> = Held<T, RwLockReadGuard<'static, Content>>;
-pub type Exclusive<T> = Held<T, RwLockWriteGuard<'static, Content>>;
-
-impl<T, Lock> Deref for Held<T, Lock> {
+impl<T> Deref for Exclusive<T> {
     type Target = T;
 
     fn deref(&self) -> &T {
-        // SAFETY: the object is boxed in a slot whose lock is held.
-        unsafe { self.object.as_ref() }
+        &self.object
     }
 }
 
 impl<T> DerefMut for Exclusive<T> {
     fn deref_mut(&mut self) -> &mut T {
-        // SAFETY: the pointer came from a mutable borrow, under the write lock that is still held.
-        unsafe { self.object.as_mut() }
+        &mut self.object
     }
 }
 
-#[inline]
+impl<T> Drop for Exclusive<T> {
+    #[inline]
+    fn drop(&mut self) {
+        if thread::panicking() {
+            self.slot.is_spoilt.store(true, Ordering::Relaxed);
+        }
+    }
+}
+
+#[inline(always)]
 pub fn read<T: Object>(handle: *const T) -> Result<Shared<T>> {
-    let lock = lock(handle.addr(), T::NAME, RwLock::try_read)?;
-    let object = lock.as_deref().and_then(|object| object.downcast_ref::<T>());
-    Ok(Held { object: object.ok_or_else(|| wrong_type(T::NAME))?.into(), _lock: lock })
+    let (content, _) = borrow(handle.addr(), T::NAME, |cell| cell.try_borrow().ok())?;
+    AtomicRef::filter_map(content, |content| content.as_deref()?.downcast_ref())
+        .ok_or_else(|| wrong_type(T::NAME))
 }
 
 #[inline]
@@ -88,27 +98,31 @@ pub fn read_optional<T: Object>(handle: *const T) -> Result<Option<Shared<T>>> {
     (!handle.is_null()).then(|| read(handle)).transpose()
 }
 
-#[inline]
+#[inline(always)]
 pub fn write<T: Object>(handle: *mut T) -> Result<Exclusive<T>> {
-    let mut lock = lock(handle.addr(), T::NAME, RwLock::try_write)?;
-    let object = lock.as_deref_mut().and_then(|object| object.downcast_mut::<T>());
-    Ok(Held { object: object.ok_or_else(|| wrong_type(T::NAME))?.into(), _lock: lock })
+    let (content, slot) = borrow(handle.addr(), T::NAME, |cell| cell.try_borrow_mut().ok())?;
+    let object =
+        AtomicRefMut::filter_map(content, |content| content.as_deref_mut()?.downcast_mut());
+    Ok(Exclusive { object: object.ok_or_else(|| wrong_type(T::NAME))?, slot })
 }
 
 #[inline(always)]
-fn lock<Lock>(
+fn borrow<Borrow>(
     handle: usize,
     name: &str,
-    attempt: impl FnOnce(&'static RwLock<Content>) -> TryLockResult<Lock>,
-) -> Result<Lock> {
+    attempt: impl FnOnce(&'static AtomicRefCell<Content>) -> Option<Borrow>,
+) -> Result<(Borrow, &'static Slot)> {
     let is_named = |slot: &&Slot| handle != 0 && slot.handle.load(Ordering::Acquire) == handle;
     let slot = SLOTS.get(handle % GENERATION).filter(is_named).ok_or_else(|| gone(handle, name))?;
-    let lock = attempt(&slot.content);
+    let borrow = attempt(&slot.content);
     // Another thread may have destroyed the object, and refilled its slot, since the first look.
     if !is_named(&slot) {
         return Err(gone(handle, name));
     }
-    lock.map_err(|cause| refused(name, matches!(cause, TryLockError::WouldBlock)))
+    match borrow {
+        Some(borrow) if !slot.is_spoilt.load(Ordering::Relaxed) => Ok((borrow, slot)),
+        _ => Err(refused(name, borrow.is_none())),
+    }
 }
 
 #[cold]
@@ -151,8 +165,16 @@ fn insert(object: Box<dyn Any + Send + Sync>) -> Result<usize> {
     }
     let handle = ledger.vacant.pop().unwrap_or_else(|| GENERATION + SLOTS.push(Slot::default()));
     let slot = &SLOTS[handle % GENERATION];
-    *slot.content.write().unwrap_or_else(PoisonError::into_inner) = Some(object);
-    slot.content.clear_poison();
+    let mut content = loop {
+        // A call with the slot's last handle may hold it for an instant, before it sees that it is stale.
+        match slot.content.try_borrow_mut() {
+            Ok(content) => break content,
+            Err(_) => thread::yield_now(),
+        }
+    };
+    *content = Some(object);
+    drop(content);
+    slot.is_spoilt.store(false, Ordering::Relaxed);
     slot.handle.store(handle, Ordering::Release);
     ledger.live += 1;
     Ok(handle)
@@ -163,11 +185,10 @@ impl Ledger {
     fn sweep(&mut self) -> Vec<Content> {
         let mut taken = Vec::new();
         self.doomed.retain(|&handle| {
-            taken.push(match SLOTS[handle % GENERATION].content.try_write() {
-                Ok(mut content) => content.take(),
-                Err(TryLockError::Poisoned(spoilt)) => spoilt.into_inner().take(),
-                Err(TryLockError::WouldBlock) => return true,
-            });
+            let Ok(mut content) = SLOTS[handle % GENERATION].content.try_borrow_mut() else {
+                return true;
+            };
+            taken.push(content.take());
             // A slot that has run out of generations is never used again.
             self.vacant.extend(handle.checked_add(GENERATION));
             false

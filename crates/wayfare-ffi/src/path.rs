@@ -1,13 +1,13 @@
-//! Finding paths on any kind of map, and reading them.
+//! Finding paths on any kind of map.
 
 use crate::{
     dispatch::wrong_map,
     error::{Result, WfResult, guard, invalid},
     finder::{Finder, GraphFinder, GridFinder},
     grid::WfCell,
-    ids::{Id, WfLinkId, WfWaypointId, id},
+    ids::{WfWaypointId, id},
     map::WfMap,
-    objects::{Object, create, read, write},
+    objects::{Exclusive, Object, create, read, write},
     pointers::{List, Out, groups, point},
     query::{Query, WfQuery},
 };
@@ -25,7 +25,7 @@ impl Object for WfPath {
     const NAME: &'static str = "path";
 }
 
-enum Search {
+pub(crate) enum Search {
     Grid(Box<GridFinder>),
     NavMesh2(Box<NavSearch<2>>),
     NavMesh3(Box<NavSearch<3>>),
@@ -94,8 +94,21 @@ impl WfPath {
     }
 
     #[inline(always)]
-    fn answer(&self) -> Result<&Search> {
+    pub(crate) fn answer(&self) -> Result<&Search> {
         if self.has_answer { Ok(&self.search) } else { Err(invalid("the path holds no answer")) }
+    }
+
+    #[inline(always)]
+    pub(crate) fn on_grid(&self) -> Result<&GridFinder> {
+        dispatch!(self.answer()?, Search { Grid 2 }, finder => Ok(finder), else "a path on a grid")
+    }
+
+    #[inline(always)]
+    pub(crate) fn list_points(&self, list: List<f32>) -> Result<()> {
+        dispatch!(
+            self.answer()?, Search { Grid 2, NavMesh2 2, NavMesh3 3, Graph2 2, Graph3 3 },
+            finder => finder.list_points(list)
+        )
     }
 }
 
@@ -125,28 +138,6 @@ pub struct WfPathInfo {
     pub length: f64,
 }
 
-/// Where a path on a navmesh takes a link.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct WfPathLink {
-    /// The link, or 0 for a baked drop or jump.
-    pub link: WfLinkId,
-    /// The link's own tag.
-    pub tag: u64,
-    /// The link leads from the path's point of this index to the next.
-    pub point: u32,
-}
-
-/// A waypoint that a path on a graph goes through.
-#[repr(C)]
-#[derive(Clone, Copy)]
-pub struct WfPathWaypoint {
-    /// The waypoint.
-    pub waypoint: WfWaypointId,
-    /// The link to the next one, or 0 at the last.
-    pub link: WfLinkId,
-}
-
 /// Makes an empty path, which serves any kind of map.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_path_create(path: *mut *mut WfPath) -> WfResult {
@@ -161,14 +152,34 @@ unsafe fn find(
     path: *mut WfPath,
     info: *mut WfPathInfo,
     start: impl FnOnce((&mut Search, &WfMap), &Query) -> Result<()>,
-) -> WfResult {
-    guard(|| {
-        let mut path = write(path)?;
-        path.has_answer = false;
-        let (map, query, info) = (read(map)?, Query::read(query)?, Out::new(info, "info")?);
-        start((path.reset(&map), &map), &query)?;
-        info.set(path.advance(&map, query.given.budget)?)
+) -> Result<Exclusive<WfPath>> {
+    let mut path = write(path)?;
+    path.has_answer = false;
+    let (map, query, info) = (read(map)?, Query::read(query)?, Out::new(info, "info")?);
+    start((path.reset(&map), &map), &query)?;
+    info.set(path.advance(&map, query.given.budget)?)?;
+    Ok(path)
+}
+
+#[inline(always)]
+unsafe fn between_points(
+    pair: (&mut Search, &WfMap),
+    [from, to]: [*const f32; 2],
+    query: &Query,
+) -> Result<()> {
+    paired!(pair, (finder, map) => {
+        finder.start(map, point::<D>(from, "from")?, &[point(to, "to")?], query)
     })
+}
+
+#[inline(always)]
+fn between_cells(pair: (&mut Search, &WfMap), ends: [WfCell; 2], query: &Query) -> Result<()> {
+    match pair {
+        (Search::Grid(finder), WfMap::Grid(grid)) => {
+            finder.start_at(grid, ends.map(Into::into), query)
+        }
+        _ => Err(wrong_map("a grid")),
+    }
 }
 
 /// Finds the cheapest path between two points, or a partial one to the reachable place nearest to
@@ -182,14 +193,34 @@ pub unsafe extern "C" fn wf_map_find_path(
     path: *mut WfPath,
     info: *mut WfPathInfo,
 ) -> WfResult {
-    find(map, query, path, info, |pair, query| {
-        paired!(pair, (finder, map) => {
-            finder.start(map, point::<D>(from, "from")?, &[point(to, "to")?], query)
-        })
+    guard(|| {
+        find(map, query, path, info, |pair, query| between_points(pair, [from, to], query))
+            .map(drop)
     })
 }
 
-/// Finds the path to whichever of several goals is cheapest to reach, on a grid or a graph.
+/// `wf_map_find_path` and `wf_path_points` in one call. If the buffer is short, `path` and `info`
+/// still hold the answer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_map_find_points(
+    map: *const WfMap,
+    from: *const f32,
+    to: *const f32,
+    query: *const WfQuery,
+    path: *mut WfPath,
+    coordinates: *mut f32,
+    capacity: usize,
+    info: *mut WfPathInfo,
+) -> WfResult {
+    guard(|| {
+        let mut count = 0;
+        let list = List::new(coordinates, capacity, &raw mut count)?;
+        find(map, query, path, info, |pair, query| between_points(pair, [from, to], query))?
+            .list_points(list)
+    })
+}
+
+/// Finds the path to whichever of several goals is cheapest to reach.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_map_find_nearest(
     map: *const WfMap,
@@ -200,12 +231,13 @@ pub unsafe extern "C" fn wf_map_find_nearest(
     path: *mut WfPath,
     info: *mut WfPathInfo,
 ) -> WfResult {
-    find(map, query, path, info, |pair, query| {
+    let start = |pair: (&mut Search, &WfMap), query: &Query| {
         paired!(pair, (finder, map) => {
             let goals = groups(goals, coordinate_count, "goals")?;
             finder.start(map, point::<D>(from, "from")?, goals, query)
         })
-    })
+    };
+    guard(|| find(map, query, path, info, start).map(drop))
 }
 
 /// Finds a path from one cell to another.
@@ -218,11 +250,31 @@ pub unsafe extern "C" fn wf_grid_find_path(
     path: *mut WfPath,
     info: *mut WfPathInfo,
 ) -> WfResult {
-    find(grid, query, path, info, |pair, query| match pair {
-        (Search::Grid(finder), WfMap::Grid(grid)) => {
-            finder.start_at(grid, [from.into(), to.into()], query)
-        }
-        _ => Err(wrong_map("a grid")),
+    guard(|| {
+        find(grid, query, path, info, |pair, query| between_cells(pair, [from, to], query))
+            .map(drop)
+    })
+}
+
+/// `wf_grid_find_path` and `wf_path_cells` in one call. If the buffer is short, `path` and `info`
+/// still hold the answer.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_grid_find_cells(
+    grid: *const WfMap,
+    from: WfCell,
+    to: WfCell,
+    query: *const WfQuery,
+    path: *mut WfPath,
+    cells: *mut WfCell,
+    capacity: usize,
+    info: *mut WfPathInfo,
+) -> WfResult {
+    guard(|| {
+        let mut count = 0;
+        let list = List::new(cells.cast(), capacity, &raw mut count)?;
+        let start =
+            |pair: (&mut Search, &WfMap), query: &Query| between_cells(pair, [from, to], query);
+        list.copy(&find(grid, query, path, info, start)?.on_grid()?.path().cells)
     })
 }
 
@@ -236,7 +288,7 @@ pub unsafe extern "C" fn wf_graph_find_path(
     path: *mut WfPath,
     info: *mut WfPathInfo,
 ) -> WfResult {
-    find(graph, query, path, info, |pair, query| {
+    let start = |pair: (&mut Search, &WfMap), query: &Query| {
         let (from, to): (WaypointId, _) = (id(from)?, id(to)?);
         match pair {
             (Search::Graph2(finder), WfMap::Graph2(graph)) => {
@@ -247,7 +299,8 @@ pub unsafe extern "C" fn wf_graph_find_path(
             }
             _ => Err(wrong_map("a waypoint graph")),
         }
-    })
+    };
+    guard(|| find(graph, query, path, info, start).map(drop))
 }
 
 /// The cost of the cheapest path, or infinity if there is none. It is faster than finding the path.
@@ -316,85 +369,5 @@ pub unsafe extern "C" fn wf_path_is_current(
         paired!((read(path)?.answer()?, &*read(map)?), (finder, map) => {
             out.set(finder.is_current(map))
         })
-    })
-}
-
-/// Lists the coordinates of a path's points, from its start to its end.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_path_points(
-    path: *const WfPath,
-    coordinates: *mut f32,
-    capacity: usize,
-    count: *mut usize,
-) -> WfResult {
-    guard(|| {
-        let list = List::new(coordinates, capacity, count)?;
-        dispatch!(
-            read(path)?.answer()?, Search { Grid 2, NavMesh2 2, NavMesh3 3, Graph2 2, Graph3 3 },
-            finder => finder.list_points(list)
-        )
-    })
-}
-
-/// Lists the cells of a path on a grid.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_path_cells(
-    path: *const WfPath,
-    cells: *mut WfCell,
-    capacity: usize,
-    count: *mut usize,
-) -> WfResult {
-    guard(|| {
-        let list = List::new(cells.cast::<[i32; 2]>(), capacity, count)?;
-        dispatch!(
-            read(path)?.answer()?, Search { Grid 2 },
-            finder => list.copy(&finder.path().cells), else "a path on a grid"
-        )
-    })
-}
-
-/// Lists the links that a path on a navmesh takes.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_path_links(
-    path: *const WfPath,
-    links: *mut WfPathLink,
-    capacity: usize,
-    count: *mut usize,
-) -> WfResult {
-    guard(|| {
-        let (list, path) = (List::new(links, capacity, count)?, read(path)?);
-        let links = dispatch!(
-            path.answer()?, Search { NavMesh2 2, NavMesh3 3 },
-            search => &search.path().links, else "a path on a navmesh"
-        );
-        list.fill(links.iter().map(|taken| WfPathLink {
-            link: taken.link.map_or(0, Id::export),
-            tag: taken.tag,
-            point: taken.point as u32,
-        }))
-    })
-}
-
-/// Lists the waypoints that a path on a graph goes through.
-#[unsafe(no_mangle)]
-pub unsafe extern "C" fn wf_path_waypoints(
-    path: *const WfPath,
-    waypoints: *mut WfPathWaypoint,
-    capacity: usize,
-    count: *mut usize,
-) -> WfResult {
-    guard(|| {
-        let (list, path) = (List::new(waypoints, capacity, count)?, read(path)?);
-        let (waypoints, links) = dispatch!(
-            path.answer()?, Search { Graph2 2, Graph3 3 },
-            finder => (&finder.path().waypoints, &finder.path().links), else "a path on a graph"
-        );
-        let links = links.iter().map(|link| link.export()).chain([0]);
-        list.fill(
-            waypoints
-                .iter()
-                .zip(links)
-                .map(|(waypoint, link)| WfPathWaypoint { waypoint: waypoint.export(), link }),
-        )
     })
 }

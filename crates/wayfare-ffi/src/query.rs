@@ -100,6 +100,9 @@ pub struct WfQuery {
     pub bound: f32,
 }
 
+// SAFETY: its handles are only numbers.
+unsafe impl Sync for WfQuery {}
+
 /// The cheapest path for the first size of agent, at the map's own prices.
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_query_default() -> WfQuery {

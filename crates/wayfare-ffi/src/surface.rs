@@ -8,7 +8,10 @@ use crate::{
     pointers::{Out, distance, point, widen},
     query::{Query, WfQuery},
 };
-use wayfare::navmesh::{Hit, Location, Surface};
+use wayfare::{
+    navmesh::{Hit, Location, Surface},
+    waypoints::GraphSearch,
+};
 
 /// A place that was looked for on a navmesh. If none was found, all is zero.
 #[repr(C)]
@@ -94,6 +97,22 @@ pub unsafe extern "C" fn wf_navmesh_locate(
     })
 }
 
+/// The height of a 3D navmesh's floor straight under a position or, failing that, over it. It is NaN
+/// if there is none.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_navmesh_height_at(
+    navmesh: *const WfMap,
+    position: *const f32,
+    query: *const WfQuery,
+    height: *mut f32,
+) -> WfResult {
+    guard(|| {
+        let (out, query, map) = (Out::new(height, "height")?, Query::read(query)?, read(navmesh)?);
+        let surface = navmesh3!(&*map).surface_for(&query.on_navmesh())?;
+        out.set(surface.height_at(point::<3>(position, "position")?).unwrap_or(f32::NAN))
+    })
+}
+
 /// The first wall on the way straight towards `to`, along the floor that `from` is on.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_navmesh_raycast(
@@ -170,8 +189,8 @@ pub unsafe extern "C" fn wf_navmesh_random_point_near(
     })
 }
 
-/// Whether there is a way between two points, with no search unless a filter forbids something. On
-/// a grid only walls count, for a unit of one cell. For a graph, use `wf_map_distance`.
+/// Whether there is a way between two points, with no search unless a filter forbids something or
+/// the map is a graph. On a grid only walls count, for a unit of one cell.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_map_is_reachable(
     map: *const WfMap,
@@ -188,6 +207,10 @@ pub unsafe extern "C" fn wf_map_is_reachable(
                 let to = grid.cell_at(point::<2>(to, "to")?);
                 to.is_some_and(|to| grid.is_reachable(from, to))
             }
+            map @ (WfMap::Graph2(_) | WfMap::Graph3(_)) => graph!(map, graph => {
+                let (from, to) = (point::<D>(from, "from")?, point::<D>(to, "to")?);
+                query.on_graph(|query| GraphSearch::new().distance(graph, from, to, query))?.is_finite()
+            }),
             map => navmesh!(map, mesh => {
                 let mut surface = mesh.surface_for(&query.on_navmesh())?;
                 let from = located(&surface, from, "from")?;

@@ -18,6 +18,16 @@ pub struct Version {
 }
 
 impl Version {
+    /// The version as numbers, to pass through other languages.
+    pub fn to_bits(self) -> [u64; 2] {
+        [self.count, self.bits()]
+    }
+
+    /// The version that [`to_bits`](Self::to_bits) made these numbers from.
+    pub fn from_bits([count, fingerprint]: [u64; 2]) -> Self {
+        Self { count, fingerprint: Fingerprint(fingerprint) }
+    }
+
     pub(crate) fn bits(self) -> u64 {
         self.fingerprint.bits()
     }

@@ -14,9 +14,11 @@ use std::{
     io::{BufRead, BufReader, Write},
     path::PathBuf,
     process::{Child, ChildStdout, Command, ExitCode, Stdio},
+    time::{Duration, Instant},
 };
 
-const WARM_UP: usize = 10;
+/// .NET optimises a method only once it has been hot for a tenth of a second.
+const WARM_UP: Duration = Duration::from_millis(500);
 const ROUNDS: usize = 41;
 
 fn main() -> ExitCode {
@@ -48,7 +50,11 @@ fn compare(name: &str, scene: &Scene, targets: &mut Targets) {
         );
         passes.map(|(seconds, _)| seconds)
     };
-    let rounds: Vec<_> = (0..WARM_UP + ROUNDS).map(&mut round).skip(WARM_UP).collect();
+    // The first round waits for the players to start.
+    round(0);
+    let start = Instant::now();
+    (0..).take_while(|_| start.elapsed() < WARM_UP).for_each(|number| _ = round(number));
+    let rounds: Vec<_> = (0..ROUNDS).map(round).collect();
     let median = |figure: &dyn Fn(&[f64; 4]) -> f64| {
         let mut figures: Vec<f64> = rounds.iter().map(figure).collect();
         figures.sort_by(f64::total_cmp);

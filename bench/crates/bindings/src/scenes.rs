@@ -28,11 +28,12 @@ pub const ALL: [Named; 9] = [
     ("a path on the grid Aftershock, indexed", || grid("Aftershock", true)),
 ];
 
-/// About 500 rows of a scenario, from the shortest to the longest.
+/// 500 rows of a scenario, from the shortest to the longest. A short one is repeated, or a pass would
+/// mostly time the waking of its process.
 fn ends_of(file: &str) -> Vec<[[f32; 2]; 2]> {
     let rows = queries::read(&data(file), 2).unwrap().rows;
-    let stride = (rows.len() / 500).max(1);
-    let ends = rows.into_iter().step_by(stride).map(|row| row.ends.unwrap());
+    let stride = rows.len().div_ceil(500);
+    let ends = rows.iter().step_by(stride).cycle().take(500).map(|row| row.ends.clone().unwrap());
     ends.map(|ends| ends.map(|[x, y, _]| [x as f32, y as f32])).collect()
 }
 

@@ -81,6 +81,37 @@ namespace Wayfare
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_map_memory_bytes(IntPtr @map, void* @bytes);
+        internal static ulong MapMemoryBytes(NativeObject? map)
+        {
+            ResultCode result;
+            ulong bytes = default;
+            {
+                result = wf_map_memory_bytes(NativeObject.Of(map), &bytes);
+            }
+            GC.KeepAlive(map);
+            Check(result);
+            return bytes;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_map_island_count(IntPtr @map, void* @query, void* @islands);
+        internal static int MapIslandCount(NativeObject? map, Query? query)
+        {
+            ResultCode result;
+            var queryRaw = query is null ? default : query.Raw;
+            uint islands = default;
+            {
+                result = wf_map_island_count(NativeObject.Of(map), query is null ? null : &queryRaw, &islands);
+            }
+            GC.KeepAlive(map);
+            query?.Sight?.Rethrow();
+            GC.KeepAlive(query);
+            Check(result);
+            return (int)islands;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_map_clone(IntPtr @map, void* @clone);
         internal static IntPtr MapClone(NativeObject? map)
         {
@@ -95,26 +126,51 @@ namespace Wayfare
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern ResultCode wf_map_save(IntPtr @map, void* @bytes, nuint @capacity, void* @count);
-        internal static Span<byte> MapSave(NativeObject? map, ref byte[] buffer)
+        internal static extern ResultCode wf_map_save(IntPtr @map, void* @note, void* @bytes, nuint @capacity, void* @count);
+        internal static Span<byte> MapSave(NativeObject? map, string? note, ref byte[] buffer)
         {
             ResultCode result;
             nuint count = 0;
             do
             {
+                fixed (byte* noteRaw = Utf8(note))
                 fixed (byte* items = buffer)
                 {
-                    result = wf_map_save(NativeObject.Of(map), items, (nuint)buffer.Length, &count);
+                    result = wf_map_save(NativeObject.Of(map), noteRaw, items, (nuint)buffer.Length, &count);
                 }
                 GC.KeepAlive(map);
             }
             while (Grow(result, count, ref buffer));
             return buffer.AsSpan(0, (int)count);
         }
-        internal static byte[] MapSave(NativeObject? map)
+        internal static byte[] MapSave(NativeObject? map, string? note)
         {
             var buffer = Array.Empty<byte>();
-            MapSave(map, ref buffer);
+            MapSave(map, note, ref buffer);
+            return buffer;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_saved_note(void* @bytes, nuint @byteCount, void* @note, nuint @capacity, void* @count);
+        internal static Span<byte> SavedNote(ReadOnlySpan<byte> bytes, ref byte[] buffer)
+        {
+            ResultCode result;
+            nuint count = 0;
+            do
+            {
+                fixed (byte* bytesAt = &MemoryMarshal.GetReference(bytes))
+                fixed (byte* items = buffer)
+                {
+                    result = wf_saved_note(bytesAt, (nuint)bytes.Length, items, (nuint)buffer.Length, &count);
+                }
+            }
+            while (Grow(result, count, ref buffer));
+            return buffer.AsSpan(0, (int)count);
+        }
+        internal static byte[] SavedNote(ReadOnlySpan<byte> bytes)
+        {
+            var buffer = Array.Empty<byte>();
+            SavedNote(bytes, ref buffer);
             return buffer;
         }
 
@@ -202,23 +258,9 @@ namespace Wayfare
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_map_find_path(IntPtr @map, void* @from, void* @to, void* @query, IntPtr @path, void* @info);
-        internal static RawPathInfo MapFindPath<TPoint>(NativeObject? map, TPoint from, TPoint to, Query? query, NativeObject? path) where TPoint : unmanaged
-        {
-            ResultCode result;
-            var fromRaw = Float3.Of(from);
-            var toRaw = Float3.Of(to);
-            var queryRaw = query is null ? default : query.Raw;
-            RawPathInfo info = default;
-            {
-                result = wf_map_find_path(NativeObject.Of(map), &fromRaw, &toRaw, query is null ? null : &queryRaw, NativeObject.Of(path), &info);
-            }
-            GC.KeepAlive(map);
-            query?.Sight?.Rethrow();
-            GC.KeepAlive(query);
-            GC.KeepAlive(path);
-            Check(result);
-            return info;
-        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_map_find_points(IntPtr @map, void* @from, void* @to, void* @query, IntPtr @path, void* @coordinates, nuint @capacity, void* @info);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_map_find_nearest(IntPtr @map, void* @from, void* @goals, nuint @coordinateCount, void* @query, IntPtr @path, void* @info);
@@ -242,21 +284,9 @@ namespace Wayfare
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_grid_find_path(IntPtr @grid, Cell @from, Cell @to, void* @query, IntPtr @path, void* @info);
-        internal static RawPathInfo GridFindPath(NativeObject? grid, Cell from, Cell to, Query? query, NativeObject? path)
-        {
-            ResultCode result;
-            var queryRaw = query is null ? default : query.Raw;
-            RawPathInfo info = default;
-            {
-                result = wf_grid_find_path(NativeObject.Of(grid), from, to, query is null ? null : &queryRaw, NativeObject.Of(path), &info);
-            }
-            GC.KeepAlive(grid);
-            query?.Sight?.Rethrow();
-            GC.KeepAlive(query);
-            GC.KeepAlive(path);
-            Check(result);
-            return info;
-        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_grid_find_cells(IntPtr @grid, Cell @from, Cell @to, void* @query, IntPtr @path, void* @cells, nuint @capacity, void* @info);
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_graph_find_path(IntPtr @graph, WaypointId @from, WaypointId @to, void* @query, IntPtr @path, void* @info);
@@ -393,6 +423,31 @@ namespace Wayfare
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_path_explored(IntPtr @path, IntPtr @grid, void* @cells, nuint @capacity, void* @count);
+        internal static Span<Cell> PathExplored(NativeObject? path, NativeObject? grid, ref Cell[] buffer)
+        {
+            ResultCode result;
+            nuint count = 0;
+            do
+            {
+                fixed (Cell* items = buffer)
+                {
+                    result = wf_path_explored(NativeObject.Of(path), NativeObject.Of(grid), items, (nuint)buffer.Length, &count);
+                }
+                GC.KeepAlive(path);
+                GC.KeepAlive(grid);
+            }
+            while (Grow(result, count, ref buffer));
+            return buffer.AsSpan(0, (int)count);
+        }
+        internal static Cell[] PathExplored(NativeObject? path, NativeObject? grid)
+        {
+            var buffer = Array.Empty<Cell>();
+            PathExplored(path, grid, ref buffer);
+            return buffer;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_path_links(IntPtr @path, void* @links, nuint @capacity, void* @count);
         internal static Span<PathLink> PathLinks(NativeObject? path, ref PathLink[] buffer)
         {
@@ -437,6 +492,36 @@ namespace Wayfare
         {
             var buffer = Array.Empty<PathWaypoint>();
             PathWaypoints(path, ref buffer);
+            return buffer;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_map_find_paths(IntPtr @map, void* @starts, nuint @startCoordinateCount, void* @goals, nuint @goalCoordinateCount, void* @query, void* @paths, nuint @pathCount, void* @outcomes, nuint @capacity, void* @count);
+        internal static Span<RawPathOutcome> MapFindPaths(NativeObject? map, ReadOnlySpan<float> starts, ReadOnlySpan<float> goals, Query? query, ReadOnlySpan<IntPtr> paths, ref RawPathOutcome[] buffer)
+        {
+            ResultCode result;
+            var queryRaw = query is null ? default : query.Raw;
+            nuint count = 0;
+            do
+            {
+                fixed (float* startsAt = &MemoryMarshal.GetReference(starts))
+                fixed (float* goalsAt = &MemoryMarshal.GetReference(goals))
+                fixed (IntPtr* pathsAt = &MemoryMarshal.GetReference(paths))
+                fixed (RawPathOutcome* items = buffer)
+                {
+                    result = wf_map_find_paths(NativeObject.Of(map), startsAt, (nuint)starts.Length, goalsAt, (nuint)goals.Length, query is null ? null : &queryRaw, pathsAt, (nuint)paths.Length, items, (nuint)buffer.Length, &count);
+                }
+                GC.KeepAlive(map);
+                query?.Sight?.Rethrow();
+                GC.KeepAlive(query);
+            }
+            while (Grow(result, count, ref buffer));
+            return buffer.AsSpan(0, (int)count);
+        }
+        internal static RawPathOutcome[] MapFindPaths(NativeObject? map, ReadOnlySpan<float> starts, ReadOnlySpan<float> goals, Query? query, ReadOnlySpan<IntPtr> paths)
+        {
+            var buffer = Array.Empty<RawPathOutcome>();
+            MapFindPaths(map, starts, goals, query, paths, ref buffer);
             return buffer;
         }
 
@@ -553,6 +638,24 @@ namespace Wayfare
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_navmesh_height_at(IntPtr @navmesh, void* @position, void* @query, void* @height);
+        internal static float NavmeshHeightAt<TPoint>(NativeObject? navmesh, TPoint position, Query? query) where TPoint : unmanaged
+        {
+            ResultCode result;
+            var positionRaw = Float3.Of(position);
+            var queryRaw = query is null ? default : query.Raw;
+            float height = default;
+            {
+                result = wf_navmesh_height_at(NativeObject.Of(navmesh), &positionRaw, query is null ? null : &queryRaw, &height);
+            }
+            GC.KeepAlive(navmesh);
+            query?.Sight?.Rethrow();
+            GC.KeepAlive(query);
+            Check(result);
+            return height;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_navmesh_raycast(IntPtr @navmesh, void* @from, void* @to, void* @query, void* @hit);
         internal static Hit<TPoint> NavmeshRaycast<TPoint>(NativeObject? navmesh, TPoint from, TPoint to, Query? query) where TPoint : unmanaged
         {
@@ -660,6 +763,44 @@ namespace Wayfare
             GC.KeepAlive(query);
             Check(result);
             return isReachable != 0;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_map_version(IntPtr @map, void* @version);
+        internal static MapVersion MapVersion(NativeObject? map)
+        {
+            ResultCode result;
+            MapVersion version = default;
+            {
+                result = wf_map_version(NativeObject.Of(map), &version);
+            }
+            GC.KeepAlive(map);
+            Check(result);
+            return version;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_map_changes_since(IntPtr @map, MapVersion @version, void* @changes, nuint @capacity, void* @count);
+        internal static Span<MapChange> MapChangesSince(NativeObject? map, MapVersion version, ref MapChange[] buffer)
+        {
+            ResultCode result;
+            nuint count = 0;
+            do
+            {
+                fixed (MapChange* items = buffer)
+                {
+                    result = wf_map_changes_since(NativeObject.Of(map), version, items, (nuint)buffer.Length, &count);
+                }
+                GC.KeepAlive(map);
+            }
+            while (Grow(result, count, ref buffer));
+            return buffer.AsSpan(0, (int)count);
+        }
+        internal static MapChange[] MapChangesSince(NativeObject? map, MapVersion version)
+        {
+            var buffer = Array.Empty<MapChange>();
+            MapChangesSince(map, version, ref buffer);
+            return buffer;
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
@@ -1277,6 +1418,24 @@ namespace Wayfare
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_graph_nearest_on_link(IntPtr @graph, void* @position, void* @query, void* @found);
+        internal static LinkPoint<TPoint> GraphNearestOnLink<TPoint>(NativeObject? graph, TPoint position, Query? query) where TPoint : unmanaged
+        {
+            ResultCode result;
+            var positionRaw = Float3.Of(position);
+            var queryRaw = query is null ? default : query.Raw;
+            LinkPoint<TPoint> found = default;
+            {
+                result = wf_graph_nearest_on_link(NativeObject.Of(graph), &positionRaw, query is null ? null : &queryRaw, &found);
+            }
+            GC.KeepAlive(graph);
+            query?.Sight?.Rethrow();
+            GC.KeepAlive(query);
+            Check(result);
+            return found;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_graph_dead_ends(IntPtr @graph, void* @waypoints, nuint @capacity, void* @count);
         internal static Span<WaypointId> GraphDeadEnds(NativeObject? graph, ref WaypointId[] buffer)
         {
@@ -1409,20 +1568,6 @@ namespace Wayfare
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
-        internal static extern ResultCode wf_navmesh_create(void* @bodies, nuint @bodyCount, void* @navmesh);
-        internal static IntPtr NavmeshCreate(ReadOnlySpan<RawBody> bodies)
-        {
-            ResultCode result;
-            IntPtr navmesh = default;
-            fixed (RawBody* bodiesAt = &MemoryMarshal.GetReference(bodies))
-            {
-                result = wf_navmesh_create(bodiesAt, (nuint)bodies.Length, &navmesh);
-            }
-            Check(result);
-            return navmesh;
-        }
-
-        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_navmesh_size_for(IntPtr @navmesh, float @radius, void* @size);
         internal static int NavmeshSizeFor(NativeObject? navmesh, float radius)
         {
@@ -1459,6 +1604,35 @@ namespace Wayfare
             var changedRaw = changed is null ? default : changed.Raw;
             {
                 result = wf_navmesh_set_link(NativeObject.Of(navmesh), link, changed is null ? null : &changedRaw);
+            }
+            GC.KeepAlive(navmesh);
+            Check(result);
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_navmesh_create(uint @dimensions, void* @bodies, nuint @bodyCount, void* @navmesh);
+        internal static IntPtr NavmeshCreate(int dimensions, ReadOnlySpan<RawBody> bodies)
+        {
+            ResultCode result;
+            IntPtr navmesh = default;
+            fixed (RawBody* bodiesAt = &MemoryMarshal.GetReference(bodies))
+            {
+                result = wf_navmesh_create(Native.Unsigned(dimensions), bodiesAt, (nuint)bodies.Length, &navmesh);
+            }
+            Check(result);
+            return navmesh;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_navmesh_set_tile(IntPtr @navmesh, TileKey @tile, uint @size, void* @vertices, nuint @coordinateCount, void* @polygons, nuint @polygonCount, void* @indices, nuint @indexCount);
+        internal static void NavmeshSetTile(NativeObject? navmesh, TileKey tile, int size, ReadOnlySpan<float> vertices, ReadOnlySpan<Polygon> polygons, ReadOnlySpan<uint> indices)
+        {
+            ResultCode result;
+            fixed (float* verticesAt = &MemoryMarshal.GetReference(vertices))
+            fixed (Polygon* polygonsAt = &MemoryMarshal.GetReference(polygons))
+            fixed (uint* indicesAt = &MemoryMarshal.GetReference(indices))
+            {
+                result = wf_navmesh_set_tile(NativeObject.Of(navmesh), tile, Native.Unsigned(size), verticesAt, (nuint)vertices.Length, polygonsAt, (nuint)polygons.Length, indicesAt, (nuint)indices.Length);
             }
             GC.KeepAlive(navmesh);
             Check(result);
@@ -1562,6 +1736,21 @@ namespace Wayfare
             fixed (uint* indicesAt = &MemoryMarshal.GetReference(indices))
             {
                 result = wf_level_add_mesh(NativeObject.Of(level), verticesAt, (nuint)vertices.Length, indicesAt, (nuint)indices.Length, &matrix, surface);
+            }
+            GC.KeepAlive(level);
+            Check(result);
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_level_add_mixed_mesh(IntPtr @level, void* @vertices, nuint @coordinateCount, void* @indices, nuint @indexCount, void* @matrix, void* @surfaces, nuint @surfaceCount);
+        internal static void LevelAddMixedMesh(NativeObject? level, ReadOnlySpan<float> vertices, ReadOnlySpan<uint> indices, System.Numerics.Matrix4x4 matrix, ReadOnlySpan<int> surfaces)
+        {
+            ResultCode result;
+            fixed (float* verticesAt = &MemoryMarshal.GetReference(vertices))
+            fixed (uint* indicesAt = &MemoryMarshal.GetReference(indices))
+            fixed (int* surfacesAt = &MemoryMarshal.GetReference(surfaces))
+            {
+                result = wf_level_add_mixed_mesh(NativeObject.Of(level), verticesAt, (nuint)vertices.Length, indicesAt, (nuint)indices.Length, &matrix, surfacesAt, (nuint)surfaces.Length);
             }
             GC.KeepAlive(level);
             Check(result);

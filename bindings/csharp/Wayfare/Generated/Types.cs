@@ -189,20 +189,6 @@ namespace Wayfare
         public uint Height;
     }
 
-    /// <summary>What a unit pays on one kind of terrain or link.</summary>
-    [StructLayout(LayoutKind.Sequential)]
-    public readonly struct Price
-    {
-        private readonly byte _kind;
-        /// <summary>The kind.</summary>
-        public byte Kind => _kind;
-        private readonly float _cost;
-        /// <summary>From 0.001 to 1,000,000 for each unit of length. Infinity forbids the kind.</summary>
-        public float Cost => _cost;
-        /// <summary>Sets every member.</summary>
-        public Price(byte kind, float cost) { _kind = kind; _cost = cost; }
-    }
-
     /// <summary>Who is walking, and how to search. Each kind of map ignores what is meant for the others.</summary>
     public sealed class Query
     {
@@ -245,6 +231,20 @@ namespace Wayfare
         public float Clearance;
         public Algorithm Algorithm;
         public float Bound;
+    }
+
+    /// <summary>What a unit pays on one kind of terrain or link.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct Price
+    {
+        private readonly byte _kind;
+        /// <summary>The kind.</summary>
+        public byte Kind => _kind;
+        private readonly float _cost;
+        /// <summary>From 0.001 to 1,000,000 for each unit of length. Infinity forbids the kind.</summary>
+        public float Cost => _cost;
+        /// <summary>Sets every member.</summary>
+        public Price(byte kind, float cost) { _kind = kind; _cost = cost; }
     }
 
     [StructLayout(LayoutKind.Sequential)]
@@ -359,6 +359,13 @@ namespace Wayfare
         public PathWaypoint(WaypointId waypoint, LinkId link) { _waypoint = waypoint; _link = link; }
     }
 
+    [StructLayout(LayoutKind.Sequential)]
+    internal struct RawPathOutcome
+    {
+        public ResultCode Result;
+        public RawPathInfo Info;
+    }
+
     /// <summary>A place that was looked for on a navmesh. If none was found, all is zero.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct Hit<TPoint> where TPoint : unmanaged
@@ -380,6 +387,59 @@ namespace Wayfare
         public bool Found => _found != 0;
         /// <summary>Sets every member.</summary>
         public Hit(TPoint position, TPoint normal, float distance, byte kind, bool found) { _position = Float3.Of(position); _normal = Float3.Of(normal); _distance = distance; _kind = kind; _found = found ? (byte)1 : (byte)0; }
+    }
+
+    /// <summary>One state of a map. Maps that were made and edited alike have equal versions.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct MapVersion : IEquatable<MapVersion>
+    {
+        private readonly ulong _count;
+        /// <summary>How many changes led to it.</summary>
+        public ulong Count => _count;
+        private readonly ulong _hash;
+        /// <summary>A hash of the map and those changes.</summary>
+        public ulong Hash => _hash;
+        /// <summary>Sets every member.</summary>
+        public MapVersion(ulong count, ulong hash) { _count = count; _hash = hash; }
+        /// <inheritdoc/>
+        public bool Equals(MapVersion other) => Count == other.Count && Hash == other.Hash;
+        /// <inheritdoc/>
+        public override bool Equals(object? obj) => obj is MapVersion other && Equals(other);
+        /// <inheritdoc/>
+        public override int GetHashCode() => unchecked(Count.GetHashCode() * 65599 + Hash.GetHashCode());
+        /// <inheritdoc/>
+        public override string ToString() => (Count, Hash).ToString();
+        /// <summary>Whether they are equal.</summary>
+        public static bool operator ==(MapVersion left, MapVersion right) => left.Equals(right);
+        /// <summary>Whether they differ.</summary>
+        public static bool operator !=(MapVersion left, MapVersion right) => !left.Equals(right);
+    }
+
+    /// <summary>A box that every path touches that gains or loses by an edit. Its axes are X and Y in 2D, X and Z
+    /// in 3D, and columns and rows on a grid. It is infinite if the edit can matter anywhere.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct MapChange
+    {
+        private readonly float _minX;
+        /// <summary>Where it starts on the first axis.</summary>
+        public float MinX => _minX;
+        private readonly float _minY;
+        /// <summary>Where it starts on the second.</summary>
+        public float MinY => _minY;
+        private readonly float _maxX;
+        /// <summary>Where it ends on the first.</summary>
+        public float MaxX => _maxX;
+        private readonly float _maxY;
+        /// <summary>Where it ends on the second.</summary>
+        public float MaxY => _maxY;
+        private readonly byte _closes;
+        /// <summary>Something may have been blocked, or made dearer.</summary>
+        public bool Closes => _closes != 0;
+        private readonly byte _opens;
+        /// <summary>Something may have been opened, or made cheaper.</summary>
+        public bool Opens => _opens != 0;
+        /// <summary>Sets every member.</summary>
+        public MapChange(float minX, float minY, float maxX, float maxY, bool closes, bool opens) { _minX = minX; _minY = minY; _maxX = maxX; _maxY = maxY; _closes = closes ? (byte)1 : (byte)0; _opens = opens ? (byte)1 : (byte)0; }
     }
 
     /// <summary>A line of a map's drawing.</summary>
@@ -558,6 +618,23 @@ namespace Wayfare
         public Waypoint(WaypointId id, TPoint position, bool enabled) { _id = id; _position = Float3.Of(position); _enabled = enabled ? (byte)1 : (byte)0; }
     }
 
+    /// <summary>A point on a link of a graph.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct LinkPoint<TPoint> where TPoint : unmanaged
+    {
+        private readonly LinkId _link;
+        /// <summary>The link, or 0 if there is none.</summary>
+        public LinkId Link => _link;
+        private readonly Float3 _position;
+        /// <summary>Where the point is.</summary>
+        public TPoint Position => _position.As<TPoint>();
+        private readonly float _share;
+        /// <summary>How far along the link it is, from 0 at its start to 1 at its end.</summary>
+        public float Share => _share;
+        /// <summary>Sets every member.</summary>
+        public LinkPoint(LinkId link, TPoint position, float share) { _link = link; _position = Float3.Of(position); _share = share; }
+    }
+
     /// <summary>A way off a navmesh and back onto it: a jump, a ladder or a teleporter.</summary>
     public sealed class Link<TPoint> where TPoint : unmanaged
     {
@@ -641,7 +718,7 @@ namespace Wayfare
         public float Slope;
     }
 
-    /// <summary>A baked tile: a square in X and Z, counted from the origin.</summary>
+    /// <summary>Names a tile. A baked one is a square in X and Z, counted from the origin.</summary>
     [StructLayout(LayoutKind.Sequential)]
     public readonly struct TileKey : IEquatable<TileKey>
     {
