@@ -1,6 +1,6 @@
 //! Many queries on all cores.
 
-use crate::{Error, ErrorKind, Result};
+use crate::{Error, ErrorKind, Result, parallel::HAS_THREADS};
 use rayon::prelude::*;
 
 /// Answers each request with a scratch that is reused within a thread, keeping their order.
@@ -8,6 +8,10 @@ pub(crate) fn answer_all<Request: Sync, Scratch: Default, Answer: Send>(
     requests: &[Request],
     answer: impl Fn(&mut Scratch, &Request) -> Answer + Sync + Send,
 ) -> Vec<Answer> {
+    if !HAS_THREADS {
+        let mut scratch = Scratch::default();
+        return requests.iter().map(|request| answer(&mut scratch, request)).collect();
+    }
     requests.par_iter().map_init(Scratch::default, answer).collect()
 }
 
@@ -26,8 +30,16 @@ pub(crate) fn answer_rows<Request: Sync, Scratch: Default>(
         Error::new(ErrorKind::TooLarge, message)
     })?;
     let mut table = vec![f64::INFINITY; count];
-    let fill = |scratch: &mut Scratch, (row, request)| answer(scratch, request, row).err();
-    let rows = table.par_chunks_mut(columns.max(1)).zip(requests);
-    rows.map_init(Scratch::default, fill).find_map_first(|error| error).map_or(Ok(()), Err)?;
+    let mut rows: Vec<_> = table.chunks_mut(columns.max(1)).zip(requests).collect();
+    let fill = |scratch: &mut Scratch, (row, request): &mut (&mut [f64], _)| {
+        answer(scratch, *request, row).err()
+    };
+    let error = if HAS_THREADS {
+        rows.par_iter_mut().map_init(Scratch::default, fill).find_map_first(|error| error)
+    } else {
+        let mut scratch = Scratch::default();
+        rows.iter_mut().find_map(|row| fill(&mut scratch, row))
+    };
+    error.map_or(Ok(()), Err)?;
     Ok(table)
 }

@@ -6,6 +6,7 @@ use crate::{
         Vec2,
         coordinates::{LARGEST, checked, checked_size, inward, is_in_range},
     },
+    sort::Sort,
 };
 use serde::{Deserialize, Serialize};
 
@@ -158,7 +159,7 @@ impl<const D: usize> Footprint<D> {
 impl Outline {
     /// Andrew's monotone chain, counter-clockwise.
     fn hull(mut points: Vec<[f32; 2]>) -> Self {
-        points.sort_unstable_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
+        points.order_by(|a, b| a[0].total_cmp(&b[0]).then(a[1].total_cmp(&b[1])));
         let mut ring: Vec<[f32; 2]> = Vec::with_capacity(points.len() + 1);
         for _ in 0..2 {
             let start = ring.len();

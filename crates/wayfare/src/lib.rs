@@ -32,9 +32,11 @@ mod ids;
 mod journal;
 mod map;
 mod pages;
+mod parallel;
 mod progress;
 mod search;
 mod sight;
+mod sort;
 mod status;
 mod terrain;
 

@@ -11,6 +11,7 @@ use crate::{
     Error, Progress, Result,
     ids::{handles, stale},
     navmesh::NavMesh,
+    sort::Sort,
 };
 use slotmap::SlotMap;
 use std::{
@@ -162,7 +163,7 @@ impl Baker {
 
     fn in_order(&self, wanted: impl Fn(&Piece) -> bool) -> Vec<Arc<Piece>> {
         let mut pieces: Vec<_> = self.pieces.values().filter(|(_, piece)| wanted(piece)).collect();
-        pieces.sort_unstable_by_key(|(order, _)| order);
+        pieces.order_by_key(|(order, _)| order);
         pieces.into_iter().map(|(_, piece)| Arc::clone(piece)).collect()
     }
 }

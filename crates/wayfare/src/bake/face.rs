@@ -1,7 +1,10 @@
 //! Triangles for a face with any number of corners.
 
 use super::level::normal;
-use crate::geometry::{Vec2, is_convex, sides, triangulate};
+use crate::{
+    geometry::{Vec2, is_convex, sides, triangulate},
+    sort::Sort,
+};
 
 /// Appends triangles that fill a roughly flat face and keep its winding. It may be concave. One
 /// that crosses itself becomes a fan.
@@ -32,7 +35,7 @@ fn split_concave(vertices: &[[f32; 3]], face: &[u32]) -> Option<Vec<[u32; 3]>> {
     // A face with a hole passes twice through the ends of the slit that leads to it.
     let key = |&index: &u32| [flat(index).x, flat(index).y].map(f64::to_bits);
     let mut distinct = face.to_vec();
-    distinct.sort_by_key(key);
+    distinct.order_stably_by_key(key);
     distinct.dedup_by_key(|index| key(index));
     let place = |index: u32| distinct.partition_point(|other| key(other) < key(&index)) as u32;
     let edges = sides(face).map(|(from, to)| [place(from), place(to)]);

@@ -1,6 +1,6 @@
 //! The convex hull of some points, built one point at a time with exact predicates.
 
-use crate::geometry::sides;
+use crate::{geometry::sides, sort::Sort};
 use robust::{Coord3D, orient3d};
 
 /// Counter-clockwise seen from outside. `None` if the points lie in one plane.
@@ -15,7 +15,7 @@ pub(super) fn hull(points: &[[f32; 3]]) -> Option<Vec<[u32; 3]>> {
             rim.extend(sides(face).filter(|_| is_seen));
             !is_seen
         });
-        rim.sort_unstable();
+        rim.order();
         let horizon = rim.iter().filter(|&&(from, to)| rim.binary_search(&(to, from)).is_err());
         faces.extend(horizon.map(|&(from, to)| [from, to, apex]));
     }

@@ -5,8 +5,8 @@ use crate::{
     Result,
     geometry::{Bounds, BoxTree, Vec2, sides},
     navmesh::{Link, NavMesh, NavQuery, Surface},
+    parallel,
 };
-use rayon::prelude::*;
 
 /// The [`Link::tag`] of a generated drop.
 pub const DROP_TAG: u64 = u64::MAX;
@@ -66,7 +66,9 @@ impl<'a> Linker<'a> {
         let surface = mesh.surface_for(&NavQuery { size, ..NavQuery::default() })?;
         let agent = self.settings.agents[size];
         let scout = Scout { linker: self, surface, agent, cell };
-        Ok(rim.par_iter().flat_map_iter(|&side| scout.links_from(side)).collect())
+        Ok(parallel::gather(rim, 4, &|sides| {
+            sides.iter().flat_map(|&side| scout.links_from(side)).collect()
+        }))
     }
 }
 

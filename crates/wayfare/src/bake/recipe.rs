@@ -10,8 +10,9 @@ use super::{
 use crate::{
     Error, ErrorKind, Progress, Result,
     navmesh::{AgentSize, NavMesh, Sector},
+    parallel,
+    sort::Sort,
 };
-use rayon::prelude::*;
 use std::{
     cmp::Reverse,
     ops::ControlFlow,
@@ -126,7 +127,7 @@ fn bake_tiles(
     let total = rules.len() * bins.len();
     // The fullest go first, so that no thread is left with one at the end.
     let mut jobs: Vec<usize> = (0..total).collect();
-    jobs.sort_by_key(|job| Reverse(bins.tile(job % bins.len()).1.len()));
+    jobs.order_stably_by_key(|job| Reverse(bins.tile(job % bins.len()).1.len()));
     let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
     let run = |baker: &mut TileBaker, job: usize| {
         let (tile, triangles) = bins.tile(job % bins.len());
@@ -144,9 +145,10 @@ fn bake_tiles(
         let baked = mine.map(|&job| run(&mut baker, job)).collect::<Result<Vec<_>>>();
         baked.inspect_err(|_| taken.store(total, Relaxed))
     };
-    let workers = (0..rayon::current_num_threads().min(total)).into_par_iter();
-    let shares = workers.map(work).collect::<Result<Vec<_>>>()?;
-    let mut baked: Vec<_> = shares.into_iter().flatten().collect();
-    baked.sort_unstable_by_key(|&(job, _)| job);
+    let mut baked = Vec::new();
+    for share in parallel::map(parallel::threads().min(total), &work) {
+        baked.append(&mut share?);
+    }
+    baked.order_stably_by_key(|&(job, _)| job);
     Ok(baked.into_iter().map(|(_, tile)| tile).collect())
 }

@@ -5,6 +5,7 @@
 //! underside, so a wall may also be open along its foot.
 
 use super::{level::normal, numbering::Numbering};
+use crate::sort::{Sort, float_key};
 
 const END: u32 = u32::MAX;
 
@@ -171,7 +172,7 @@ impl<'a> Mesh<'a> {
             (0..self.sides.len()).filter(|&side| seals[side / 3] != OPEN && self.is_open(side));
         let mut waiting: Vec<(f32, usize)> =
             open.filter_map(|side| Some((self.foot(side)?, side / 3))).collect();
-        waiting.sort_by(|a, b| a.0.total_cmp(&b.0));
+        waiting.order_stably_by_key(|&(foot, _)| float_key(foot));
         let has_feet = !waiting.is_empty();
         let mut is_crossed = vec![false; self.pairs.len()];
         while let Some((height, triangle)) = waiting.pop() {

@@ -1,7 +1,7 @@
 //! Bakes a whole level, and puts the navmesh together.
 
 use super::{Agent, Level, Report, Settings, bins::Bins, recipe::Recipe, report::Survey};
-use crate::{Error, Progress, Result, navmesh::NavMesh};
+use crate::{Error, Progress, Result, navmesh::NavMesh, parallel};
 use std::ops::ControlFlow;
 
 /// A navmesh, and how it came about.
@@ -36,8 +36,10 @@ impl Level {
     ) -> Result<Baked> {
         let recipe = Recipe::new(settings)?;
         let survey = |rules| Survey::new(self, rules);
-        let surveys = || recipe.rules.iter().map(survey).collect::<Vec<_>>();
-        let (bins, surveys) = rayon::join(|| Bins::new(self, &recipe.rules), surveys);
+        let (bins, surveys) = parallel::pair(
+            || Bins::new(self, &recipe.rules),
+            || recipe.rules.iter().map(survey).collect::<Vec<_>>(),
+        );
         let mut batch = recipe.bake(self, &bins?, &watch)?;
         let mut mesh = NavMesh::from_baked_sectors(&recipe.sizes(), &batch.sectors)?;
         if recipe.has_links() {

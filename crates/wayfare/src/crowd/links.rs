@@ -7,7 +7,10 @@ use super::{
     roster::Core,
     routes::Bend,
 };
-use crate::geometry::{Vec2, coordinates::distance};
+use crate::{
+    geometry::{Vec2, coordinates::distance},
+    sort::Sort,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -102,7 +105,7 @@ impl Core {
                 && !agent.is_on_last_leg()
         });
         let waited = |index: u32| agents[index as usize].route.stalled;
-        waiting.sort_unstable_by(|&a, &b| waited(b).total_cmp(&waited(a)).then(a.cmp(&b)));
+        waiting.order_by(|&a, &b| waited(b).total_cmp(&waited(a)).then(a.cmp(&b)));
         for (place, &index) in waiting.iter().enumerate() {
             if self.may_cross(index, &waiting[..place], seconds) {
                 self.start_crossing(index as usize);

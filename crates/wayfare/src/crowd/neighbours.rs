@@ -1,7 +1,7 @@
 //! What agents see of each other, sorted by cell so that those nearby are found at once.
 
-use super::{claim::Claim, step::each_chunk};
-use crate::geometry::Vec2;
+use super::claim::Claim;
+use crate::{geometry::Vec2, parallel};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -131,7 +131,7 @@ impl Neighbours {
         self.stride = self.cells.isqrt() | 1;
         let mut homes = std::mem::take(&mut self.homes);
         fit(&mut homes, presences.len());
-        each_chunk(&mut homes, CHUNK, is_parallel, |first, homes| {
+        parallel::each_chunk(&mut homes[..], CHUNK, is_parallel, &|first, homes| {
             for (home, presence) in homes.iter_mut().zip(&presences[first..]) {
                 *home = self.home(presence) as u32;
             }
@@ -139,7 +139,7 @@ impl Neighbours {
         self.homes = homes;
         self.count_into_order();
         fit(&mut self.sorted, presences.len());
-        each_chunk(&mut self.sorted, CHUNK, is_parallel, |first, sorted| {
+        parallel::each_chunk(&mut self.sorted[..], CHUNK, is_parallel, &|first, sorted| {
             for (place, &index) in sorted.iter_mut().zip(&self.order[first..]) {
                 *place = presences[index as usize];
             }

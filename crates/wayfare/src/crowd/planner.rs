@@ -13,12 +13,13 @@ use super::{
 use crate::{
     Status,
     geometry::coordinates::{Point, distance},
-    map::{Corner, Navigator, Route, Spot, Trip},
+    map::{AnySearch, Corner, Ground, Route, Spot, Trip},
+    parallel,
     search::after_restarts,
+    sort::Sort,
 };
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
-use std::{any::Any, collections::VecDeque, ops::Range};
+use std::{collections::VecDeque, ops::Range};
 
 const AGENTS_PER_LANE: usize = 250;
 const MOST_LANES: usize = 8;
@@ -73,7 +74,7 @@ pub(super) struct Planner {
 /// A lane's memory, none of which is part of a snapshot.
 #[derive(Debug, Default)]
 pub(super) struct Desk {
-    search: Option<Box<dyn Any + Send + Sync>>,
+    search: AnySearch,
     /// Whether the search is that of the lane's job.
     is_current: bool,
     route: Route,
@@ -113,7 +114,7 @@ impl Planner {
     fn sort_newcomers(&mut self) {
         if self.queues[0].len().saturating_sub(self.left_waiting as usize) > AGENTS_PER_LANE {
             let newcomers = &mut self.queues[0].make_contiguous()[self.left_waiting as usize..];
-            newcomers.sort_unstable_by_key(|entry| (entry.index, entry.number));
+            newcomers.order_by_key(|entry| (entry.index, entry.number));
         }
     }
 
@@ -171,9 +172,9 @@ impl Core {
         self.settings.planning_budget.map_or(usual.max(hurried as u64), u64::from)
     }
 
-    pub(super) fn plan<const D: usize, M: Navigator<D>>(
+    pub(super) fn plan(
         &mut self,
-        map: &M,
+        map: &dyn Ground,
         desks: &mut Vec<Desk>,
         seconds: f32,
         is_parallel: bool,
@@ -200,14 +201,10 @@ impl Core {
             queues: &planner.queues,
             count,
         };
-        let work = |(number, (lane, desk)): (usize, (&mut Lane, &mut Desk))| {
-            office.work(number, lane, desk, budget)
-        };
-        if is_parallel && count > 1 {
-            planner.lanes.par_iter_mut().zip(&mut *desks).enumerate().for_each(work);
-        } else {
-            planner.lanes.iter_mut().zip(&mut *desks).enumerate().for_each(work);
-        }
+        let lanes = (&mut planner.lanes[..], &mut desks[..]);
+        parallel::each_chunk(lanes, 1, is_parallel, &|number, (lane, desk)| {
+            office.work(number, &mut lane[0], &mut desk[0], budget);
+        });
         planner.dequeue(desks);
         for (number, desk) in desks.iter_mut().enumerate() {
             for found in &desk.found {
@@ -287,19 +284,16 @@ impl Agent {
 }
 
 /// What all lanes read.
-struct Office<'a, M> {
-    map: &'a M,
+struct Office<'a> {
+    map: &'a dyn Ground,
     agents: &'a [Agent],
     routes: &'a Routes,
     queues: &'a [VecDeque<Entry>; 2],
     count: usize,
 }
 
-impl<M> Office<'_, M> {
-    fn work<const D: usize>(&self, number: usize, lane: &mut Lane, desk: &mut Desk, budget: u64)
-    where
-        M: Navigator<D>,
-    {
+impl Office<'_> {
+    fn work(&self, number: usize, lane: &mut Lane, desk: &mut Desk, budget: u64) {
         desk.found.clear();
         desk.corners.clear();
         (desk.taken, lane.spent) = ([0; 2], 0);
@@ -350,17 +344,10 @@ impl<M> Office<'_, M> {
     }
 
     /// Does a slice of a job, and gives the work that it took.
-    fn advance<const D: usize>(&self, job: &mut Job, recent: &mut Recent, desk: &mut Desk) -> u32
-    where
-        M: Navigator<D>,
-    {
+    fn advance(&self, job: &mut Job, recent: &mut Recent, desk: &mut Desk) -> u32 {
         let (map, agent) = (self.map, &self.agents[job.entry.index as usize]);
-        if !desk.search.as_ref().is_some_and(|search| search.is::<M::Search>()) {
-            desk.search = Some(Box::new(M::Search::default()));
-            desk.is_current = false;
-        }
-        let search = desk.search.as_mut().and_then(|search| search.downcast_mut());
-        let search = search.expect("the search has just been given this type");
+        desk.is_current &= map.adopt(&mut desk.search);
+        let search = &mut desk.search;
         desk.route.clear();
         let start = if job.slices == 0 { agent.spot } else { job.from };
         let Some(from) = map.locate(agent.body(), start) else {
@@ -393,10 +380,7 @@ impl<M> Office<'_, M> {
         work.saturating_add(OVERHEAD)
     }
 
-    fn file<const D: usize>(&self, job: Job, desk: &mut Desk)
-    where
-        M: Navigator<D>,
-    {
+    fn file(&self, job: Job, desk: &mut Desk) {
         let (first, body) = (desk.corners.len(), self.agents[job.entry.index as usize].body());
         desk.corners.extend(&desk.route.corners);
         desk.found.push(Found {

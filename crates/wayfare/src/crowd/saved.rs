@@ -7,7 +7,7 @@ use super::{
     roster::Core,
     routes::Routes,
 };
-use crate::{Error, Result, geometry::coordinates::is_in_range, map::Corner};
+use crate::{Error, Result, geometry::coordinates::is_in_range, map::Corner, sort::Sort};
 
 fn require(holds: bool, what: &str) -> Result<()> {
     if holds { Ok(()) } else { Err(Error::invalid(format!("{what} is out of range"))) }
@@ -34,7 +34,7 @@ impl<const D: usize> Crowd<D> {
         )?;
         require(core.planner.fits(&core.agents), "a search")?;
         let mut vacant = core.vacant.clone();
-        vacant.sort_unstable();
+        vacant.order();
         let unused = (0..count as u32).filter(|&slot| !core.agents[slot as usize].is_alive());
         require(unused.eq(vacant), "the list of unused slots")?;
         let saved = std::mem::take(&mut core.routes);

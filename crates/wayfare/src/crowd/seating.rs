@@ -2,6 +2,7 @@
 //! same parts of the map and of each other, and each thread works on a region of its own.
 
 use super::roster::Core;
+use crate::sort::Sort;
 use serde::{Deserialize, Serialize};
 
 /// A smaller crowd fits in the cache anyway.
@@ -33,7 +34,7 @@ impl Core {
         order.extend(self.presences.iter().zip(0..).map(|(presence, index)| {
             (line(presence.at.y / BAND) << 20 | line(presence.at.x)) << INDEX_BITS | index
         }));
-        order.sort_unstable();
+        order.order();
         order.iter_mut().for_each(|key| *key %= 1 << INDEX_BITS);
         self.rename(order);
         self.rearrange(order);

@@ -6,7 +6,7 @@ use crate::{
         Vec2,
         coordinates::{Point, distance},
     },
-    map::{Navigator, Route, Trip},
+    map::{Ground, Route, Trip},
 };
 use serde::{Deserialize, Serialize};
 
@@ -63,9 +63,9 @@ impl Recent {
     }
 
     /// Fills `route` from one that is known, if there is one to join.
-    pub(super) fn borrow<const D: usize>(
+    pub(super) fn borrow(
         &self,
-        map: &impl Navigator<D>,
+        map: &dyn Ground,
         trip: Trip,
         scale: f64,
         route: &mut Route,

@@ -7,7 +7,8 @@ use crate::{
         Vec2,
         coordinates::{Point, checked, checked_size, outward},
     },
-    map::{Body, Navigator, Spot},
+    map::{Body, Ground, GroundOf, Spot},
+    sort::{Sort, float_key},
 };
 use std::f64::consts::TAU;
 
@@ -43,10 +44,10 @@ impl<const D: usize> Crowd<D> {
             members.iter().map(|&(id, agent)| (id, agent.spot.at)).collect();
         // The nearest fill the inner ring, and so stay in it.
         let centre = Spot::near(target).at;
-        unplaced.sort_by(|a, b| b.1.distance(centre).total_cmp(&a.1.distance(centre)));
+        unplaced.order_stably_by_key(|(_, at)| !float_key(at.distance(centre)));
         let (mut orders, mut barren) = (Vec::new(), 0);
         while !unplaced.is_empty() && barren < 4 {
-            let mut slots = rings.next(map, unplaced.len());
+            let mut slots = rings.next(&GroundOf(map), unplaced.len());
             barren = if slots.is_empty() { barren + 1 } else { 0 };
             while let Some((id, at)) = unplaced.pop_if(|_| !slots.is_empty()) {
                 let gap = |slot: usize| slots[slot].at.distance(at);
@@ -69,7 +70,7 @@ struct Rings<'a> {
 
 impl Rings<'_> {
     /// The free slots of the next ring.
-    fn next<const D: usize>(&mut self, map: &impl Navigator<D>, wanted: usize) -> Vec<Spot> {
+    fn next(&mut self, map: &dyn Ground, wanted: usize) -> Vec<Spot> {
         let (body, distance) = (self.body, self.distance);
         self.distance += self.spacing;
         let Some(middle) = map.locate(body, Spot::near(self.target)) else { return Vec::new() };

@@ -10,9 +10,9 @@ use super::{
 };
 use crate::{
     Change, Error, Result, Walkable,
-    map::{Ground, GroundOf, Navigator},
+    map::{Ground, GroundOf},
+    parallel::{self, Divisible},
 };
-use rayon::prelude::*;
 
 /// Agents are dealt to threads in runs of this many.
 const CHUNK: usize = 128;
@@ -87,54 +87,39 @@ impl Census {
     }
 }
 
-/// Calls `work` with each chunk of a list and the index at which it starts.
-pub(super) fn each_chunk<T: Send>(
-    list: &mut [T],
-    size: usize,
-    is_parallel: bool,
-    work: impl Fn(usize, &mut [T]) + Sync,
-) {
-    let work = |(number, chunk): (usize, &mut [T])| work(number * size, chunk);
-    if is_parallel && list.len() > size {
-        list.par_chunks_mut(size).enumerate().for_each(work);
-    } else {
-        list.chunks_mut(size).enumerate().for_each(work);
-    }
-}
-
 impl<const D: usize> Crowd<D> {
     /// Moves everyone on by `seconds`, on the threads of the current `rayon` pool. The result does
     /// not depend on their number. The map may have been edited since the last step, or be another.
     pub fn step(&mut self, map: &impl Walkable<D>, seconds: f32) -> Result<()> {
+        self.work.step(&mut self.core, &GroundOf(map), seconds)
+    }
+}
+
+impl Workspace {
+    fn step(&mut self, core: &mut Core, map: &dyn Ground, seconds: f32) -> Result<()> {
         if !(0.0..=LONGEST_STEP).contains(&seconds) {
             let message =
                 format!("the step is {seconds} seconds; it must be from 0 to {LONGEST_STEP}");
             return Err(Error::invalid(message));
         }
-        let Self { core, work } = self;
         core.events.clear();
         core.events.reserve(core.agents.len());
         if seconds < 1e-9 {
             return Ok(());
         }
-        let is_parallel =
-            core.agents.len() >= LEAST_FOR_THREADS && rayon::current_num_threads() > 1;
-        work.note_edits(core, map);
-        let plan =
-            |core: &mut Core, desks: &mut Vec<Desk>| core.plan(map, desks, seconds, is_parallel);
-        Step { core, work, map: &GroundOf(map), seconds: seconds.into(), is_parallel }.run(&plan);
+        let is_parallel = core.agents.len() >= LEAST_FOR_THREADS && parallel::threads() > 1;
+        self.note_edits(core, map);
+        Step { core, work: self, map, seconds: seconds.into(), is_parallel }.run();
         Ok(())
     }
-}
 
-impl Workspace {
     /// Lists the map's changes since the last step.
-    fn note_edits<const D: usize>(&mut self, core: &mut Core, map: &impl Navigator<D>) {
+    fn note_edits(&mut self, core: &mut Core, map: &dyn Ground) {
         let (since, changes) =
             (std::mem::replace(&mut core.version, map.version()), &mut self.changes);
         changes.clear();
         if since != core.version {
-            if !map.visit_changes(since, |change| changes.push(change)) || changes.is_empty() {
+            if !map.visit_changes(since, &mut |change| changes.push(change)) || changes.is_empty() {
                 changes.clear();
                 changes.push(Change { bounds: Change::EVERYWHERE, closes: true, opens: true });
             }
@@ -151,25 +136,23 @@ struct Step<'a> {
     is_parallel: bool,
 }
 
-type Plan<'a> = &'a (dyn Fn(&mut Core, &mut Vec<Desk>) + Sync);
-
 impl Step<'_> {
-    fn run(mut self, plan: Plan) {
+    fn run(mut self) {
         if self.is_parallel && !self.core.is_still {
             // Entering the pool once spares a wait for it at each stage.
-            rayon::join(|| self.run_stages(plan), || ());
+            parallel::both(&mut || self.run_stages(), &mut || ());
         } else {
-            self.run_stages(plan);
+            self.run_stages();
         }
     }
 
-    fn run_stages(&mut self, plan: Plan) {
+    fn run_stages(&mut self) {
         let runs = self.core.agents.len().div_ceil(CHUNK);
         self.work.notes.resize_with(runs, || Notes::with_room(CHUNK));
         self.take_in_changes();
         let census = *self.work.census.get_or_insert_with(|| Census::take(&self.core.agents));
         self.core.reseat_if_due(census.sizes.cell, &mut self.work.order);
-        plan(self.core, &mut self.work.desks);
+        self.core.plan(self.map, &mut self.work.desks, self.seconds as f32, self.is_parallel);
         let ticks = libm::ceil(self.seconds * census.briskest / STRIDE).clamp(1.0, MOST_TICKS);
         for _ in 0..ticks as u32 {
             if !self.core.is_still {
@@ -237,6 +220,22 @@ impl Step<'_> {
     }
 }
 
+/// Agents and their presences, with the notes of each chunk of them.
+struct Chunks<'a>(&'a mut [Agent], &'a mut [Presence], &'a mut [Notes]);
+
+impl Divisible for Chunks<'_> {
+    fn len(&self) -> usize {
+        self.2.len()
+    }
+
+    fn divide(self, at: usize) -> [Self; 2] {
+        let agent = (at * CHUNK).min(self.0.len());
+        let (agents, presences) = (self.0.split_at_mut(agent), self.1.split_at_mut(agent));
+        let notes = self.2.split_at_mut(at);
+        [Self(agents.0, presences.0, notes.0), Self(agents.1, presences.1, notes.1)]
+    }
+}
+
 #[inline(always)]
 fn each_agent(
     agents: &mut [Agent],
@@ -245,23 +244,16 @@ fn each_agent(
     is_parallel: bool,
     work: impl Fn(u32, &mut Agent, &mut Presence, &mut Notes) + Sync,
 ) {
-    type Run<'a> = ((&'a mut [Agent], &'a mut [Presence]), &'a mut Notes);
-    let work = |(number, ((agents, presences), notes)): (usize, Run)| {
+    parallel::each_chunk(Chunks(agents, presences, notes), 1, is_parallel, &|number,
+                                                                             Chunks(
+        agents,
+        presences,
+        notes,
+    )| {
         for (offset, (agent, presence)) in agents.iter_mut().zip(presences).enumerate() {
-            work((number * CHUNK + offset) as u32, agent, presence, notes);
+            work((number * CHUNK + offset) as u32, agent, presence, &mut notes[0]);
         }
-    };
-    if is_parallel {
-        let chunks = agents.par_chunks_mut(CHUNK).zip(presences.par_chunks_mut(CHUNK));
-        chunks.zip(notes).enumerate().with_max_len(4).for_each(work);
-    } else {
-        agents
-            .chunks_mut(CHUNK)
-            .zip(presences.chunks_mut(CHUNK))
-            .zip(notes)
-            .enumerate()
-            .for_each(work);
-    }
+    });
 }
 
 impl Core {

@@ -1,6 +1,7 @@
 //! A tree of bounding boxes with four children a node, laid out so that all four are tested at once.
 
 use super::Vec2;
+use crate::sort::Sort;
 use std::array::from_fn;
 
 /// Above anything on a map.
@@ -214,11 +215,11 @@ impl BoxTree {
         centres: &mut [Centre],
         boxes: &[Bounds],
         size: usize,
-        item: &mut impl FnMut(&[Centre]) -> u32,
+        item: &mut dyn FnMut(&[Centre]) -> u32,
     ) -> (u32, Bounds) {
         let share = size << ((centres.len().div_ceil(size).max(2) - 1).ilog2() & !1);
         if share == 1 {
-            centres.sort_unstable_by_key(|centre| centre.item);
+            centres.order_by_key(|centre| centre.item);
         } else {
             divide(centres, 2 * share);
             centres.chunks_mut(2 * share).for_each(|half| divide(half, share));
@@ -226,7 +227,7 @@ impl BoxTree {
         let mut children = [(UNUSED, Bounds::EMPTY); 4];
         for (child, group) in children.iter_mut().zip(centres.chunks_mut(share)) {
             *child = if group.len() <= size {
-                group.sort_unstable_by_key(|centre| centre.item);
+                group.order_by_key(|centre| centre.item);
                 let each = group.iter().map(|centre| boxes[centre.item as usize]);
                 (item(group) | ITEM, each.fold(Bounds::EMPTY, Bounds::join))
             } else {

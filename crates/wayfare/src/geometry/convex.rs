@@ -1,6 +1,7 @@
 //! Convex polygons: testing, clipping, and making them from triangles.
 
 use super::Vec2;
+use crate::sort::Sort;
 
 /// Larger polygons save few steps, and each step through them takes longer.
 const MOST_VERTICES: usize = 8;
@@ -123,7 +124,7 @@ impl Dissolver {
         ranked.extend(
             shared.into_iter().map(|pair| (!length(pair).to_bits(), pair.map(|half| half as u32))),
         );
-        ranked.sort_unstable();
+        ranked.order();
         ranked.iter().for_each(|&(_, pair)| try_to_remove(halves, &point, pair));
         for first in 0..halves.len() {
             let mut half = first;
@@ -168,7 +169,7 @@ fn shared_edges<Label: PartialEq>(triangles: &[([u32; 3], Label)]) -> Vec<[usize
     let ends = |(from, to): (u32, u32)| (from.min(to), from.max(to));
     let halves = triangles.iter().flat_map(|(triangle, _)| sides(triangle).map(ends));
     let mut halves: Vec<((u32, u32), usize)> = halves.zip(0..).collect();
-    halves.sort_unstable();
+    halves.order();
     let pair = |group: &[((u32, u32), usize)]| match *group {
         [(_, one), (_, other)] if triangles[one / 3].1 == triangles[other / 3].1 => {
             Some([one, other])

@@ -5,6 +5,7 @@
 //! sides cancel but for the given edges.
 
 use super::{Bounds, BoxTree, Vec2, convex::Dissolver, sides, triangulate};
+use crate::sort::Sort;
 
 /// Gift wrapping takes time that grows with the square of the edges.
 const MOST_WRAPPED: usize = 256;
@@ -78,7 +79,7 @@ impl Filler {
         let Self { keys, points, firsts, front, .. } = self;
         keys.clear();
         keys.extend(edges.iter().zip(0..).map(|(edge, index)| (key(edge[0]), index)));
-        keys.sort_unstable();
+        keys.order();
         keys.dedup_by_key(|entry| entry.0);
         firsts.clear();
         firsts.extend(keys.iter().map(|entry| entry.1));
@@ -163,7 +164,7 @@ impl Filler {
             self.front.push(Front { ends: [from, to], tag: self.halves.len() as u32 });
             self.halves.push([from, INNER]);
         }
-        self.front.sort_unstable_by_key(|edge| (edge.line(), edge.tag));
+        self.front.order_by_key(|edge| (edge.line(), edge.tag));
         self.front.chunk_by(|a, b| a.line() == b.line()).all(|group| match *group {
             [one, other] if one.ends != other.ends && one.tag & GIVEN == 0 => {
                 match other.tag & GIVEN {
@@ -186,7 +187,7 @@ impl Front {
 }
 
 fn cancel(front: &mut Vec<Front>) {
-    front.sort_unstable_by_key(|edge| (edge.line(), edge.tag));
+    front.order_by_key(|edge| (edge.line(), edge.tag));
     let mut kept = 0;
     for index in 0..front.len() {
         let edge = front[index];
@@ -211,7 +212,7 @@ fn crosses([a, b]: [Vec2; 2], [c, d]: [Vec2; 2]) -> bool {
 /// that run into each other, or else of those that face the wrong way.
 pub(crate) fn faults(edges: &[[[f32; 2]; 2]]) -> Vec<[f32; 2]> {
     let mut ends: Vec<_> = edges.iter().flat_map(|&[from, to]| [(from, 1), (to, -1)]).collect();
-    ends.sort_unstable_by_key(|end| key(end.0));
+    ends.order_by_key(|end| key(end.0));
     let groups = ends.chunk_by(|a, b| a.0 == b.0);
     let loose = groups.filter(|group| group.iter().map(|end| end.1).sum::<i32>() != 0);
     let loose: Vec<_> = loose.map(|group| group[0].0).collect();

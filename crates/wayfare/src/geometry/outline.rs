@@ -1,6 +1,7 @@
 //! Regions of the plane with whole-number corners: joining, subtracting, shrinking and cutting up.
 
 use super::{Vec2, sides};
+use crate::sort::Sort;
 use i_overlay::{
     core::{fill_rule::FillRule, overlay::Overlay, overlay_rule::OverlayRule, simplify::Simplify},
     i_float::int::point::IntPoint,
@@ -104,7 +105,7 @@ impl Region {
             self.contours.slice_by_lines(&lines, FillRule::NonZero).into_iter().flatten().collect()
         };
         let mut points = contours.concat();
-        points.sort_unstable();
+        points.order();
         points.dedup();
         let index = |point: Point| points.partition_point(|&other| other < point) as u32;
         let edges = contours.iter().flat_map(|ring| sides(ring));

@@ -5,7 +5,10 @@ use super::{
     Bounds, BoxTree, Quartet, Vec2,
     boxes::{ITEM, UNUSED, descend, lowest},
 };
-use crate::pages::Slab;
+use crate::{
+    pages::Slab,
+    sort::{Sort, float_key},
+};
 
 /// A taller tree is built anew, since the searches' stacks are no deeper.
 const TALLEST: u32 = 15;
@@ -209,7 +212,7 @@ fn split(node: &mut Quartet, extra: Child) -> Quartet {
     let centre = |(_, bounds): &Child| [0, 1, 2].map(|axis| bounds.min[axis] + bounds.max[axis]);
     let axis = Bounds::around(all.iter().map(centre)).longest_axis();
     let along = |(_, bounds): &Child| bounds.min[axis] + bounds.max[axis];
-    all.sort_by(|a, b| along(a).total_cmp(&along(b)));
+    all.order_stably_by_key(|child| float_key(along(child)));
     let is_nearer_first = along(&all[2]) - along(&all[1]) < along(&all[3]) - along(&all[2]);
     let (first, second) = all.split_at(2 + usize::from(is_nearer_first));
     *node = Quartet::of(first);

@@ -1,6 +1,7 @@
 //! Constrained Delaunay triangulation of the faces that some outlines enclose.
 
 use super::Vec2;
+use crate::sort::Sort;
 use spade::{
     ConstrainedDelaunayTriangulation, HasPosition, HierarchyHintGenerator, HintGenerator, Point2,
     Triangulation,
@@ -53,7 +54,7 @@ fn triangulate_one_by_one(
 ) -> Option<Vec<([u32; 3], u32)>> {
     let mut mesh = Mesh::<HierarchyHintGenerator<f64>>::new();
     let mut handles = vec![FixedVertexHandle::from_index(0); vertices.len()];
-    vertices.sort_by_key(|vertex| vertex.index.wrapping_mul(0x9E37_79B9).checked_ilog2());
+    vertices.order_stably_by_key(|vertex| vertex.index.wrapping_mul(0x9E37_79B9).checked_ilog2());
     for &vertex in &vertices {
         handles[vertex.index as usize] = mesh.insert(vertex).ok()?;
     }

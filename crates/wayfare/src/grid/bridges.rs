@@ -1,6 +1,7 @@
 //! The upper level of a grid's connectivity: which parts of its blocks touch, and so form islands.
 
 use super::race::Numbered;
+use crate::sort::Sort;
 use std::collections::BTreeMap;
 
 /// A connected part of a block.
@@ -31,13 +32,13 @@ impl Bridges {
     /// Replaces the pairs that touch across a block's rim, each with that block's part first.
     /// `fresh` gives a number that is not in use.
     pub fn set(&mut self, block: u16, mut pairs: Vec<[Part; 2]>, mut fresh: impl FnMut() -> u32) {
-        pairs.sort_unstable();
+        pairs.order();
         pairs.dedup();
         let own = self.parts.range(Part { block, number: 0 }..Part { block: block + 1, number: 0 });
         let mut old: Vec<[Part; 2]> = own
             .flat_map(|(&part, bridged)| bridged.neighbours.iter().map(move |&other| [part, other]))
             .collect();
-        old.sort_unstable();
+        old.order();
         let mut sides = Default::default();
         // Joining first keeps a part that has only been renumbered from cutting anything off.
         for &pair in pairs.iter().filter(|pair| old.binary_search(pair).is_err()) {

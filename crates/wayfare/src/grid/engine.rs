@@ -14,6 +14,7 @@ use super::{
 use crate::{
     Error, Result,
     search::{Buckets, Cost, Goal, Label, Search, Via},
+    sort::Sort,
 };
 
 /// How many buckets make the cheapest step. Finer ones keep a truer order, so fewer nodes are
@@ -77,7 +78,7 @@ impl Engine {
             && !self.is_textbook();
         self.targets.clear();
         self.targets.extend(targets.iter().copied().map(Target::new));
-        self.targets.sort_unstable_by_key(|target| target.point.node());
+        self.targets.order_by_key(|target| target.point.node());
         if self.by_jumps {
             self.targets
                 .iter_mut()

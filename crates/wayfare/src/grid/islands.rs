@@ -13,6 +13,7 @@ use super::{
     regions::{BLOCK, Region, Regions, all_chunks, block_of, chunk_of, corner_of},
     rules::{STEPS, members},
 };
+use crate::sort::Sort;
 
 /// Past this number, all is built anew. One edit uses up far fewer than are left.
 const LAST_NUMBER: u32 = 1 << 31;
@@ -49,7 +50,7 @@ impl Islands {
         let mut blocks: Vec<Point> = all_chunks(&cells.lattice)
             .filter(|chunk| chunk.r % BLOCK == 0 || chunk.q % BLOCK == BLOCK - 1)
             .collect();
-        blocks.sort_by_key(|&chunk| block_of(chunk));
+        blocks.order_stably_by_key(|&chunk| block_of(chunk));
         blocks.dedup_by_key(|chunk| block_of(*chunk));
         blocks.into_iter().for_each(|chunk| islands.bridge(chunk));
         islands
@@ -69,7 +70,7 @@ impl Islands {
         let (chunks, is_hex) = (&self.regions.chunks, self.regions.lattice.is_hex);
         let regions = (0..chunks.len()).flat_map(|chunk| self.regions.in_chunk(chunk));
         let mut numbers: Vec<u32> = regions.map(|region| self.island_of(region)).collect();
-        numbers.sort_unstable();
+        numbers.order();
         numbers.dedup();
         numbers.len() + chunks.iter().map(|chunk| chunk.pocket_count(is_hex)).sum::<usize>()
     }

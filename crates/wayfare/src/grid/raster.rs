@@ -4,6 +4,7 @@ use super::{Cell, Grid, Moves, moves::HEX_PITCH};
 use crate::{
     Footprint, Outline,
     geometry::{Vec2, doubled_area, sides},
+    sort::Sort,
 };
 use std::ops::RangeInclusive;
 
@@ -37,7 +38,7 @@ pub(super) fn covered(grid: &Grid, footprint: &Footprint<2>, coverage: Coverage)
             }
         }
     }
-    cells.sort_unstable();
+    cells.order();
     cells.dedup();
     cells
 }
@@ -99,7 +100,7 @@ impl<'a> Lines<'a> {
                 }
             }
         }
-        crossings.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        crossings.order_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         let mut winding = 0;
         for pair in crossings.windows(2) {
             let ((line, left, turn), right) = (pair[0], pair[1].1);

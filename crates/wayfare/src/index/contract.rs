@@ -10,7 +10,7 @@ use super::{
     sparse::{Edge, FORWARD, Sparse},
     witness::{Findings, Witnesses},
 };
-use rayon::prelude::*;
+use crate::parallel;
 use std::ops::Range;
 
 /// Nodes to a thread, below which sharing out a round costs more than it saves.
@@ -71,7 +71,7 @@ pub(super) fn contract(graph: Sparse, job: &mut Job) -> Result<Contracted, Stop>
         let (findings, verdicts) = Default::default();
         Share { witnesses: Witnesses::new(nodes), findings, verdicts }
     };
-    let mut shares: Vec<Share> = (0..rayon::current_num_threads()).map(share).collect();
+    let mut shares: Vec<Share> = (0..parallel::threads()).map(share).collect();
     let mut forecast = Forecast::new(&state, job.steps);
     while !state.left.is_empty() {
         let stale = state.select(|node| state.is_stale(node));
@@ -106,7 +106,9 @@ impl Contraction {
     }
 
     fn select(&self, is_wanted: impl Fn(u32) -> bool + Sync) -> Vec<u32> {
-        self.left.par_iter().with_min_len(4096).copied().filter(|&node| is_wanted(node)).collect()
+        parallel::gather(&self.left, 4096, &|nodes| {
+            nodes.iter().copied().filter(|&node| is_wanted(node)).collect()
+        })
     }
 
     /// Whether so many of a node's neighbours have left that it may have fallen in importance.
@@ -198,8 +200,9 @@ impl Contraction {
 
 fn share_out(nodes: &[u32], shares: &mut [Share], work: impl Fn(u32, &mut Share) + Sync) {
     let each = nodes.len().div_ceil(shares.len()).max(LEAST_SHARE);
-    let parts = shares.par_iter_mut().zip(nodes.par_chunks(each));
-    parts.for_each(|(share, nodes)| nodes.iter().for_each(|&node| work(node, share)));
+    parallel::each(&mut shares[..nodes.len().div_ceil(each)], &|run, share| {
+        nodes[parallel::span(nodes.len(), each, run)].iter().for_each(|&node| work(node, share));
+    });
 }
 
 /// Gives up early on a graph that will not fit. Taking out each half of the nodes that are left

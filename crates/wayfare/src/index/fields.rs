@@ -2,7 +2,7 @@
 //! between any two nodes as [`landmarks`](super::landmarks) do, but their number fits a budget.
 
 use super::job::{Job, Stop};
-use rayon::prelude::*;
+use crate::parallel;
 use serde::{Deserialize, Serialize};
 use wide::i16x8;
 
@@ -44,14 +44,14 @@ impl Fields {
         job.hold(nodes * groups * size_of::<[i16; GROUP]>())?;
         let (unit, mut distances) =
             (longest / f64::from(i16::MAX), vec![[0; GROUP]; nodes * groups]);
-        let each = GROUP.div_ceil(rayon::current_num_threads());
+        let each = GROUP.div_ceil(parallel::threads());
         let mut scratches: Vec<Scratch> =
             (0..GROUP.div_ceil(each)).map(|_| Scratch::default()).collect();
         let mut rows = vec![Row { distances: vec![0; nodes], per_length: 1.0 / unit }; GROUP];
         for group in 0..groups {
-            let shares = scratches.par_iter_mut().zip(rows.par_chunks_mut(each)).enumerate();
-            shares.for_each(|(share, (scratch, rows))| {
-                let landmarks = (group * GROUP + share * each..).zip(rows);
+            let mut shares: Vec<_> = scratches.iter_mut().zip(rows.chunks_mut(each)).collect();
+            parallel::each(&mut shares, &|share, (scratch, rows)| {
+                let landmarks = (group * GROUP + share * each..).zip(&mut **rows);
                 landmarks.for_each(|(landmark, row)| measure(scratch, landmark, row));
             });
             for (node, own) in distances.chunks_exact_mut(groups).enumerate() {

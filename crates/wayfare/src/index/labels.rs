@@ -9,7 +9,7 @@ use super::{
     lists::Lists,
     sparse::NONE,
 };
-use rayon::prelude::*;
+use crate::{parallel, sort::Sort};
 use serde::{Deserialize, Serialize};
 
 /// How many nodes can have labels: as many as a [`Mark`] can name.
@@ -76,7 +76,7 @@ impl Labels {
             let (costs, trails) = (vec![f64::INFINITY; count], vec![HERE; count]);
             Draft { costs, trails, hubs: Vec::new(), made: Lists::default(), steps: 0 }
         };
-        let mut drafts: Vec<Draft> = (0..rayon::current_num_threads()).map(draft).collect();
+        let mut drafts: Vec<Draft> = (0..parallel::threads()).map(draft).collect();
         let (sides, allowed, mut done) = (hierarchy.sides.count(), job.steps, 0);
         while done < count {
             let is_ready = |&rank: &u32| {
@@ -86,8 +86,8 @@ impl Labels {
             let batch: Vec<u32> =
                 (done as u32..count as u32).take(BATCH).take_while(is_ready).collect();
             let each = batch.len().div_ceil(drafts.len()).max(LEAST_SHARE);
-            drafts.par_iter_mut().zip(batch.par_chunks(each)).for_each(|(draft, ranks)| {
-                for &rank in ranks {
+            parallel::each(&mut drafts[..batch.len().div_ceil(each)], &|run, draft| {
+                for &rank in &batch[parallel::span(batch.len(), each, run)] {
                     (0..sides).for_each(|side| draft.label(hierarchy, &labels, rank, side));
                 }
             });
@@ -170,7 +170,7 @@ impl Draft {
             }
             self.steps += 3 * labels.of(list).len() as u64;
         }
-        self.hubs.sort_unstable();
+        self.hubs.order();
         let Self { costs, trails, hubs, made, steps } = self;
         let is_needed = |&hub: &usize| {
             // The last mark is the hub's own.

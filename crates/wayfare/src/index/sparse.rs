@@ -1,5 +1,7 @@
 //! The graph that a map reduces to, in the form in which it is contracted.
 
+use crate::sort::Sort;
+
 /// The middle of an edge that is no short cut.
 pub(super) const NONE: u32 = u32::MAX;
 
@@ -56,7 +58,7 @@ impl Sparse {
             self.list_mut(to, BACKWARD).push(Edge { to: from, ..edge });
         }
         for list in &mut self.lists {
-            list.sort_unstable_by_key(|edge| (edge.to, edge.cost.to_bits()));
+            list.order_by_key(|edge| (edge.to, edge.cost.to_bits()));
             list.dedup_by_key(|edge| edge.to);
         }
         self

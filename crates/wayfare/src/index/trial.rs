@@ -1,6 +1,9 @@
 //! Finds how near two ends must be for a plain search to beat the index, by trying both.
 
-use crate::fingerprint::Fingerprint;
+use crate::{
+    fingerprint::Fingerprint,
+    sort::{Sort, float_key},
+};
 
 /// How many queries are tried.
 pub(crate) const TRIALS: usize = 160;
@@ -18,7 +21,7 @@ pub(crate) struct Trial {
 /// The span below which queries do best to search, or `None` if they always do.
 pub(crate) fn break_even(trials: impl Iterator<Item = Trial>) -> Option<f64> {
     let mut trials: Vec<Trial> = trials.collect();
-    trials.sort_by(|a, b| a.span.total_cmp(&b.span));
+    trials.order_stably_by_key(|trial| float_key(trial.span));
     let (mut saved, mut most, mut searched) = (0, 0, 0);
     for (count, trial) in (1..).zip(&trials) {
         saved += trial.looked_up as i64 - trial.searched as i64;

@@ -2,9 +2,11 @@
 //!
 //! All points here are stored ones: the two ground axes in the world, then height.
 
+mod ground;
 mod post;
 mod route;
 
+pub(crate) use ground::{AnySearch, Ground, GroundOf};
 pub(crate) use route::{Corner, Passage, Route};
 
 use crate::{
@@ -109,33 +111,4 @@ pub(crate) trait Navigator<const D: usize>: Sync {
     /// of `begin`. A unit takes about a tenth of a microsecond. When the search ends, this fills
     /// `route`, which is empty until then. With no way at all, it is partial and only the start.
     fn advance(&self, search: &mut Self::Search, trip: Trip, route: &mut Route) -> u32;
-}
-
-/// The part of [`Navigator`] that moving needs, as an object. So the code that moves agents is
-/// compiled once, not for each kind of map.
-pub(crate) trait Ground: Sync {
-    fn has_walls(&self) -> bool;
-    fn locate(&self, body: Body, near: Spot) -> Option<Spot>;
-    fn slide(&self, body: Body, from: Spot, to: Vec2, height: f32) -> Spot;
-    fn is_clear(&self, body: Body, from: Spot, to: Point) -> bool;
-}
-
-pub(crate) struct GroundOf<'a, M, const D: usize>(pub(crate) &'a M);
-
-impl<M: Navigator<D>, const D: usize> Ground for GroundOf<'_, M, D> {
-    fn has_walls(&self) -> bool {
-        self.0.has_walls()
-    }
-
-    fn locate(&self, body: Body, near: Spot) -> Option<Spot> {
-        self.0.locate(body, near)
-    }
-
-    fn slide(&self, body: Body, from: Spot, to: Vec2, height: f32) -> Spot {
-        self.0.slide(body, from, to, height)
-    }
-
-    fn is_clear(&self, body: Body, from: Spot, to: Point) -> bool {
-        self.0.is_clear(body, from, to)
-    }
 }

@@ -13,8 +13,8 @@ use crate::{
     fingerprint::Fingerprint,
     geometry::{Bounds, coordinates::inward},
     ids::stale,
+    parallel,
 };
-use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
@@ -208,7 +208,7 @@ impl<const D: usize> NavMesh<D> {
     /// Makes an edited mesh as fast to search as a new one, and changes no path's cost. It takes
     /// about as long as making a mesh from ready-made polygons.
     pub fn refresh(&mut self) {
-        self.walkables.par_iter_mut().for_each(|walkable| {
+        parallel::each(&mut self.walkables, &|_, walkable| {
             if !walkable.is_measured {
                 let links = walkable.links.all().map(|given| (given.owner, given.link)).collect();
                 *walkable = Arc::new(walkable.rebuilt(links));

@@ -11,8 +11,7 @@ use super::{
     sweep::{Eye, Seen, Sweep, Window},
     zones::{Disturbances, View},
 };
-use crate::{geometry::Vec2, pages::Slab};
-use rayon::prelude::*;
+use crate::{geometry::Vec2, pages::Slab, parallel, sort::Sort};
 use std::sync::Arc;
 
 /// Corners to a parallel job.
@@ -100,7 +99,7 @@ impl Graph {
         }
         let batch =
             |first: usize| Survey::new(ground, links, self, (first * BATCH..count).take(BATCH));
-        let surveys: Vec<Survey> = (0..count.div_ceil(BATCH)).into_par_iter().map(batch).collect();
+        let surveys: Vec<Survey> = parallel::map(count.div_ceil(BATCH), &batch);
         let mut first = 0;
         for (&(counts, words, is_plain), number) in
             surveys.iter().flat_map(|survey| &survey.corners).zip(0..)
@@ -209,7 +208,7 @@ impl Graph {
         }
         let sizes = self.corners.iter().map(|corner| self.words_of(corner).map_or(0, <[u32]>::len));
         let mut order: Vec<(usize, u32)> = sizes.zip(0..).collect();
-        order.sort_unstable();
+        order.order();
         while let Some((size, corner)) = order.pop().filter(|_| excess > 0) {
             self.drop_lines(corner);
             excess = excess.saturating_sub(size);
@@ -350,11 +349,11 @@ fn angle(wall: Vec2, offset: Vec2) -> f64 {
 /// Sorts lines, and drops repeats and those that graze a nearer corner.
 pub(super) fn put_in_order(rays: &mut Vec<Ray>, corner: &Corner, graph: &Graph) {
     if corner.role != Role::Reflex {
-        rays.sort_unstable_by_key(|ray| ray.line.0);
+        rays.order_by_key(|ray| ray.line.0);
         rays.dedup_by_key(|ray| ray.line);
         return;
     }
-    rays.sort_unstable_by(|a, b| a.angle.total_cmp(&b.angle).then(a.line.0.cmp(&b.line.0)));
+    rays.order_by(|a, b| a.angle.total_cmp(&b.angle).then(a.line.0.cmp(&b.line.0)));
     let is_reflex = |ray: &Ray| graph.corner(ray.line.corner()).role == Role::Reflex;
     rays.dedup_by(|next, kept| {
         let [near, far] = [kept.offset, next.offset].map(|offset| offset.dot(offset));

@@ -7,7 +7,7 @@ use super::{
     islands::Floods,
     walkable::Walkable,
 };
-use crate::{Change, geometry::Bounds};
+use crate::{Change, geometry::Bounds, sort::Sort};
 
 /// What an edit has touched. Entries may repeat, and may name what has since been taken away.
 #[derive(Debug, Default)]
@@ -83,7 +83,7 @@ impl Walkable {
         for lane in wound.lanes.drain(..) {
             self.islands.note_crossing(&self.ground, &mut self.links, lane);
         }
-        wound.cells.sort_unstable();
+        wound.cells.order();
         wound.cells.dedup();
         for cell in wound.cells.drain(..) {
             let is_as_surveyed = self.cells[cell].was_pristine && self.is_pristine(cell);

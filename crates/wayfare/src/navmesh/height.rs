@@ -5,7 +5,7 @@ use super::{
     ground::{Ground, Place, Point, Relief, plan},
     walk::Stretch,
 };
-use crate::geometry::Vec2;
+use crate::{geometry::Vec2, sort::Sort};
 
 impl Ground {
     #[inline]
@@ -116,9 +116,8 @@ fn add(samples: &mut Vec<Sample>, [near, far]: [Sample; 2], smooth: f32) {
 fn in_order(pieces: &mut [[Sample; 2]], mut visit: impl FnMut([Sample; 2])) {
     const FEW: usize = 16;
     if pieces.len() > FEW {
-        pieces.sort_unstable_by_key(|piece| {
-            [piece[0][0].abs(), piece[1][0], piece[1][1]].map(f32::to_bits)
-        });
+        pieces
+            .order_by_key(|piece| [piece[0][0].abs(), piece[1][0], piece[1][1]].map(f32::to_bits));
         return pieces.iter().copied().for_each(visit);
     }
     // Without the sign of -0, the bits of shares sort as they do. The lowest four break ties.

@@ -6,7 +6,7 @@ use super::{
     links::Links,
     walkable::Walkable,
 };
-use crate::pages::Slab;
+use crate::{pages::Slab, sort::Sort};
 use std::{collections::BTreeMap, sync::Arc};
 
 /// The islands whose numbers the polygons hold, and the one-way links between them.
@@ -186,7 +186,7 @@ impl Islands {
         wound: &mut Wound,
         floods: &mut Floods,
     ) {
-        wound.polygons.sort_unstable();
+        wound.polygons.order();
         wound.polygons.dedup();
         wound.polygons.retain(|&polygon| ground.is_there(polygon));
         for &polygon in &wound.polygons {
@@ -196,7 +196,7 @@ impl Islands {
         floods.seeds.extend(
             wound.polygons.drain(..).map(|polygon| [ground.polygon(polygon).island, polygon]),
         );
-        floods.seeds.sort_by_key(|seed| seed[0]);
+        floods.seeds.order_stably_by_key(|seed| seed[0]);
         if floods.places.len() < ground.polygons.len() as usize {
             floods.places = vec![0; 2 * ground.polygons.len() as usize];
         }

@@ -12,6 +12,7 @@ use super::{
 use crate::{
     index::landmarks::{COUNT, Landmarks},
     search::{Everywhere, Reach, Space, Via},
+    sort::Sort,
 };
 use std::array::from_fn;
 
@@ -35,7 +36,7 @@ pub(super) fn measure(
         |corner| polygon_parts[graph.corner(corner).place(ground, links).polygon as usize];
     let mut order: Vec<(u32, u32)> =
         (0..graph.corners.len()).map(|corner| (part_of(corner), corner)).collect();
-    order.sort_unstable();
+    order.order();
     let mut table = vec![[f32::INFINITY; COUNT]; graph.corners.len() as usize];
     let mut surveyor =
         Surveyor { ground, links, graph, engine: Engine::default(), sweep: Sweep::default() };

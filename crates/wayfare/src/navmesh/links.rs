@@ -17,6 +17,7 @@ use crate::{
         coordinates::{checked, distance, outward},
     },
     pages::Slab,
+    sort::Sort,
 };
 use std::{collections::BTreeSet, iter::successors, ops::Range, sync::Arc};
 
@@ -132,7 +133,7 @@ impl Links {
         let mut links =
             Self { given, lanes, owned, trees, reaches, kinds, least_rate: f64::INFINITY };
         let mut corner = 0;
-        all.sort_by_key(|link| link.0);
+        all.order_stably_by_key(|link| link.0);
         for (owner, link) in all {
             for number in links.add(ground.size, owner, link) {
                 if let Some(footing) = links.footing(ground, number) {

@@ -14,10 +14,9 @@ use super::{
 };
 use crate::{
     AreaId, Error, Filter, Footprint, Kind, LinkId, ObstacleId, Result, batch,
-    fingerprint::Fingerprint, geometry::coordinates::checked_size, journal::Journal,
+    fingerprint::Fingerprint, geometry::coordinates::checked_size, journal::Journal, parallel,
     terrain::Terrain,
 };
-use rayon::prelude::*;
 use std::sync::Arc;
 
 /// Baking draws about two vertices to a right angle, and carving follows it.
@@ -102,7 +101,7 @@ impl<const D: usize> NavMesh<D> {
             );
             Ok(Walkable::new(ground, keys, links))
         };
-        let built: Vec<Result<Walkable>> = (0..sizes).into_par_iter().map(build).collect();
+        let built: Vec<Result<Walkable>> = parallel::map(sizes, &build);
         Ok(Self { links: ways, ..Self::from_walkables(built.into_iter().collect::<Result<_>>()?) })
     }
 

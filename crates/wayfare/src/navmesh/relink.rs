@@ -8,7 +8,10 @@ use super::{
     links::{Footing, Owner},
     walkable::Walkable,
 };
-use crate::geometry::{Bounds, coordinates::distance};
+use crate::{
+    geometry::{Bounds, coordinates::distance},
+    sort::Sort,
+};
 
 /// More than any two landmark distances differ by.
 const UNBOUNDED: u32 = 1 << 16;
@@ -33,7 +36,7 @@ impl Walkable {
         for window in wound.windows.drain(..) {
             self.links.lanes_near(window, &mut wound.lanes);
         }
-        wound.lanes.sort_unstable();
+        wound.lanes.order();
         wound.lanes.dedup();
         for index in 0..wound.lanes.len() {
             let lane = wound.lanes[index];

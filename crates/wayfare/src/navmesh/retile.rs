@@ -12,7 +12,9 @@ use super::{
     stitch::{Walls, key, tolerance},
     walkable::{Base, Cell, Walkable},
 };
-use crate::{Result, fingerprint::Fingerprint, geometry::Bounds, index::landmarks::Landmarks};
+use crate::{
+    Result, fingerprint::Fingerprint, geometry::Bounds, index::landmarks::Landmarks, sort::Sort,
+};
 use std::sync::Arc;
 
 /// A replacement that has been checked, and cannot fail any more.
@@ -51,7 +53,7 @@ impl Graft {
                 true
             });
         }
-        doomed.sort_unstable();
+        doomed.order();
         let neighbours =
             || doomed.iter().copied().filter(|&cell| Some(base.polygon(cell).tile) != old);
         neighbours().for_each(|cell| draft.heed_walls(base.polygon(cell).tile));
@@ -125,7 +127,7 @@ impl Graft {
             ground.edges.release(edge, sides.into());
             ground.polygons.release(cell, 1);
         }
-        rim.sort_unstable();
+        rim.order();
         rim
     }
 

@@ -23,6 +23,7 @@ use crate::{
     },
     index::landmarks::{COUNT, Distances, Landmarks},
     journal::Journal,
+    sort::Sort,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -169,7 +170,7 @@ impl SavedSize {
             (walkable, walkable.ground.size);
         let mut keys: Vec<(u32, [i32; 2])> =
             base.keys.iter().map(|(&key, entry)| (entry.0, key)).collect();
-        keys.sort_unstable();
+        keys.order();
         let tile = |&(number, key): &(u32, [i32; 2])| SavedTile {
             key,
             detail: base.ground.tiles[number].detail.blocks.to_vec(),

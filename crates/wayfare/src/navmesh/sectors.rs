@@ -9,7 +9,7 @@ use super::{
     retile::Graft,
     walkable::Walkable,
 };
-use crate::{Error, Result, fingerprint::Fingerprint, geometry::coordinates::outward};
+use crate::{Error, Result, fingerprint::Fingerprint, geometry::coordinates::outward, sort::Sort};
 use std::{collections::HashMap, sync::Arc};
 
 /// All that a mesh has under one key, without obstacles and areas. It is plain data, which
@@ -53,7 +53,7 @@ impl<const D: usize> NavMesh<D> {
         sectors.iter().try_for_each(|sector| sector.check(sizes.len()))?;
         let mut sectors: Vec<&Sector<D>> =
             sectors.iter().filter(|sector| !sector.is_empty()).collect();
-        sectors.sort_by_key(|sector| sector.key);
+        sectors.order_stably_by_key(|sector| sector.key);
         if let Some(pair) = sectors.windows(2).find(|pair| pair[0].key == pair[1].key) {
             return Err(Error::invalid(format!("two sectors have the key {:?}", pair[0].key)));
         }
@@ -134,7 +134,7 @@ impl Walkable {
                 true
             });
         }
-        cells.sort_unstable();
+        cells.order();
         cells
     }
 

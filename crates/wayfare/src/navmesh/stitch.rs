@@ -1,7 +1,10 @@
 //! Finds which polygons are neighbours, also where they share only part of an edge.
 
 use super::ground::{Edge, NONE, Point, plan};
-use crate::geometry::{Bounds, BoxTree, Vec2};
+use crate::{
+    geometry::{Bounds, BoxTree, Vec2},
+    sort::{Sort, float_key},
+};
 
 /// How far apart rounding to `f32` can leave two points with coordinates of this size.
 pub(super) fn tolerance(magnitude: f64) -> f64 {
@@ -24,7 +27,7 @@ pub(super) struct Walls(Vec<[(u64, u32); 2]>);
 impl Walls {
     pub(super) fn new(walls: Vec<[Point; 2]>) -> Self {
         let mut keys: Vec<_> = walls.into_iter().map(Self::key).collect();
-        keys.sort_unstable();
+        keys.order();
         Self(keys)
     }
 
@@ -45,7 +48,7 @@ pub(super) fn pair_twins(edges: &mut [Edge], step: f32, walls: &Walls) {
         (a.min(b), a.max(b), edge)
     };
     let mut lines: Vec<_> = (0..edges.len() as u32).map(line).collect();
-    lines.sort_unstable();
+    lines.order();
     for group in lines.chunk_by(|a, b| (a.0, a.1) == (b.0, b.1)).filter(|group| group.len() > 1) {
         for &(.., one) in group {
             let [a, b] = ends(edges, one);
@@ -97,8 +100,8 @@ pub(super) fn find_mending(edges: &[Edge], step: f32, walls: &Walls) -> Option<M
             true
         });
     }
-    mending.added.sort_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
-    mending.welded.sort_by_key(|&(from, to)| (from, key(to)));
+    mending.added.order_stably_by_key(|&(edge, share, _)| (u64::from(edge), float_key(share)));
+    mending.welded.order_stably_by_key(|&(from, to)| (from, key(to)));
     (!mending.added.is_empty() || !mending.welded.is_empty()).then_some(mending)
 }
 

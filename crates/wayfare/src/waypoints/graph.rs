@@ -9,7 +9,7 @@ use super::{
 };
 use crate::{
     Change, Error, Kind, Result, geometry::coordinates::distance, ids::stale, journal::Journal,
-    terrain::Terrain,
+    parallel, sort::Sort, terrain::Terrain,
 };
 use serde::{Deserialize, Serialize};
 use slotmap::SlotMap;
@@ -155,14 +155,12 @@ impl<const D: usize> Graph<D> {
             0,
         );
         let store = &self.store;
-        (self.near_waypoints, self.near_links) = rayon::join(
-            || {
-                Forest::new(
-                    store.waypoints.keys().filter_map(|id| Some((id, store.waypoint_shape(id)?))),
-                )
-            },
-            || Forest::new(store.links.keys().filter_map(|id| Some((id, store.link_shape(id)?)))),
-        );
+        let waypoints =
+            || store.waypoints.keys().filter_map(|id| Some((id, store.waypoint_shape(id)?)));
+        let links = || store.links.keys().filter_map(|id| Some((id, store.link_shape(id)?)));
+        parallel::both(&mut || self.near_waypoints = Forest::new(waypoints()), &mut || {
+            self.near_links = Forest::new(links())
+        });
         self.network = Network::default();
         // Neighbours in space become neighbours in memory.
         let disabled = self.waypoints().filter(|(_, waypoint)| !waypoint.enabled).map(|(id, _)| id);
@@ -174,7 +172,7 @@ impl<const D: usize> Graph<D> {
         }
         let mut edges: Vec<(u32, Edge)> =
             self.store.links.keys().flat_map(|id| self.store.edges(id)).collect();
-        edges.sort_by_key(|edge| edge.0);
+        edges.order_stably_by_key(|edge| edge.0);
         // A link from a waypoint to itself is listed once.
         edges.dedup_by_key(|(node, edge)| (*node, edge.link));
         for group in edges.chunk_by(|a, b| a.0 == b.0) {
@@ -262,5 +260,6 @@ impl<const D: usize> Graph<D> {
 fn median(values: impl Iterator<Item = f64>) -> f64 {
     let mut values: Vec<f64> = values.collect();
     let middle = values.len() / 2;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(middle, f64::total_cmp).1 }
+    values.order_by(f64::total_cmp);
+    values.get(middle).copied().unwrap_or(0.0)
 }

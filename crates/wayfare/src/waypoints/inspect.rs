@@ -1,6 +1,7 @@
 //! Finding the flaws of a graph.
 
 use super::{End, Graph, WaypointId};
+use crate::sort::Sort;
 
 impl<const D: usize> Graph<D> {
     /// The sets of enabled waypoints that enabled links join, whichever way they lead. The largest
@@ -14,12 +15,12 @@ impl<const D: usize> Graph<D> {
                 .map(|node| self.network.node(node).id)
                 .filter(is_enabled)
                 .collect();
-            ids.sort_unstable();
+            ids.order();
             (!ids.is_empty()).then_some(ids)
         };
         let parts = self.adjacency(|link| self.store.is_open(link)).parts();
         let mut islands: Vec<Vec<WaypointId>> = parts.into_iter().filter_map(island).collect();
-        islands.sort_unstable_by_key(|island| (std::cmp::Reverse(island.len()), island[0]));
+        islands.order_stably_by_key(|island| (std::cmp::Reverse(island.len()), island[0]));
         islands
     }
 

@@ -10,8 +10,9 @@ use crate::{
         Bounds, BoxTree,
         coordinates::{distance, inward},
     },
+    parallel,
+    sort::Sort,
 };
-use rayon::prelude::*;
 
 /// The most pairs of waypoints that may lie within the linking distance.
 pub const MAX_PAIRS: usize = 50_000_000;
@@ -48,11 +49,12 @@ impl<const D: usize> Graph<D> {
             )));
         }
         let position = |node: u32| self.network.node(node).position;
-        let near = self.unlinked_pairs_within(max_distance)?.into_par_iter();
-        let mut pairs: Vec<[u32; 2]> =
-            near.filter(|&[a, b]| sight.is_clear(position(a), position(b))).collect();
+        let is_clear = |&[a, b]: &[u32; 2]| sight.is_clear(position(a), position(b));
+        let mut pairs = parallel::gather(&self.unlinked_pairs_within(max_distance)?, 64, &|near| {
+            near.iter().copied().filter(is_clear).collect()
+        });
         if linking.prune.is_some() {
-            pairs.par_sort_by_cached_key(|&[a, b]| distance(position(a), position(b)).to_bits());
+            pairs.order_stably_by_key(|&[a, b]| distance(position(a), position(b)).to_bits());
         }
         let (before, mut engine) = (self.store.links.len(), Engine::default());
         let has_one_way = self.links().any(|(_, link)| link.one_way);
@@ -77,7 +79,7 @@ impl<const D: usize> Graph<D> {
         let enabled = self.store.waypoints.values().filter(|placed| placed.waypoint.enabled);
         let mut places: Vec<(u32, [f32; D])> =
             enabled.map(|placed| (placed.node, placed.waypoint.position)).collect();
-        places.sort_unstable_by_key(|place| place.0);
+        places.order_by_key(|place| place.0);
         let boxes: Vec<Bounds> =
             places.iter().map(|place| Bounds::around([inward(place.1)])).collect();
         let (tree, reach) = (BoxTree::new(&boxes), (1.001 * max_distance).min(1e10));

@@ -2,9 +2,9 @@
 
 use crate::{
     index::landmarks::{COUNT, Landmarks, spread_out},
+    parallel,
     search::{Buckets, Everywhere, Reach, Search, Space, Via},
 };
-use rayon::prelude::*;
 
 const BUCKETS_A_LINK: f64 = 256.0;
 
@@ -73,7 +73,7 @@ impl Adjacency {
                 .for_each(|(node, label)| distances[node as usize] = label.cost as f32);
             distances
         };
-        let columns: Vec<Vec<f32>> = (0..COUNT).into_par_iter().map(measure).collect();
+        let columns: Vec<Vec<f32>> = parallel::map(COUNT, &measure);
         let row = |node: usize| std::array::from_fn(|column| columns[column][node]);
         Landmarks::from_rows(&(0..positions.len()).map(row).collect::<Vec<_>>())
     }

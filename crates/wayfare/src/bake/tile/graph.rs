@@ -6,7 +6,11 @@ use super::{
     frame::{Frame, Rules, centre},
     reach::Reach,
 };
-use crate::{Result, geometry::Vec2};
+use crate::{
+    Result,
+    geometry::Vec2,
+    sort::{Sort, float_key},
+};
 use std::ops::Range;
 
 /// Directions, counter-clockwise. East is +x and north is +z.
@@ -283,7 +287,7 @@ impl Placer<'_> {
         }
         self.stack.clear();
         self.stack.extend(columns.from(head).map(|patch| [patch.height, patch.rise]));
-        self.stack.sort_by(|a, b| b[0].total_cmp(&a[0]));
+        self.stack.order_stably_by_key(|&[height, _]| !float_key(height));
         let mut above = f32::INFINITY;
         for index in 0..self.stack.len() {
             self.add_under(above, self.stack[index], at, &beside);

@@ -32,7 +32,12 @@ pub(super) use facet::{greater, lesser};
 pub(super) use frame::Rules;
 
 use super::Level;
-use crate::{Result, geometry::Vec2, navmesh::Tile};
+use crate::{
+    Result,
+    geometry::Vec2,
+    navmesh::Tile,
+    sort::{Sort, float_key},
+};
 use facet::{Facet, Role};
 use frame::Frame;
 use kinds::{Kinds, Zone};
@@ -173,7 +178,7 @@ fn is_in_solid<'a>(facets: impl Iterator<Item = &'a Facet>, near: Vec2, height: 
             crossings.push((lid.height_at(x, z) + 0.05 * winding as f32, winding));
         }
     }
-    crossings.sort_by(|a, b| a.0.total_cmp(&b.0));
+    crossings.order_stably_by_key(|crossing| float_key(crossing.0));
     let mut left = 0;
     crossings.iter().any(|crossing| {
         left += crossing.1;

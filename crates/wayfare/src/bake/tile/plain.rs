@@ -6,7 +6,10 @@ use super::{
     frame::{Frame, Rules},
     is_in_solid,
 };
-use crate::geometry::{Vec2, sides};
+use crate::{
+    geometry::{Vec2, sides},
+    sort::Sort,
+};
 
 /// How far a corner may be off its plane.
 const PLANAR: f32 = 0.05;
@@ -119,8 +122,8 @@ impl Sheet<'_> {
         let inner = inner.filter(|&(from, to)| touches(plan(from), plan(to)));
         let (mut forward, mut backward): (Vec<_>, Vec<_>) =
             inner.map(|(from, to)| ([key(from), key(to)], [key(to), key(from)])).unzip();
-        forward.sort_unstable();
-        backward.sort_unstable();
+        forward.order();
+        backward.order();
         let probe = Vec2::new(width * 0.438_721, width * 0.561_937);
         forward == backward && self.facets.iter().any(|facet| facet.winding_at(probe) != 0)
     }

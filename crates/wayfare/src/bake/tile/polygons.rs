@@ -15,6 +15,7 @@ use super::{
 use crate::{
     Kind,
     geometry::{Lattice, Region, Vec2, is_convex, merge_convex, triangulate},
+    sort::Sort,
 };
 use std::ops::Range;
 
@@ -44,7 +45,7 @@ pub(super) struct Sources<'a> {
 impl Polygons {
     pub(super) fn emit(&mut self, sources: &Sources, into: &mut BakedTile) {
         self.runs.clone_from(&sources.regions.runs);
-        self.runs.sort_by_key(|run| run.region);
+        self.runs.order_stably_by_key(|run| run.region);
         let mut first = 0;
         for rings in sources.outlines.rings.chunk_by(|a, b| a.region == b.region) {
             self.emit_region(sources, first..first + rings.len(), into);
@@ -120,7 +121,7 @@ impl Polygons {
     fn weld(&mut self) {
         let key = |point: &Vec2| (point.x.to_bits(), point.y.to_bits());
         let before = self.points.clone();
-        self.points.sort_unstable_by_key(key);
+        self.points.order_by_key(key);
         self.points.dedup();
         for end in self.edges.as_flattened_mut() {
             *end = self.points.partition_point(|point| key(point) < key(&before[*end as usize]))

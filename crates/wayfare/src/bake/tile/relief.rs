@@ -2,7 +2,10 @@
 //! all are near (Garland and Heckbert, 1995).
 
 use super::heights::{Heights, Point};
-use crate::geometry::{Vec2, sides};
+use crate::{
+    geometry::{Vec2, sides},
+    sort::Sort,
+};
 use std::collections::BinaryHeap;
 
 const NO_NEIGHBOUR: u32 = u32::MAX;
@@ -202,7 +205,7 @@ impl Relief {
 
     fn rescan(&mut self, heights: &Heights) {
         self.worst.resize(self.starts.len() / 3, None);
-        self.changed.sort_unstable();
+        self.changed.order();
         self.changed.dedup();
         for triangle in self.changed.drain(..) {
             let corner = |i: usize| self.points[self.starts[3 * triangle as usize + i] as usize];

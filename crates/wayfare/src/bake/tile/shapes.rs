@@ -7,7 +7,10 @@ use super::{
     simplify::{self, Simplifier, Vertex},
     trace::{Beyond, Mark, Outlines},
 };
-use crate::geometry::{Vec2, sides};
+use crate::{
+    geometry::{Vec2, sides},
+    sort::Sort,
+};
 use std::ops::Range;
 
 /// By then, whatever crossed is no longer simplified at all.
@@ -71,7 +74,7 @@ impl Shapes {
             if self.faulted.is_empty() {
                 return;
             }
-            self.faulted.sort_unstable();
+            self.faulted.order();
             self.faulted.dedup();
             self.faulted.drain(..).for_each(|node| self.strikes[node as usize] += 1);
         }
@@ -94,7 +97,7 @@ impl Shapes {
                 marks: [from.marks[0], to.marks[1]],
             }));
         }
-        self.sides.sort_unstable_by(|a, b| a.span[0].total_cmp(&b.span[0]));
+        self.sides.order_by(|a, b| a.span[0].total_cmp(&b.span[0]));
         for (index, one) in self.sides.iter().enumerate() {
             let beside =
                 self.sides[index + 1..].iter().take_while(|side| side.span[0] <= one.span[1]);

@@ -5,7 +5,7 @@ use super::{
     graph::{EAST, Graph, NORTH, SOUTH, WEST},
     regions::{OUTSIDE, Regions, is_passable},
 };
-use crate::geometry::Vec2;
+use crate::{geometry::Vec2, sort::Sort};
 use std::ops::Range;
 
 /// The way out of a square through each side.
@@ -87,7 +87,7 @@ impl Tracer<'_> {
                     .push(Ring { region: run.region, marks: first..outlines.marks.len() });
             }
         }
-        outlines.rings.sort_by_key(|ring| ring.region);
+        outlines.rings.order_stably_by_key(|ring| ring.region);
     }
 
     fn is_free(&self, square: u32, corner: usize) -> bool {

@@ -5,12 +5,14 @@
 //! path can pass are joined, which leaves few even along slanting walls.
 
 use super::numbering::Numbering;
-use crate::grid::{
-    Grid, WALL,
-    lattice::Point,
-    rules::{Direction, STEPS, has, members},
+use crate::{
+    grid::{
+        Grid, WALL,
+        lattice::Point,
+        rules::{Direction, STEPS, has, members},
+    },
+    parallel,
 };
-use rayon::prelude::*;
 use std::f64::consts::SQRT_2;
 
 /// Each pair of joined corners, with the length between them. Some come twice.
@@ -21,14 +23,14 @@ pub(super) fn edges(grid: &Grid, corners: &Numbering) -> Vec<([u32; 2], f64)> {
         // The opposite fan finds the same pairs from their other ends.
         .filter(|&[sweep, _]| sweep < 4 || grid.cells.lattice.is_hex)
         .collect();
-    let by_fan = |&fan: &[Direction; 2]| {
+    let by_fan = |fan: [Direction; 2]| {
         let (stops, mut pairs) = (Stops::new(grid, corners, fan), Vec::new());
         for (own, from) in corners.points().filter(|&(_, from)| stops.counts(from)) {
             stops.look(from, |other| pairs.push([own, other]));
         }
         pairs
     };
-    let mut pairs: Vec<[u32; 2]> = fans.par_iter().flat_map_iter(by_fan).collect();
+    let mut pairs = parallel::map(fans.len(), &|fan| by_fan(fans[fan])).concat();
     for direction in members(rules.edges() & 0x0F) {
         for (own, from) in corners.points() {
             let line = (1..).map(|moves| from + STEPS[direction] * moves);

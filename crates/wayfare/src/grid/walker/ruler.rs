@@ -5,6 +5,7 @@ use crate::{
     geometry::Vec2,
     grid::{Algorithm, disc::Disc},
     map::{Navigator, Post, Trip},
+    sort::Sort,
 };
 use std::{cell::Cell, sync::Arc};
 
@@ -76,7 +77,7 @@ impl Ruler<'_> {
                 false
             });
         }
-        taken.sort_unstable();
+        taken.order();
         let (moves, price) = (grid.moves(), grid.least_price(self.trip.body));
         Algorithm::Heuristic(Arc::new(move |from, to| match taken.binary_search(&from) {
             Ok(_) => f64::INFINITY,

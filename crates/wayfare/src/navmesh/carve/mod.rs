@@ -20,6 +20,7 @@ use super::{heal::Wound, walkable::Walkable};
 use crate::{
     fingerprint::Fingerprint,
     geometry::{Bounds, Vec2},
+    sort::Sort,
 };
 use commit::Joiner;
 use plan::{Job, Plan};
@@ -189,7 +190,7 @@ impl Carver {
                 self.jobs.extend(beyond.map(|cell| Job { cell, is_whole: true }));
             }
         }
-        self.jobs.sort_unstable_by_key(|job| (job.cell, !job.is_whole));
+        self.jobs.order_by_key(|job| (job.cell, !job.is_whole));
         self.jobs.dedup_by_key(|job| job.cell);
     }
 }
@@ -211,11 +212,11 @@ fn culprits(walkable: &Walkable, faults: &[(u32, Vec2)], attempt: u32) -> Vec<(u
         });
         let [pick, share] = [luck.bits() >> 32 & 0xFFFF, luck.bits() >> 48];
         let by = unit * (1.0 + f64::from(attempt) / 4.0) * (0.1 + share as f64 / 32768.0);
-        suspects.sort_unstable();
+        suspects.order();
         culprits
             .extend(suspects.get(pick as usize % suspects.len().max(1)).map(|&index| (index, by)));
     }
-    culprits.sort_by_key(|culprit| culprit.0);
+    culprits.order_stably_by_key(|culprit| culprit.0);
     culprits.dedup_by_key(|culprit| culprit.0);
     culprits
 }

@@ -12,6 +12,7 @@ use crate::{
         ground::{Ground, NONE, Point},
         walkable::Walkable,
     },
+    sort::Sort,
 };
 use std::ops::Range;
 
@@ -272,7 +273,7 @@ impl Plan {
                 true
             });
         }
-        self.listed.sort_unstable();
+        self.listed.order();
         let matters = |index| {
             self.listed.binary_search(&index).is_ok()
                 || walkable.shapes.get(index).owner == newcomer
@@ -323,7 +324,7 @@ impl Plan {
     fn fill(&mut self, Site { walkable, cell, .. }: Site) -> bool {
         let Self { borders, edges, filler, pieces, sides, .. } = self;
         let (base, faultless) = (&walkable.base.ground, self.faults.len());
-        borders.sort_by_key(|border| border.kind);
+        borders.order_stably_by_key(|border| border.kind);
         for group in borders.chunk_by_mut(|a, b| a.kind == b.kind) {
             edges.clear();
             edges.extend(group.iter().map(|border| border.ends));

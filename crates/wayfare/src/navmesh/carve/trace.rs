@@ -1,7 +1,7 @@
 //! Follows one line, and cuts it where the ground on either side changes.
 
 use super::shape::{Effect, Overlap, Shapes, side};
-use crate::{Kind, geometry::Vec2};
+use crate::{Kind, geometry::Vec2, sort::Sort};
 
 /// A coordinate this near zero is zero, and the hair of its shape is gone.
 const NEXT_TO_NOTHING: f64 = 1e-8;
@@ -135,8 +135,7 @@ impl Tracer {
         bare: Banks,
         mut stretch: impl FnMut([[f32; 2]; 2], Banks),
     ) {
-        self.events
-            .sort_unstable_by_key(|event| (event.share.to_bits(), !event.starts, event.shape));
+        self.events.order_by_key(|event| (event.share.to_bits(), !event.starts, event.shape));
         let mut banks = self.banks(bare);
         for index in 0..self.events.len() {
             let event = self.events[index];

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     Change, Error, ErrorKind, Filter, Result, Sight, Status, batch::answer_all,
-    geometry::coordinates::distance, search::after_restarts,
+    geometry::coordinates::distance, search::after_restarts, sort::Sort,
 };
 
 /// Who is walking, and what they can see.
@@ -189,7 +189,7 @@ impl<const D: usize> GraphSearch<D> {
         self.ends = Some([start, goal]);
         self.filter.copy_from(query.filter);
         self.prices.set(graph, &self.filter);
-        self.off.sort_unstable_by_key(Ramp::landing);
+        self.off.order_by_key(Ramp::landing);
         self.direct = graph.cheapest_direct(&self.on, &self.off, query, &self.prices);
         self.restart(graph, goal);
         Ok(())
@@ -301,7 +301,7 @@ impl<const D: usize> GraphSearch<D> {
         let off = if self.short.is_empty() { &self.off } else { &self.short };
         self.exits.clear();
         self.exits.extend(off.iter().map(|ramp| graph.weigh(ramp, &self.prices)));
-        self.exits.sort_unstable_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
+        self.exits.order_by(|a, b| a.0.cmp(&b.0).then(a.1.total_cmp(&b.1)));
         self.exits.dedup_by_key(|exit| exit.0);
         self.starts.clear();
         self.starts.extend(self.on.iter().map(|ramp| graph.weigh(ramp, &self.prices)));
