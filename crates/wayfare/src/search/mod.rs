@@ -39,6 +39,11 @@ pub(crate) trait Reach<L: Label> {
         edges.iter().map(step).for_each(|(node, label)| self.reach(node, label));
     }
 
+    /// The cost of some way to a node that has been found, or else infinity.
+    fn known(&self, _node: u32) -> L::Cost {
+        Cost::INFINITE
+    }
+
     /// Offers to expand a node at once, out of turn, which spares it the queue. If this gives
     /// true, the caller must go on to the node's successors; if false, the node is dealt with.
     fn pass(&mut self, node: u32, label: L) -> bool {
@@ -225,6 +230,10 @@ impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
                 better &= better - 1;
             }
         }
+    }
+
+    fn known(&self, node: u32) -> L::Cost {
+        self.nodes.get(node).map_or(Cost::INFINITE, Label::cost)
     }
 
     #[inline(always)]
