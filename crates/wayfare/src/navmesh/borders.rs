@@ -7,19 +7,23 @@
 
 use super::{
     corners::Role,
+    fence::Ellipse,
     route::{FROM_CHEAP_SIDE, FROM_DEAR_SIDE, Trip},
-    sweep::{Eye, Seen, Sweep, Window},
+    sweep::{Eye, Gate, Seen, Sweep, Window},
     walkable::Walkable,
 };
 use crate::geometry::Vec2;
 
 /// The widest angle, in radians, that a piece of border may fill.
-const SPACING: f64 = 0.13;
+const SPACING: f64 = 0.2;
+/// Points come no closer than if they were seen from where this share of the way's cost is spent.
+const NEAREST: f64 = 0.01;
 
 pub(super) struct Lookout<'a> {
     trip: Trip<'a>,
     origin: Vec2,
     price: f64,
+    ellipse: Ellipse,
     found: &'a mut dyn FnMut(u32, f64, u16),
 }
 
@@ -30,8 +34,8 @@ struct Wanted {
     ends: [Vec2; 2],
     length: f64,
     shares: [f64; 2],
-    /// The origin counts as at least this far away.
-    least_distance: f64,
+    /// The origin and the goal count as at least this far away.
+    least_distances: [f64; 2],
     tag: u16,
     is_met: bool,
 }
@@ -44,11 +48,13 @@ impl<'a> Lookout<'a> {
         sweep: &mut Sweep,
         eye: Eye,
         home: u32,
+        ellipse: Ellipse,
         found: &'a mut dyn FnMut(u32, f64, u16),
     ) {
         let (ground, origin) = (eye.ground, eye.at);
-        let mut lookout = Self { trip, origin, price: trip.prices.on(ground)(home), found };
-        for seen in sweep.look(eye, [home], &mut |edge, window| lookout.passes(edge, window)) {
+        let price = trip.prices.on(ground)(home);
+        let mut lookout = Self { trip, origin, price, ellipse, found };
+        for seen in sweep.look(eye, [home], &mut lookout) {
             lookout.try_corner(*seen);
         }
         // A leg may run along a border on its cheaper side, where no cone reaches it.
@@ -74,7 +80,9 @@ impl<'a> Lookout<'a> {
         let (length, offset) = (from.distance(to), self.origin - from);
         let depth = (to - from).cross(offset) / length;
         let is_alongside = depth < length * 1e-9;
-        let least_distance = if is_alongside { length / 4.0 } else { 0.0 };
+        let Trip { start, goal, prices, .. } = self.trip;
+        let near = NEAREST * start.distance(goal) * prices.least / self.price.max(beyond);
+        let least_distances = [if is_alongside { near.max(length / 4.0) } else { near }, near];
         let (mut edge, mut tag) = (edge, FROM_CHEAP_SIDE);
         if beyond < self.price {
             // Snell's law: the way out of dear ground is never wider than the critical angle.
@@ -88,7 +96,7 @@ impl<'a> Lookout<'a> {
             }
         }
         let (ends, shares) = (ground.ends(edge), [low, high]);
-        let mut wanted = Wanted { edge, ends, length, shares, least_distance, tag, is_met: false };
+        let mut wanted = Wanted { edge, ends, length, shares, least_distances, tag, is_met: false };
         if low < high {
             self.halve(&mut wanted, 0, 1 << self.trip.walkable.share_bits());
         }
@@ -101,16 +109,23 @@ impl<'a> Lookout<'a> {
         let share = f64::from(middle) * scale;
         let at = wanted.ends[0].lerp(wanted.ends[1], share);
         let distance = at.distance(self.origin);
-        let nearest = distance.max(wanted.least_distance).min(at.distance(self.trip.goal));
-        let looks_small = f64::from(steps) * scale * wanted.length <= SPACING * nearest;
+        let (beyond, width) =
+            (at.distance(self.trip.goal), f64::from(steps) * scale * wanted.length);
+        if distance + beyond - width > self.ellipse.length {
+            return;
+        }
+        let [from_origin, from_goal] = wanted.least_distances;
+        let looks_small = width <= SPACING * distance.max(from_origin).min(beyond.max(from_goal));
         if steps == 1 || looks_small && wanted.is_met {
             return;
         }
         let [low, high] = wanted.shares;
         if (low..=high).contains(&share) {
             wanted.is_met = true;
-            let node = self.trip.walkable.node_on(wanted.edge, middle);
-            (self.found)(node, distance * self.price, wanted.tag);
+            if distance + beyond <= self.ellipse.length {
+                let node = self.trip.walkable.node_on(wanted.edge, middle);
+                (self.found)(node, distance * self.price, wanted.tag);
+            }
         }
         if low < share {
             self.halve(wanted, first, steps / 2);
@@ -137,19 +152,10 @@ impl<'a> Lookout<'a> {
         Some(if is_whole(&first) { corner } else { self.trip.walkable.node_on(first, 0) })
     }
 
-    /// Sight stops where the price changes.
-    #[inline(always)]
-    fn passes(&mut self, edge: u32, window: Window) -> bool {
-        let beyond = self.price_across(edge);
-        if beyond != self.price && beyond < f64::INFINITY {
-            let [from, to] = self.trip.walkable.ground.ends(edge);
-            let share = |ray: Vec2| ray.cross(self.origin - from) / ray.cross(to - from);
-            self.try_border(edge, beyond, [share(window[0]).max(0.0), share(window[1]).min(1.0)]);
-        }
-        beyond == self.price
-    }
-
     fn try_corner(&mut self, Seen { offset, corner: number, edge }: Seen) {
+        if !self.ellipse.holds(offset) {
+            return;
+        }
         let corner = self.trip.walkable.graph.corner(number);
         let node = match corner.is_border {
             true => self.border_node(edge, number),
@@ -158,5 +164,22 @@ impl<'a> Lookout<'a> {
         if let Some(node) = node {
             (self.found)(node, offset.length() * self.price, corner.side(-offset));
         }
+    }
+}
+
+/// Sight stops where the price changes.
+impl Gate for Lookout<'_> {
+    #[inline(always)]
+    fn passes(&mut self, eye: &Eye, edge: u32, window: Window) -> bool {
+        let beyond = self.price_across(edge);
+        if beyond == f64::INFINITY || !self.ellipse.passes(eye, edge, window) {
+            return false;
+        }
+        if beyond != self.price {
+            let [from, to] = eye.ground.ends(edge);
+            let share = |ray: Vec2| ray.cross(self.origin - from) / ray.cross(to - from);
+            self.try_border(edge, beyond, [share(window[0]).max(0.0), share(window[1]).min(1.0)]);
+        }
+        beyond == self.price
     }
 }

@@ -36,6 +36,8 @@ pub(super) struct Corner {
     pub(super) is_border: bool,
     /// It sees only one kind of terrain, so its sight lines hold at any prices.
     pub(super) is_plain: bool,
+    /// It was there when the landmarks were last measured among the shapes.
+    pub(super) is_settled: bool,
 }
 
 impl Default for Corner {
@@ -57,7 +59,8 @@ impl Corner {
 
     fn new(at: Vec2, edge: u32, role: Role) -> Self {
         let (walls, counts) = ([at.to_f32(); 2], [0; 2]);
-        Self { at, walls, edge, lines: NONE, counts, role, is_border: false, is_plain: false }
+        let [is_border, is_plain, is_settled] = [false; 3];
+        Self { at, walls, edge, lines: NONE, counts, role, is_border, is_plain, is_settled }
     }
 
     #[inline(always)]

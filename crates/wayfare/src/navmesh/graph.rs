@@ -20,8 +20,6 @@ const BATCH: usize = 256;
 /// left to the searches where they see more than this on average, and more than the other in all.
 const MOST_SEEN: usize = 128;
 const MOST_SEEN_IN_ALL: usize = 1 << 22;
-/// A mesh counts as indoors while its corners have no more lines than this on average.
-const INDOOR_LINES: usize = 6;
 
 /// A corner, and in the lowest bit the side on which the line arrives there.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,9 +48,8 @@ pub(super) struct Graph {
     /// On each side the lines run from the wall outward, so the taut ones come first.
     words: Arc<[u32]>,
     pub(super) disturbances: Disturbances,
-    /// Whether every corner had its lines when they were found, and whether they were few.
+    /// Whether every corner had its lines when they were found.
     pub(super) is_whole: bool,
-    pub(super) is_indoors: bool,
     is_resurveyed: bool,
 }
 
@@ -119,11 +116,8 @@ impl Graph {
 
     fn take_words(&mut self, words: Vec<u32>) {
         self.words = words.into();
-        let used = || self.corners.iter().filter(|corner| corner.edge != NONE);
-        let lines: usize = used().map(|corner| self.lines_of(corner).len()).sum();
-        let is_whole = used().all(|corner| corner.lines != NONE);
-        (self.is_whole, self.is_indoors) =
-            (is_whole, is_whole && lines <= INDOOR_LINES * used().count());
+        self.is_whole =
+            self.corners.iter().all(|corner| corner.edge == NONE || corner.lines != NONE);
     }
 
     fn drop_lines(&mut self, corner: u32) {

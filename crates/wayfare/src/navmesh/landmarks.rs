@@ -3,7 +3,7 @@
 use super::{
     corners::Role,
     graph::{Glimpses, Graph, Line},
-    ground::Ground,
+    ground::{Ground, NONE},
     islands::groups,
     links::Links,
     route::Engine,
@@ -34,10 +34,11 @@ pub(super) fn measure(
     let polygon_parts = groups(ground, links, |_| true);
     let part_of =
         |corner| polygon_parts[graph.corner(corner).place(ground, links).polygon as usize];
-    let mut order: Vec<(u32, u32)> =
-        (0..graph.corners.len()).map(|corner| (part_of(corner), corner)).collect();
+    let used = (0..graph.corners.len()).filter(|&corner| graph.corner(corner).edge != NONE);
+    let mut order: Vec<(u32, u32)> = used.map(|corner| (part_of(corner), corner)).collect();
     order.order();
-    let mut table = vec![[f32::INFINITY; COUNT]; graph.corners.len() as usize];
+    let mut table = vec![[0.0; COUNT]; graph.corners.len() as usize];
+    order.iter().for_each(|&(_, corner)| table[corner as usize] = [f32::INFINITY; COUNT]);
     let mut surveyor =
         Surveyor { ground, links, graph, engine: Engine::default(), sweep: Sweep::default() };
     let parts = || order.chunk_by(|a, b| a.0 == b.0);

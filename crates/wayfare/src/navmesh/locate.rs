@@ -93,6 +93,17 @@ impl Ground {
         self.lowest_score(point, f32::MAX, open, |squared, above| squared + above * above)
     }
 
+    /// The nearest place on the ground plane, if there is one within `reach`.
+    pub(super) fn nearest_on_any_floor(
+        &self,
+        at: Vec2,
+        reach: f64,
+        open: impl Fn(u32) -> bool,
+    ) -> Option<Place> {
+        let [x, y] = at.to_f32();
+        self.lowest_score([x, y, 0.0], (reach * reach) as f32, open, |squared, _| squared)
+    }
+
     /// `score` takes the square of a distance on the ground and a height above the point, and grows
     /// with both. Scores above `most` do not count.
     #[inline(always)]

@@ -4,6 +4,7 @@
 //! paths. Its [`Surface`] answers all other questions. Obstacles, areas, links and [`Sector`]s can
 //! be added and removed at any time.
 
+mod approach;
 mod assemble;
 mod borders;
 mod carve;
@@ -14,6 +15,7 @@ mod fence;
 mod flood;
 mod graph;
 mod ground;
+mod guidance;
 mod heal;
 mod height;
 mod index;

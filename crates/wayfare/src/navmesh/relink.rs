@@ -106,6 +106,7 @@ impl Walkable {
             None => NONE,
         });
         let overshoot = new.map_or(0, |new| {
+            self.unsettle();
             wound.report(Bounds::around(new.points).grown(margin, 0.0), false, true);
             self.overshoot(lane, new)
         });

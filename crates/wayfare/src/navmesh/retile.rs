@@ -80,6 +80,7 @@ impl Graft {
 
     pub(super) fn commit(&self, walkable: &mut Walkable, Tools { carver, wound, .. }: &mut Tools) {
         let [old, new] = self.tiles;
+        walkable.unsettle();
         old.into_iter().for_each(|old| walkable.relink(wound, Owner::Tile(old), &[]));
         carver.lift(walkable, wound, &self.doomed);
         let rim = self.uproot(walkable);

@@ -1,23 +1,23 @@
-//! The space that a path is searched in, and its goal.
+//! The space that a path is searched in.
 //!
 //! At one price, a shortest path bends only round corners, and stays taut against them. Where
 //! prices differ it also bends on the borders between them: see [`super::borders`].
 
 use super::{
+    approach::Approach,
     borders::Lookout,
     corners::{Corner, Role},
-    fence::Fence,
+    fence::Ellipse,
     graph::Line,
-    ground::{Edge, Place},
+    ground::Place,
     memo::Memo,
     prices::Prices,
-    sweep::{Eye, Gate, Open, Seen, Sweep, retain},
+    sweep::{Eye, Gate, Seen, Sweep, retain},
     walkable::{Node, Walkable},
 };
 use crate::{
     geometry::Vec2,
-    index::landmarks::Bearings,
-    search::{Goal, Heap, Reach, Search, Space, Via},
+    search::{Heap, Reach, Search, Space, Via},
 };
 
 pub(super) type Engine = Search<Via<f64>, Heap, 1>;
@@ -26,6 +26,10 @@ pub(super) type Engine = Search<Via<f64>, Heap, 1>;
 pub(super) const BY_LINK: u16 = 2;
 pub(super) const FROM_CHEAP_SIDE: u16 = 3;
 pub(super) const FROM_DEAR_SIDE: u16 = 4;
+
+/// A path that may be longer than this, over the straight line, needs corners to look so far that
+/// what they see is worth remembering.
+const ROUNDABOUT: f64 = 1.1;
 
 /// What all parts of one search share.
 #[derive(Clone, Copy)]
@@ -38,9 +42,28 @@ pub(super) struct Trip<'a> {
 
 impl Trip<'_> {
     /// Calls `found` with each node that a leg from the eye through `homes` can end at, the leg's
-    /// cost and the node's tag. The gate counts only at one price.
+    /// cost and the node's tag. It may leave out those that make the way to the goal too long.
     #[inline(always)]
     pub(super) fn legs(
+        self,
+        sweep: &mut Sweep,
+        eye: Eye,
+        homes: impl IntoIterator<Item = u32>,
+        longest: f64,
+        mut found: impl FnMut(u32, f64, u16),
+    ) {
+        let mut ellipse = Ellipse::new(self.goal - eye.at, longest);
+        if self.prices.is_uniform {
+            return self.tangents(sweep, eye, homes, &mut ellipse, found);
+        }
+        for home in homes {
+            Lookout::look(self, sweep, eye, home, ellipse, &mut found);
+        }
+    }
+
+    /// The same at one price, as far as a gate lets sight pass.
+    #[inline(always)]
+    pub(super) fn tangents(
         self,
         sweep: &mut Sweep,
         eye: Eye,
@@ -48,11 +71,6 @@ impl Trip<'_> {
         gate: &mut impl Gate,
         mut found: impl FnMut(u32, f64, u16),
     ) {
-        if !self.prices.is_uniform {
-            return homes
-                .into_iter()
-                .for_each(|home| Lookout::look(self, sweep, eye, home, &mut found));
-        }
         let corner = |seen: &Seen| self.walkable.graph.corner(seen.corner);
         for seen in
             retain(sweep.look(eye, homes, gate), |seen| corner(seen).is_tangent(seen.offset))
@@ -70,9 +88,9 @@ pub(super) struct Legs<'a> {
     pub(super) trip: Trip<'a>,
     pub(super) sweep: &'a mut Sweep,
     pub(super) memo: &'a mut Memo,
-    /// For corners that have no lines, and the greatest length of a path that is of interest.
-    pub(super) fence: &'a mut Fence,
-    pub(super) longest: f64,
+    pub(super) approach: &'a Approach,
+    /// No dearer path is of interest.
+    pub(super) limit: f64,
 }
 
 impl Space for Legs<'_> {
@@ -88,7 +106,9 @@ impl Space for Legs<'_> {
                 Some(lines) if prices.is_uniform || corner.is_plain => {
                     return self.follow_taut_lines(node, corner, lines, label, reach);
                 }
-                None if prices.is_uniform => return self.look_round(node, corner, label, reach),
+                _ if prices.is_uniform || !corner.is_border => {
+                    return self.look_round(node, corner, label, reach);
+                }
                 _ => {}
             }
         }
@@ -132,7 +152,36 @@ impl Legs<'_> {
         if label.tag == 0 { corner.at - before } else { before - corner.at }
     }
 
-    /// At one price, from a reflex corner whose stored lines do not hold.
+    /// The greatest length of the rest of a path from a node.
+    #[inline(always)]
+    fn length_left(&self, at: Vec2, label: Via<f64>) -> f64 {
+        let Trip { walkable, start, goal, .. } = self.trip;
+        // With links, the cost so far is no length.
+        match walkable.links.has_lanes() {
+            true => self.approach.longest(self.limit, start.distance(goal)) - at.distance(start),
+            false => self.approach.longest(self.limit - label.cost, at.distance(goal)),
+        }
+    }
+
+    /// Whether a point on a border is reached more cheaply along its cheap side than through the
+    /// dear ground. Whatever lies beyond it is then reached more cheaply too.
+    fn is_outflanked(
+        &self,
+        edge: u32,
+        share: f64,
+        cost: f64,
+        reach: &impl Reach<Via<f64>>,
+    ) -> bool {
+        let Trip { walkable: Walkable { ground, .. }, prices, .. } = self.trip;
+        let (from, to) = (ground.edge(edge), ground.edge(ground.edge(edge).next));
+        let whole = from.at().distance(to.at()) * prices.on(ground)(from.polygon);
+        // Forbidden ground may part a corner from this edge.
+        !prices.forbids
+            && (reach.known(from.corner) + whole * share <= cost
+                || reach.known(to.corner) + whole * (1.0 - share) <= cost)
+    }
+
+    /// From a reflex corner amid one price, whose stored lines do not hold.
     #[inline(never)]
     fn look_round(
         &mut self,
@@ -142,17 +191,13 @@ impl Legs<'_> {
         reach: &mut impl Reach<Via<f64>>,
     ) {
         let (heading, side) = (self.heading(node, corner, label), usize::from(label.tag == 0));
-        let Self { trip, sweep, memo, fence, longest } = self;
+        let left = self.length_left(corner.at, label);
+        let Self { trip, sweep, memo, limit, .. } = self;
         let Walkable { ground, links, graph, .. } = trip.walkable;
-        // With links, the cost so far is no length.
-        let walked = if links.has_lanes() {
-            corner.at.distance(trip.start)
-        } else {
-            label.cost / trip.prices.least
-        };
-        let left = *longest - walked;
         // Lines that an uncarved mesh had no room for are too many to remember.
-        let remembers = graph.is_whole || !trip.walkable.shapes.is_empty();
+        let remembers = trip.prices.is_uniform
+            && (graph.is_whole || !trip.walkable.shapes.is_empty())
+            && *limit > ROUNDABOUT * trip.start.distance(trip.goal) * trip.prices.least;
         if remembers && let Some(lines) = memo.lines(trip.walkable, node, side) {
             for line in lines.iter().copied().map(Line) {
                 let end = graph.at(line.corner());
@@ -171,32 +216,32 @@ impl Legs<'_> {
         let taut = if side == 1 { [heading, wall] } else { [wall, -heading] };
         // A window with no width would miss the corners along the wall.
         let within = if taut[0].cross(taut[1]) > 0.0 { Some(taut) } else { corner.window(side) };
-        fence.aim(graph, corner.at, trip.goal);
-        fence.widen(left);
         let found = |next, cost, tag| reach.reach(next, Via::new(label.cost + cost, node, tag));
-        trip.legs(
-            sweep,
-            trip.walkable.eye(corner.at, within),
-            corner.homes(ground, links),
-            *fence,
-            found,
-        );
+        let (eye, homes) = (trip.walkable.eye(corner.at, within), corner.homes(ground, links));
+        trip.legs(sweep, eye, homes, left, found);
     }
 
     #[inline(never)]
     fn expand_unusual(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
-        let Self { trip, sweep, fence, longest, .. } = self;
+        if let Node::OnEdge { edge, share } = self.trip.walkable.node(node)
+            && label.tag == FROM_DEAR_SIDE
+            && self.is_outflanked(edge, share, label.cost, reach)
+        {
+            return;
+        }
+        let left = self.length_left(self.trip.walkable.position(node), label);
+        let Self { trip, sweep, .. } = self;
         let Walkable { ground, links, graph, .. } = trip.walkable;
         let mut found = |next, cost, tag| reach.reach(next, Via::new(label.cost + cost, node, tag));
         let allows = trip.prices.allows(ground);
-        let (edge, within) = match trip.walkable.node(node) {
-            Node::OnEdge { edge, share: 0.0 } => (edge, None),
+        let edge = match trip.walkable.node(node) {
+            Node::OnEdge { edge, share: 0.0 } => edge,
             Node::OnEdge { edge, share } => {
                 let Place { at, polygon } = match label.tag {
                     FROM_CHEAP_SIDE => ground.place_on(ground.edge(edge).twin, 1.0 - share),
                     _ => ground.place_on(edge, share),
                 };
-                return trip.legs(sweep, trip.walkable.eye(at, None), [polygon], &mut Open, found);
+                return trip.legs(sweep, trip.walkable.eye(at, None), [polygon], left, found);
             }
             Node::Corner(corner) => {
                 let corner = graph.corner(corner);
@@ -224,209 +269,15 @@ impl Legs<'_> {
                         sweep,
                         trip.walkable.eye(corner.at, None),
                         [home],
-                        &mut Open,
+                        left,
                         found,
                     );
                 }
-                let is_free = corner.is_border && !trip.prices.is_uniform;
-                (corner.edge, corner.window(usize::from(label.tag == 0)).filter(|_| !is_free))
+                corner.edge
             }
         };
-        let eye = trip.walkable.eye(ground.edge(edge).at(), within);
-        fence.aim(graph, eye.at, trip.goal);
-        fence.widen(*longest - eye.at.distance(trip.start));
+        let eye = trip.walkable.eye(ground.edge(edge).at(), None);
         let homes = ground.fan(edge, allows).map(|edge| ground.edge(edge).polygon);
-        trip.legs(sweep, eye, homes, *fence, found);
-    }
-}
-
-/// What is known of the way to a goal, in reusable memory.
-#[derive(Clone, Debug, Default)]
-pub(super) struct Approach {
-    /// The polygons that hold the goal.
-    pub(super) homes: Vec<u32>,
-    /// The corners from which a last leg can start, and a bit for each by its number modulo 256.
-    lasts: Vec<u32>,
-    last_bits: [u64; 4],
-    /// From those, if they all have landmark distances; and from anything near that has.
-    bearings: Bearings,
-    rough_bearings: Bearings,
-    has_unmeasured_last: bool,
-    /// What is taken off the landmarks' bounds.
-    allowance: f64,
-    /// What a unit of straight-line distance and of landmark distance costs at least.
-    rates: [f64; 2],
-    /// No way that takes a link cheaper than walking straight costs less.
-    by_shortcut: f64,
-}
-
-impl Approach {
-    /// Forgets the last goal, and sets what [`Approach::at_least`] needs.
-    #[inline]
-    pub(super) fn weigh(&mut self, trip: Trip) {
-        let Trip { walkable: Walkable { links, landmarks, allowance, .. }, prices, goal, .. } =
-            trip;
-        (self.allowance, self.has_unmeasured_last) = (*allowance as f64 * landmarks.unit, false);
-        (self.rates, self.by_shortcut) = ([prices.least; 2], f64::INFINITY);
-        self.lasts.clear();
-        (self.last_bits, self.bearings, self.rough_bearings) = Default::default();
-        if !links.has_lanes() {
-            return;
-        }
-        self.rates[1] = prices.least.min(prices.least_for_links);
-        let link_rate = links.least_rate * prices.least_for_links;
-        if link_rate >= prices.least * 0.999 {
-            self.rates[0] = prices.least.min(link_rate);
-            return;
-        }
-        for stop in links.stops() {
-            let [from, to] = [stop, stop ^ 1].map(|stop| links.place(stop).at);
-            let cost = links.price(stop, prices).map(|price| price * links.cost(stop));
-            if let Some(cost) = cost.filter(|&cost| cost < from.distance(to) * prices.least) {
-                self.by_shortcut = self.by_shortcut.min(cost + to.distance(goal) * prices.least);
-            }
-        }
-    }
-
-    /// A lower bound on the cost from a point at this distance from the goal.
-    #[inline(always)]
-    pub(super) fn at_least(&self, distance: f64) -> f64 {
-        let walked = distance * self.rates[0];
-        if walked < self.by_shortcut { walked } else { self.by_shortcut }
-    }
-
-    /// The greatest length on the ground of a way that costs `cost`, if there is one.
-    pub(super) fn longest(&self, cost: f64) -> Option<f64> {
-        (cost < self.by_shortcut).then(|| cost / self.rates[0])
-    }
-
-    /// Adds what the goal sees, whatever the prices: from its homes the first time, and later from
-    /// where the gate stopped.
-    pub(super) fn survey(
-        &mut self,
-        trip: Trip,
-        sweep: &mut Sweep,
-        gate: &mut impl Gate,
-        is_first: bool,
-    ) {
-        let Walkable { ground, graph, landmarks, .. } = trip.walkable;
-        let homes = if is_first { &self.homes[..] } else { &[] };
-        let seen = sweep.look(trip.walkable.eye(trip.goal, None), homes.iter().copied(), gate);
-        if graph.corners.len() > graph.measured {
-            let beacons =
-                homes.iter().flat_map(|&home| trip.walkable.beacons(ground.polygon(home).cell));
-            for corner in beacons
-                .chain(seen.iter().map(|seen| seen.corner))
-                .filter(|&corner| corner < graph.measured)
-            {
-                landmarks.add(
-                    &mut self.rough_bearings,
-                    corner,
-                    graph.corner(corner).at.distance(trip.goal),
-                );
-            }
-        }
-        let is_last = |seen: &Seen| {
-            !trip.prices.is_uniform | graph.corner(seen.corner).is_tangent(seen.offset)
-        };
-        for &Seen { offset, corner, .. } in retain(seen, is_last) {
-            self.lasts.push(corner);
-            self.last_bits[corner as usize / 64 % 4] |= 1 << (corner % 64);
-            match corner < graph.measured {
-                true => landmarks.add(&mut self.bearings, corner, offset.length()),
-                false if self.has_unmeasured_last => {}
-                false => {
-                    (self.has_unmeasured_last, self.allowance) =
-                        (true, self.allowance + landmarks.unit)
-                }
-            }
-        }
-        if self.has_unmeasured_last {
-            // Where walls touch, the goal has another distance from each landmark on each side.
-            let is_on_one_side = self.homes.len() == 1;
-            let rough = if is_on_one_side { self.rough_bearings } else { Bearings::default() };
-            self.bearings = rough.of_any_nodes();
-        }
-    }
-}
-
-pub(super) struct Target<'a> {
-    pub(super) trip: Trip<'a>,
-    pub(super) approach: &'a Approach,
-}
-
-impl Target<'_> {
-    /// The cost of a straight last leg, across any borders.
-    pub(super) fn straight_from(&self, from: Place) -> Option<f64> {
-        let ground = &self.trip.walkable.ground;
-        let price = self.trip.prices.on(ground);
-        let (end, cost) = ground.priced_walk(from, self.trip.goal, price)?;
-        self.approach.homes.contains(&end).then_some(cost)
-    }
-
-    /// For a corner that has landmark distances.
-    #[inline(always)]
-    fn by_landmarks(&self, corner: u32) -> f64 {
-        let Approach { bearings, allowance, rates, .. } = self.approach;
-        (self.trip.walkable.landmarks.bound(bearings, corner) - allowance) * rates[1]
-    }
-
-    /// For a point that has none, from the starts of some edges that it sees.
-    #[inline(always)]
-    fn estimate_beside<'e>(&self, at: Vec2, edges: impl IntoIterator<Item = &'e Edge>) -> f64 {
-        let Walkable { graph, landmarks, .. } = self.trip.walkable;
-        let mut most = self.approach.at_least(at.distance(self.trip.goal));
-        if landmarks.unit > 0.0 {
-            for edge in edges.into_iter().filter(|edge| edge.corner < graph.measured) {
-                let bound = self.by_landmarks(edge.corner)
-                    - at.distance(edge.at()) * self.approach.rates[1];
-                most = if bound > most { bound } else { most };
-            }
-        }
-        most
-    }
-
-    /// A corner that an edit made lies in a convex cell, whose corners have landmark distances.
-    #[inline(never)]
-    fn estimate_unmeasured(&self, node: u32) -> f64 {
-        let Walkable { ground, base, links, graph, .. } = self.trip.walkable;
-        match self.trip.walkable.node(node) {
-            Node::Corner(corner) => {
-                let Place { at, polygon } = graph.corner(corner).place(ground, links);
-                self.estimate_beside(at, base.ground.sides(ground.polygon(polygon).cell))
-            }
-            Node::OnEdge { edge, share } => {
-                let edges = ground.edges_with(edge);
-                self.estimate_beside(
-                    ground.along(edge, share),
-                    [edges(edge), edges(edges(edge).next)],
-                )
-            }
-        }
-    }
-}
-
-impl Goal<f64> for Target<'_> {
-    #[inline(always)]
-    fn estimate(&self, node: u32) -> f64 {
-        let Some(at) = self.trip.walkable.graph.spots.get(node as usize) else {
-            return self.estimate_unmeasured(node);
-        };
-        let (straight, by_landmarks) =
-            (self.approach.at_least(at.distance(self.trip.goal)), self.by_landmarks(node));
-        if by_landmarks > straight { by_landmarks } else { straight }
-    }
-
-    #[inline(always)]
-    fn finish(&self, node: u32) -> Option<f64> {
-        let Trip { walkable, prices, goal, .. } = self.trip;
-        let Approach { lasts, last_bits, .. } = self.approach;
-        let sees_goal = node >= walkable.graph.corners.len()
-            || last_bits[node as usize / 64 % 4] >> (node % 64) & 1 != 0 && lasts.contains(&node);
-        match (sees_goal, prices.is_uniform) {
-            (false, _) => None,
-            (true, true) => Some(walkable.position(node).distance(goal) * prices.least),
-            (true, false) => self.straight_from(walkable.place(node)),
-        }
+        trip.legs(sweep, eye, homes, left, found);
     }
 }

@@ -3,6 +3,7 @@
 mod hubs;
 
 use super::{
+    approach::{Approach, Target},
     corners::Role,
     fence::Fence,
     flood::Flood,
@@ -11,7 +12,7 @@ use super::{
     memo::Memo,
     prices::Prices,
     refine::{Pivot, Turn},
-    route::{Approach, BY_LINK, Engine, Legs, Target, Trip},
+    route::{BY_LINK, Engine, Legs, Trip},
     sweep::Sweep,
     walkable::{Node, Walkable},
 };
@@ -25,6 +26,11 @@ use crate::{
 const FIRST_SLACK: f64 = 0.02;
 /// What multiplies that for each further attempt.
 const SLACK_GROWTH: f64 = 6.0;
+/// The same where prices differ, since the work then grows faster with the slack.
+const PRICED_SLACK_GROWTH: f64 = 2.5;
+/// Where the way winds, a sweep that meets no more edges than this is cheaper to finish than to
+/// come back to.
+const FREE_EDGES: u32 = 200;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 enum Stage {
@@ -43,6 +49,8 @@ pub(super) struct Router {
     pub(super) status: Status,
     /// The polygons that hold the start.
     pub(super) homes: Vec<u32>,
+    /// A path that costs more is of no interest, and may be missed.
+    pub(super) ceiling: Option<f64>,
     stage: Stage,
     start: Place,
     goal: Place,
@@ -50,10 +58,12 @@ pub(super) struct Router {
     wish: Point,
     /// The cost of going straight there, if that is possible.
     straight: Option<f64>,
-    /// The cost above which the search under way may miss a path.
-    fenced: Option<f64>,
-    /// For the start, for the goal and for the corner being expanded.
-    fences: [Fence; 3],
+    /// The search under way looks only for paths that are cheaper than this.
+    limit: f64,
+    /// Whether another, with a higher limit, follows if it finds none.
+    is_fenced: bool,
+    /// For the start and for the goal.
+    fences: [Fence; 2],
     /// The first legs. Each is its own parent.
     seeds: Vec<Via<f64>>,
     approach: Approach,
@@ -129,7 +139,7 @@ impl Router {
         self.straight = self.homes.iter().filter_map(from_home).reduce(f64::min);
         self.stage = Stage::Routing;
         let least = self.approach.at_least(start.distance(goal));
-        self.fenced = None;
+        self.is_fenced = false;
         if self.straight.is_some_and(|cost| cost <= least) {
             self.engine.reset(0.0);
             return None;
@@ -139,43 +149,49 @@ impl Router {
 
     fn begin_route(&mut self, walkable: &Walkable) {
         let Some(least) = self.try_straight(walkable) else { return };
-        let (start, goal) = (self.start.at, self.goal.at);
         let Bounds { min, max } = walkable.ground.bounds;
         let floor = plan(min).distance(plan(max)) * self.prices.least * 1e-3;
         self.seeds.clear();
-        self.fences[0].aim(&walkable.graph, start, goal);
-        self.fences[1].aim(&walkable.graph, goal, start);
+        self.aim_fences(walkable);
         self.attempt(walkable, least + floor.max(least * FIRST_SLACK));
+    }
+
+    fn aim_fences(&mut self, walkable: &Walkable) {
+        let is_winding = walkable.is_winding([self.start, self.goal]);
+        let (ahead, free) = (self.goal.at - self.start.at, if is_winding { FREE_EDGES } else { 0 });
+        self.fences[0].aim(ahead, free);
+        self.fences[1].aim(-ahead, free);
     }
 
     /// Sets up a search that is sure to find any path cheaper than `limit`.
     fn attempt(&mut self, walkable: &Walkable, limit: f64) {
         let trip =
             Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
-        let longest = self.approach.longest(limit).filter(|_| self.prices.is_uniform);
-        self.fences.iter_mut().for_each(|fence| fence.widen(longest.unwrap_or(f64::INFINITY)));
-        let ([from_start, from_goal, _], is_first) = (&mut self.fences, self.fenced.is_none());
+        let bound = self.straight.into_iter().chain(self.ceiling).fold(f64::INFINITY, f64::min);
+        let longest = self.approach.longest(limit.min(bound), trip.start.distance(trip.goal));
+        self.fences.iter_mut().for_each(|fence| fence.widen(longest));
+        let ([from_start, from_goal], is_first) = (&mut self.fences, !self.is_fenced);
         self.approach.survey(trip, &mut self.sweep, from_goal, is_first);
-        let homes = if is_first { &self.homes[..] } else { &[] };
-        trip.legs(
-            &mut self.sweep,
-            walkable.eye(trip.start, None),
-            homes.iter().copied(),
-            from_start,
-            |node, cost, tag| {
-                self.seeds.push(Via::new(cost, node, tag));
-            },
-        );
-        let bound = self.straight.unwrap_or(f64::INFINITY);
-        let may_miss = self.fences[..2].iter().any(Fence::has_stopped_sight)
-            || longest.is_some() && !walkable.graph.is_whole;
-        let is_fenced = may_miss && limit < bound;
-        self.engine.reset(if is_fenced { limit } else { bound });
+        if !self.prices.is_uniform {
+            self.seeds.clear();
+        }
+        let (eye, homes) = (walkable.eye(trip.start, None), self.homes.iter().copied());
+        let found = |node, cost, tag| self.seeds.push(Via::new(cost, node, tag));
+        match self.prices.is_uniform {
+            true => {
+                trip.tangents(&mut self.sweep, eye, homes.filter(|_| is_first), from_start, found)
+            }
+            false => trip.legs(&mut self.sweep, eye, homes, longest, found),
+        }
+        let may_miss = self.fences.iter().any(Fence::has_stopped_sight)
+            || longest.is_finite() && !(walkable.graph.is_whole && self.prices.is_uniform);
+        self.is_fenced = may_miss && limit < bound;
+        self.limit = if self.is_fenced { limit } else { bound };
+        self.engine.reset(self.limit);
         let target = Target { trip, approach: &self.approach };
         for &seed in &self.seeds {
             self.engine.seed(seed.parent, seed, &target);
         }
-        self.fenced = is_fenced.then_some(limit);
     }
 
     /// The limit to try after one has failed: well above it, and above what the landmarks suggest.
@@ -184,7 +200,8 @@ impl Router {
         let target = Target { trip, approach: &self.approach };
         let bounds = self.seeds.iter().map(|seed| seed.cost + target.estimate(seed.parent));
         let likely = bounds.reduce(f64::min).unwrap_or(0.0) * (1.0 + FIRST_SLACK);
-        likely.max(least + (failed - least) * SLACK_GROWTH)
+        let growth = if self.prices.is_uniform { SLACK_GROWTH } else { PRICED_SLACK_GROWTH };
+        likely.max(least + (failed - least) * growth)
     }
 
     /// The box round the ends and all that the search has reached.
@@ -219,21 +236,23 @@ impl Router {
         while self.stage == Stage::Routing {
             let trip =
                 Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
-            let longest =
-                self.fenced.and_then(|limit| self.approach.longest(limit)).unwrap_or(f64::INFINITY);
-            let mut legs = Legs {
-                trip,
-                sweep: &mut self.sweep,
-                memo: &mut self.memo,
-                fence: &mut self.fences[2],
-                longest,
-            };
-            let mut target = Target { trip, approach: &self.approach };
-            if !self.engine.run(&mut legs, &mut target, budget) {
-                break;
+            let (sweep, memo, approach) = (&mut self.sweep, &mut self.memo, &self.approach);
+            // Where prices differ, each arrival is worth a closer fence.
+            let arrival = self.engine.arrival().filter(|_| !self.prices.is_uniform);
+            let limit = arrival.map_or(self.limit, |(_, cost)| cost);
+            let share = if self.prices.is_uniform { *budget } else { 1.min(*budget) };
+            let mut left = share;
+            let mut legs = Legs { trip, sweep, memo, approach, limit };
+            let has_ended = self.engine.run(&mut legs, &mut Target { trip, approach }, &mut left);
+            *budget -= share - left;
+            if !has_ended {
+                match *budget {
+                    0 => break,
+                    _ => continue,
+                }
             }
-            if let Some(limit) = self.fenced.filter(|_| self.engine.arrival().is_none()) {
-                self.attempt(walkable, self.next_limit(trip, limit));
+            if self.is_fenced && self.engine.arrival().is_none() {
+                self.attempt(walkable, self.next_limit(trip, self.limit));
             } else {
                 self.stage = Stage::Ended;
                 self.collect_turns(walkable);

@@ -1,5 +1,6 @@
 //! A reusable, resumable search for paths.
 
+mod nearest;
 mod shortcut;
 
 use super::{
@@ -20,6 +21,7 @@ use crate::{
     },
     search::after_restarts,
 };
+use nearest::Rivals;
 use std::sync::Arc;
 
 /// Failing is worse than starting a little way off, so a start snaps from further than a goal.
@@ -38,6 +40,7 @@ pub struct NavSearch<const D: usize> {
     /// The expansions since it was begun, and the polygons that had been swept by then.
     expanded: u64,
     swept_before: u64,
+    rivals: Rivals<D>,
     profile: Profile,
     path: NavPath<D>,
 }
@@ -93,6 +96,7 @@ impl<const D: usize> NavSearch<D> {
         query: &NavQuery,
     ) -> Result<()> {
         self.filter.copy_from(query.filter);
+        self.rivals.goals.clear();
         (self.restarts, self.expanded, self.swept_before) = (0, 0, self.router.swept());
         let NavQuery { size, snap, height_tolerance, .. } = *query;
         let query = NavQuery { size, snap, height_tolerance, ..NavQuery::default() };
@@ -105,6 +109,9 @@ impl<const D: usize> NavSearch<D> {
     /// steps, so that a search ends however often the mesh changes.
     pub fn resume(&mut self, mesh: &NavMesh<D>, steps: u64) -> Result<&NavPath<D>> {
         let request = self.request.ok_or_else(|| Error::invalid("no search has been begun"))?;
+        if !self.rivals.goals.is_empty() {
+            return self.resume_nearest(mesh, request, steps).map(|()| &self.path);
+        }
         let (now, is_suspended) = (mesh.version(), self.path.status == Status::OutOfBudget);
         match request.version {
             Some(last) if last == now => {}
@@ -132,6 +139,9 @@ impl<const D: usize> NavSearch<D> {
             return self.path.status != Status::OutOfBudget && mesh.is_current(&self.path);
         };
         let Some(changes) = mesh.changes_since(last) else { return false };
+        if !self.rivals.goals.is_empty() {
+            return last == mesh.version();
+        }
         let mut changes = changes.filter(|change| change.closes || change.opens).peekable();
         changes.peek().is_none() || {
             let explored = self.router.explored(snapshot);
@@ -188,9 +198,7 @@ impl<const D: usize> NavSearch<D> {
         mesh: &NavMesh<D>,
         Request { from, to, query, .. }: Request<D>,
     ) -> impl Fn(&Change) -> bool + use<D> {
-        let (prices, walkable) = (&mut self.router.prices, &mesh.walkables[query.size]);
-        prices.set(walkable, &mesh.terrain, &self.filter);
-        let rate = prices.least.min(walkable.links.least_rate * prices.least_for_links);
+        let rate = self.least_rate(mesh, query);
         let ends = [from, to].map(|end| plan(inward(end)));
         let NavPath { status, cost, ref points, .. } = self.path;
         let moved = 2.0 * (distance(from, points[0]) + distance(to, points[points.len() - 1]));
@@ -200,6 +208,13 @@ impl<const D: usize> NavSearch<D> {
                 |at: Vec2| at.distance(Vec2::new(at.x.clamp(left, right), at.y.clamp(low, high)));
             status != Status::Complete || (gap(ends[0]) + gap(ends[1]) - moved) * rate <= cost
         }
+    }
+
+    /// What a unit of distance on the ground costs at least.
+    fn least_rate(&mut self, mesh: &NavMesh<D>, query: NavQuery) -> f64 {
+        let (prices, walkable) = (&mut self.router.prices, &mesh.walkables[query.size]);
+        prices.set(walkable, &mesh.terrain, &self.filter);
+        prices.least.min(walkable.links.least_rate * prices.least_for_links)
     }
 
     fn restart(&mut self, mesh: &NavMesh<D>, request: Request<D>) -> Result<()> {
@@ -221,6 +236,7 @@ impl<const D: usize> NavSearch<D> {
             let start = ground.locate(from, snap.times(START_SNAP), allows);
             let start =
                 start.ok_or_else(|| off_mesh::<D>(walkable, from, snap.times(START_SNAP)))?;
+            self.router.ceiling = Some(self.rivals.ceiling());
             self.router.begin(walkable, start, to, ground.locate(to, snap, allows));
         }
         self.request = Some(Request { version: Some(mesh.version()), ..request });

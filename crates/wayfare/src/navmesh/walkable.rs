@@ -37,8 +37,10 @@ pub(super) struct Walkable {
     pub(super) links: Links,
     pub(super) islands: Islands,
     pub(super) graph: Graph,
-    /// Measured on the uncarved ground, so that no obstacle's coming or going makes them too high.
+    /// Measured on the uncarved ground, or else among the shapes: see [`super::guidance`].
     pub(super) landmarks: Arc<Landmarks>,
+    /// Those of the uncarved ground, while the others are in use.
+    pub(super) spare_landmarks: Option<Arc<Landmarks>>,
     /// By how many of their units newer links can make them too high.
     pub(super) allowance: u64,
     /// The tiles and the links are those that the landmarks were measured with.
@@ -108,6 +110,7 @@ impl Walkable {
         (base.ground.trees, base.ground.cells) = (Trees::default(), Default::default());
         Self {
             landmarks: Arc::new(Landmarks::none(graph.corners.len() as usize)),
+            spare_landmarks: None,
             base: Arc::new(base),
             shapes: Shapes::default(),
             zone_stamps: ZoneStamps::new((history.bits() >> 32) as u32),
@@ -150,9 +153,12 @@ impl Walkable {
         }
     }
 
-    /// Finds the sight lines of the ground as it is now.
+    /// Finds the sight lines and the landmarks of the ground as it is now.
     pub(super) fn resurvey(&mut self) {
-        self.graph.survey(&self.ground, &self.links);
+        self.unsettle();
+        if let Some(glimpses) = self.graph.survey(&self.ground, &self.links) {
+            self.settle(&glimpses);
+        }
         for cell in self.base.ground.numbers() {
             self.cells[cell].was_pristine = self.is_pristine(cell);
         }
@@ -188,6 +194,7 @@ impl Walkable {
             + size_of_val(&self.graph.spots[..])
             + self.graph.line_bytes()
             + size_of_val(&self.landmarks.distances[..])
+            + self.spare_landmarks.as_ref().map_or(0, |spare| size_of_val(&spare.distances[..]))
     }
 
     #[inline(always)]

@@ -1,7 +1,48 @@
 //! After any edits, a 2D mesh gives the paths of one built afresh, and of the brute-force oracle.
 
 use crate::{oracle::Room, shapes::*, world::World};
-use wayfare::{Status, navmesh::*};
+use fastrand::Rng;
+use wayfare::{Footprint, Status, navmesh::*};
+
+#[test]
+fn refreshing_among_many_obstacles_changes_no_cost_then_or_after_more_edits() {
+    let mut search = NavSearch::new();
+    for seed in seeds(6) {
+        let (mut rng, walls) = (Rng::with_seed(seed), [15.0, 30.0, 45.0]);
+        let wall =
+            |x: f32| rectangle([x, x + 1.0], if x == 30.0 { [9.0, 60.0] } else { [0.0, 51.0] });
+        let mut mesh = mesh(&room(60.0, 60.0, walls.map(wall).to_vec()), 0.3);
+        let mut fence = |mesh: &mut NavMesh<2>| {
+            let (center, yaw) = ([(); 2].map(|()| rng.f32() * 60.0), rng.f32() * 6.0);
+            mesh.add_obstacle(Footprint::rectangle(center, [7.0, 0.5], yaw)).unwrap()
+        };
+        let standing: Vec<_> = (0..40).map(|_| fence(&mut mesh)).collect();
+        let mut plain = mesh.clone();
+        mesh.refresh();
+        for round in 0..12 {
+            for (from, to) in crate::searches::random_ends(&plain, 30) {
+                let found = search.distance(&mesh, from, to, &NavQuery::default()).unwrap();
+                let expected = plain.distance(from, to).unwrap();
+                assert!(found == expected || (found - expected).abs() < 1e-4, "{seed}, {round}");
+            }
+            let added = fence(&mut mesh);
+            plain.add_obstacle(mesh.obstacle(added).unwrap().clone()).unwrap();
+            for both in [&mut mesh, &mut plain] {
+                match round % 4 {
+                    1 => both.remove_obstacle(added).unwrap(),
+                    2 if round == 6 => _ = both.add_link(Link::new([2.0; 2], [58.0; 2])).unwrap(),
+                    2 => standing[round..][..4]
+                        .iter()
+                        .for_each(|&id| both.remove_obstacle(id).unwrap()),
+                    _ => {}
+                }
+            }
+            if round % 4 == 3 {
+                mesh.refresh();
+            }
+        }
+    }
+}
 
 #[test]
 fn paths_equal_the_oracles_among_touching_obstacles() {

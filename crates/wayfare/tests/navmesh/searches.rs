@@ -47,6 +47,44 @@ fn budgets_and_batches_give_the_same_paths() {
 }
 
 #[test]
+fn the_nearest_of_many_goals_is_the_cheapest_of_their_own_paths() {
+    let (mut search, query) = (NavSearch::new(), NavQuery::default());
+    for seed in seeds(24) {
+        let mut mesh = busy(seed);
+        // One price, so that costs are exact.
+        [1, 2].into_iter().for_each(|kind| mesh.set_cost(kind, 1.0).unwrap());
+        let (starts, goals): (Vec<_>, Vec<_>) = random_ends(&mesh, 6).into_iter().unzip();
+        for from in starts {
+            search.begin_nearest(&mesh, from, &goals, &query).unwrap();
+            search.resume(&mesh, 2).unwrap();
+            mesh.add_link(Link::new(goals[0], goals[1])).unwrap();
+            while search.resume(&mesh, 2).unwrap().status == Status::OutOfBudget {}
+            let sliced = search.resume(&mesh, 0).unwrap().clone();
+            let path = search.find_nearest(&mesh, from, &goals, &query).unwrap();
+            assert_eq!(path, &sliced);
+            let costs = goals.iter().map(|&to| mesh.distance(from, to).unwrap());
+            match costs.fold(f64::INFINITY, f64::min) {
+                f64::INFINITY => assert_eq!(path.status, Status::Partial),
+                least => assert_near(path.cost, least, 1e-9),
+            }
+        }
+    }
+}
+
+#[test]
+fn with_no_goal_in_reach_the_path_leads_towards_the_nearest() {
+    let mesh = mesh(&room(20.0, 20.0, vec![rectangle([9.0, 11.0], [0.0, 20.0])]), 0.0);
+    let (mut search, query) = (NavSearch::new(), NavQuery::default());
+    let path =
+        search.find_nearest(&mesh, [2.0, 2.0], &[[18.0, 18.0], [15.0, 3.0]], &query).unwrap();
+    assert_eq!((path.status, path.points[1]), (Status::Partial, [9.0, 3.0]));
+    for goals in [&[][..], &[[3.0, 3.0], [f32::NAN, 0.0]]] {
+        let error = search.find_nearest(&mesh, [2.0, 2.0], goals, &query).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Invalid);
+    }
+}
+
+#[test]
 fn a_search_starts_again_on_a_mesh_that_has_changed() {
     let wall = |top| mesh(&room(20.0, 20.0, vec![rectangle([9.0, 11.0], [0.0, top])]), 0.5);
     let (low, high, mut search) = (wall(5.0), wall(15.0), NavSearch::new());

@@ -60,7 +60,7 @@ impl Carver {
         let mut touched = [Bounds::EMPTY; 2];
         let gone = old.map_or(Vec::new(), |bounds| walkable.shapes.of_owner(owner, bounds));
         for index in gone {
-            let shape = walkable.shapes.remove(index);
+            let shape = walkable.remove_shape(index);
             touched[0] = touched[0].join(self.count(walkable, &shape, -1));
         }
         let size = walkable.ground.size;
@@ -168,7 +168,7 @@ impl Carver {
             self.jobs.iter_mut().filter(is_faulty).for_each(|job| job.is_whole |= is_stubborn);
             window.newcomer = None;
             for (index, by) in culprits(walkable, &faults, attempt) {
-                let shape = walkable.shapes.remove(index);
+                let shape = walkable.remove_shape(index);
                 let nudged = shape.nudged(by);
                 window.bounds = window.bounds.join(self.count(walkable, &shape, -1));
                 window.bounds = window.bounds.join(self.count(walkable, &nudged, 1));

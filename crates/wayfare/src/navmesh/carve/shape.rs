@@ -68,7 +68,7 @@ impl Parts {
             luck.note(owner);
             let ring: Arc<[Vec2]> = self.outline(core, effect, size, luck)?.into();
             let bounds = Bounds::flat(ring.iter().copied()).between(floors);
-            Some(Shape { owner, effect, plain: Arc::clone(&ring), ring, bounds })
+            Some(Shape { owner, effect, plain: Arc::clone(&ring), ring, bounds, is_settled: false })
         };
         self.rings.iter().filter_map(shape).collect()
     }
@@ -156,6 +156,8 @@ pub(in crate::navmesh) struct Shape {
     plain: Arc<[Vec2]>,
     /// Its heights are those of the floors that it touches.
     pub(super) bounds: Bounds,
+    /// Landmarks have been measured round it.
+    pub(super) is_settled: bool,
 }
 
 /// The part of a line within a convex ring: where it enters and leaves, each as a share of the line
@@ -242,13 +244,17 @@ impl Shapes {
         parts.shapes(owner, effect, size).into_iter().for_each(|shape| self.add(shape));
     }
 
+    pub(in crate::navmesh) fn settle(&mut self) {
+        (0..self.all.len()).for_each(|index| self.all[index].is_settled = true);
+    }
+
     pub(super) fn add(&mut self, shape: Shape) {
         let bounds = shape.bounds;
         let index = self.all.add(shape);
         self.root = self.trees.insert(self.root, index, bounds);
     }
 
-    pub(super) fn remove(&mut self, index: u32) -> Shape {
+    fn remove(&mut self, index: u32) -> Shape {
         let shape = std::mem::take(&mut self.all[index]);
         self.all.release(index, 1);
         self.root = self.trees.remove(self.root, index, shape.bounds);
@@ -288,6 +294,14 @@ impl Shapes {
 }
 
 impl Walkable {
+    pub(super) fn remove_shape(&mut self, index: u32) -> Shape {
+        let shape = self.shapes.remove(index);
+        if shape.is_settled {
+            self.unsettle();
+        }
+        shape
+    }
+
     /// Whether a shape overlaps a cell at the height of its floor. If so, `crossed` is given the
     /// cells beyond the edges that the shape overlaps.
     pub(super) fn lies_on(&self, shape: &Shape, cell: u32, mut crossed: impl FnMut(u32)) -> bool {

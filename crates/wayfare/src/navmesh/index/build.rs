@@ -140,9 +140,13 @@ fn edges(
             } else {
                 let trip = Trip { walkable, prices, start: corner.at, goal: corner.at };
                 let eye = walkable.eye(corner.at, corner.window(side));
-                trip.legs(&mut sweep, eye, corner.homes(ground, links), &mut Open, |to, _, _| {
-                    join(to)
-                });
+                trip.tangents(
+                    &mut sweep,
+                    eye,
+                    corner.homes(ground, links),
+                    &mut Open,
+                    |to, _, _| join(to),
+                );
             }
         }
         // Contraction will take at least this long over the corner, which bounds the edges kept.

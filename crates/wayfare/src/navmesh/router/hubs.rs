@@ -37,10 +37,9 @@ pub(super) struct Joins {
 impl Joins {
     /// The cost of the cheapest path between the seeds, of which some are `known` to give this.
     fn find(&mut self, walkable: &Walkable, survey: &Survey, prices: &Prices, known: f64) -> f64 {
-        let Walkable { graph, landmarks, allowance, .. } = walkable;
+        let Walkable { graph, landmarks, .. } = walkable;
         let rate = prices.least / survey.price;
-        let can_sift =
-            known.is_finite() && graph.corners.len() == graph.measured && *allowance == 0;
+        let can_sift = known.is_finite() && walkable.is_all_measured();
         let (per_length, limit) =
             (prices.least.min(prices.least_for_links), known * (1.0 + SIFTING));
         for (end, hopeful) in self.hopeful.iter_mut().enumerate() {
@@ -91,29 +90,27 @@ impl Router {
 
     /// Looks round from both ends, no further than a cheaper path could stray.
     fn join_and_find(&mut self, walkable: &Walkable, survey: &Survey, least: f64) -> f64 {
+        self.aim_fences(walkable);
         let Self { prices, approach, fences, sweep, homes, joins, start, goal, .. } = self;
         let (trip, ends) =
             (Trip { walkable, prices, start: start.at, goal: goal.at }, [start.at, goal.at]);
         let homes = [&homes[..], &approach.homes[..]];
         let mut unswept = homes;
         let (bound, mut slack) = (self.straight.unwrap_or(f64::INFINITY), least * FIRST_SLACK);
-        for end in 0..2 {
-            fences[end].aim(&walkable.graph, ends[end], ends[1 - end]);
-            joins.seeds[end].clear();
-        }
+        joins.seeds.iter_mut().for_each(Vec::clear);
         let (mut cost, mut limit, mut seen) = (f64::INFINITY, least + slack, 0);
         loop {
             for (end, seeds) in joins.seeds.iter_mut().enumerate() {
-                fences[end].widen(approach.longest(limit).unwrap_or(f64::INFINITY));
+                fences[end].widen(approach.longest(limit, start.at.distance(goal.at)));
                 let (eye, own) = (walkable.eye(ends[end], None), std::mem::take(&mut unswept[end]));
                 let mut gate = survey.pockets.toward(homes[1 - end], &mut fences[end]);
                 let found = |corner, cost, _| seeds.push((corner, cost));
-                trip.legs(sweep, eye, own.iter().copied(), &mut gate, found);
+                trip.tangents(sweep, eye, own.iter().copied(), &mut gate, found);
             }
             if std::mem::replace(&mut seen, joins.seeds[0].len() + joins.seeds[1].len()) != seen {
                 cost = joins.find(walkable, survey, prices, cost);
             }
-            if cost.min(bound) <= limit || !fences[..2].iter().any(Fence::has_stopped_sight) {
+            if cost.min(bound) <= limit || !fences.iter().any(Fence::has_stopped_sight) {
                 return cost;
             }
             slack = if slack > 0.0 { slack * SLACK_GROWTH } else { f64::INFINITY };
