@@ -1,8 +1,10 @@
 //! Obstacles on baked levels beside dtTileCache, on one thread.
 //!
-//! Frames are timed with only the ten obstacles that move, and then with one to every 100 m², as are
-//! single edits. The mesh is not refreshed. Name levels as arguments to run only those.
+//! Frames are timed with only the ten obstacles that move; then among one to every 100 m², any of
+//! which may move, as are single edits; and then with those standing, a refresh, and ten more that
+//! move. Name levels as arguments to run only those.
 
+mod frames;
 mod peer;
 mod scene;
 
@@ -18,10 +20,9 @@ use wayfare::{
 
 const AREA_EACH: f64 = 100.0;
 const EDITS: usize = 1000;
-const FRAMES: usize = 20;
 const MOVES: usize = 10;
 const PATHS: usize = 100;
-/// Each edit counts with the least of so many times, since noise only ever adds time.
+/// Each edit and frame counts with the least of so many times, since noise only ever adds time.
 const PASSES: usize = 3;
 
 type Point = [f32; 3];
@@ -44,14 +45,17 @@ fn main() -> ExitCode {
     {
         let mut scene = Scene::new(name);
         scene.furnish(MOVES);
-        scene.frames(&mut targets);
+        scene.frames("alone", 0, &mut targets);
         scene.furnish(scene.crowded);
         let mean = scene.edits(&mut targets);
         means.extend(SMALL_AND_LARGE.contains(&name).then_some(mean));
         if SMALL_AND_LARGE.contains(&name) {
             scene.edits_in_a_corner();
         }
-        scene.frames(&mut targets);
+        scene.frames("among many that move", 0, &mut targets);
+        scene.mesh.refresh();
+        scene.furnish(scene.crowded + MOVES);
+        scene.frames("among many that stand", scene.crowded, &mut targets);
         scene.snapshots();
         scene.mesh.validate().unwrap();
     }
@@ -103,7 +107,7 @@ impl Scene {
         let mesh = soup.level().bake(AGENT).unwrap();
         let count = ((mesh.surface().area() / AREA_EACH) as usize).max(MOVES);
         println!("\n{name}: {} polygons, {count} obstacles", mesh.surface().polygons().len());
-        let peer = TileCache::bake(&soup, count + 2 * MOVES);
+        let peer = TileCache::bake(&soup, count + 3 * MOVES);
         Self { name, rng: Rng::with_seed(1), mesh, peer, standing: Vec::new(), crowded: count }
     }
 
@@ -174,52 +178,6 @@ impl Scene {
             }
         }
         trips
-    }
-
-    /// Moves some of the standing props by up to half a metre, and gives their indices.
-    fn shove(&mut self) -> Vec<usize> {
-        let mut moved: Vec<usize> = (0..self.standing.len()).collect();
-        self.rng.shuffle(&mut moved);
-        moved.truncate(MOVES);
-        for &index in &moved {
-            let base = &mut self.standing[index].0.base;
-            [0, 2].into_iter().for_each(|axis| base[axis] += self.rng.f32() - 0.5);
-        }
-        moved
-    }
-
-    /// Every frame has new trips. dtTileCache rebuilds once for all the moves of a frame.
-    fn frames(&mut self, targets: &mut Targets) {
-        let (mut search, mut sums) = (NavSearch::new(), [[0.0; 2]; 2]);
-        for _ in 0..FRAMES {
-            let (trips, moved, Self { mesh, peer, standing, .. }) =
-                (self.trips(), self.shove(), &mut *self);
-            let moves =
-                moved.iter().map(|&index| (standing[index].1, standing[index].0.footprint()));
-            sums[0][0] +=
-                micros(|| moves.for_each(|(id, to)| mesh.move_obstacle(id, to).unwrap())).1;
-            sums[0][1] += micros(|| find_all(&mut search, mesh, &trips)).1;
-            let replace = |&index: &usize| {
-                peer.remove(standing[index].2);
-                standing[index].2 = peer.add(&standing[index].0);
-            };
-            sums[1][0] += micros(|| moved.iter().for_each(replace)).1 + micros(|| peer.update()).1;
-            let mut find = |&[from, to]: &[Point; 2]| {
-                peer.detour.find_path(from, to).map_or(0, |path| path.points.len())
-            };
-            sums[1][1] += micros(|| trips.iter().map(&mut find).sum::<usize>()).1;
-        }
-        let [ours, theirs] = sums.map(|sums| sums.map(|sum| sum / FRAMES as f64));
-        println!(
-            "  {MOVES} moves + {PATHS} paths: wayfare {:.0} + {:.0} µs, Detour {:.0} + {:.0} µs",
-            ours[0], ours[1], theirs[0], theirs[1]
-        );
-        let ratio = (theirs[0] + theirs[1]) / (ours[0] + ours[1]);
-        targets.at_least(
-            &format!("{} frames among {} obstacles, times Detour", self.name, self.standing.len()),
-            ratio,
-            1.5,
-        );
     }
 
     /// These have no peer and no target.
