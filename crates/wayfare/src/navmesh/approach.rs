@@ -147,6 +147,45 @@ impl Approach {
     }
 }
 
+/// What the rest of a path from some point may take.
+#[derive(Clone, Copy)]
+pub(super) struct Leeway<'a> {
+    approach: &'a Approach,
+    cost: f64,
+    pub(super) length: f64,
+}
+
+impl<'a> Leeway<'a> {
+    /// For a point that costs `spent` to reach, on a path that must cost less than `limit`.
+    #[inline(always)]
+    pub(super) fn new(
+        trip: Trip,
+        approach: &'a Approach,
+        limit: f64,
+        at: Vec2,
+        spent: f64,
+    ) -> Self {
+        let (Trip { walkable, start, goal, .. }, cost) = (trip, limit - spent);
+        // With links, the cost so far is no length.
+        let length = match walkable.links.has_lanes() {
+            true => approach.longest(limit, start.distance(goal)) - at.distance(start),
+            false => approach.longest(cost, at.distance(goal)),
+        };
+        Self { approach, cost, length }
+    }
+
+    /// Whether it has room for a leg of this cost that ends so far from the goal.
+    #[inline(always)]
+    pub(super) fn affords(&self, leg: f64, distance: f64) -> bool {
+        leg + self.approach.at_least(distance) <= self.cost
+    }
+
+    /// By how much the way from a point so far from the goal can exceed one at the lowest price.
+    pub(super) fn premium(&self, distance: f64) -> f64 {
+        self.cost - self.approach.at_lowest_price(distance)
+    }
+}
+
 pub(super) struct Target<'a> {
     pub(super) trip: Trip<'a>,
     pub(super) approach: &'a Approach,

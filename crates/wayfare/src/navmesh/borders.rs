@@ -6,6 +6,7 @@
 //! [`super::refine`] then removes most of that.
 
 use super::{
+    approach::Leeway,
     corners::Role,
     fence::Ellipse,
     route::{FROM_CHEAP_SIDE, FROM_DEAR_SIDE, Trip},
@@ -15,15 +16,16 @@ use super::{
 use crate::geometry::Vec2;
 
 /// The widest angle, in radians, that a piece of border may fill.
-const SPACING: f64 = 0.2;
-/// Points come no closer than if they were seen from where this share of the way's cost is spent.
-const NEAREST: f64 = 0.01;
+const SPACING: f64 = 0.13;
 
 pub(super) struct Lookout<'a> {
     trip: Trip<'a>,
     origin: Vec2,
     price: f64,
+    leeway: Leeway<'a>,
     ellipse: Ellipse,
+    /// How far a leg can go at this price.
+    range: f64,
     found: &'a mut dyn FnMut(u32, f64, u16),
 }
 
@@ -34,8 +36,8 @@ struct Wanted {
     ends: [Vec2; 2],
     length: f64,
     shares: [f64; 2],
-    /// The origin and the goal count as at least this far away.
-    least_distances: [f64; 2],
+    /// The origin counts as at least this far away.
+    least_distance: f64,
     tag: u16,
     is_met: bool,
 }
@@ -48,12 +50,14 @@ impl<'a> Lookout<'a> {
         sweep: &mut Sweep,
         eye: Eye,
         home: u32,
-        ellipse: Ellipse,
+        leeway: Leeway<'a>,
         found: &'a mut dyn FnMut(u32, f64, u16),
     ) {
         let (ground, origin) = (eye.ground, eye.at);
         let price = trip.prices.on(ground)(home);
-        let mut lookout = Self { trip, origin, price, ellipse, found };
+        let ellipse = Ellipse::new(trip.goal - origin, leeway.length);
+        let range = leeway.premium(origin.distance(trip.goal)) / (price - trip.prices.least);
+        let mut lookout = Self { trip, origin, price, leeway, ellipse, range, found };
         for seen in sweep.look(eye, [home], &mut lookout) {
             lookout.try_corner(*seen);
         }
@@ -80,9 +84,7 @@ impl<'a> Lookout<'a> {
         let (length, offset) = (from.distance(to), self.origin - from);
         let depth = (to - from).cross(offset) / length;
         let is_alongside = depth < length * 1e-9;
-        let Trip { start, goal, prices, .. } = self.trip;
-        let near = NEAREST * start.distance(goal) * prices.least / self.price.max(beyond);
-        let least_distances = [if is_alongside { near.max(length / 4.0) } else { near }, near];
+        let least_distance = if is_alongside { length / 4.0 } else { 0.0 };
         let (mut edge, mut tag) = (edge, FROM_CHEAP_SIDE);
         if beyond < self.price {
             // Snell's law: the way out of dear ground is never wider than the critical angle.
@@ -96,7 +98,7 @@ impl<'a> Lookout<'a> {
             }
         }
         let (ends, shares) = (ground.ends(edge), [low, high]);
-        let mut wanted = Wanted { edge, ends, length, shares, least_distances, tag, is_met: false };
+        let mut wanted = Wanted { edge, ends, length, shares, least_distance, tag, is_met: false };
         if low < high {
             self.halve(&mut wanted, 0, 1 << self.trip.walkable.share_bits());
         }
@@ -111,18 +113,17 @@ impl<'a> Lookout<'a> {
         let distance = at.distance(self.origin);
         let (beyond, width) =
             (at.distance(self.trip.goal), f64::from(steps) * scale * wanted.length);
-        if distance + beyond - width > self.ellipse.length {
+        if !self.leeway.affords((distance - width / 2.0) * self.price, beyond - width / 2.0) {
             return;
         }
-        let [from_origin, from_goal] = wanted.least_distances;
-        let looks_small = width <= SPACING * distance.max(from_origin).min(beyond.max(from_goal));
+        let looks_small = width <= SPACING * distance.max(wanted.least_distance).min(beyond);
         if steps == 1 || looks_small && wanted.is_met {
             return;
         }
         let [low, high] = wanted.shares;
         if (low..=high).contains(&share) {
             wanted.is_met = true;
-            if distance + beyond <= self.ellipse.length {
+            if self.leeway.affords(distance * self.price, beyond) {
                 let node = self.trip.walkable.node_on(wanted.edge, middle);
                 (self.found)(node, distance * self.price, wanted.tag);
             }
@@ -175,8 +176,12 @@ impl Gate for Lookout<'_> {
         if beyond == f64::INFINITY || !self.ellipse.passes(eye, edge, window) {
             return false;
         }
+        let [from, to] = eye.ground.ends(edge);
+        let gap = || self.origin.distance(self.origin.nearest_on(from, to));
+        if self.price > self.trip.prices.least && gap() > self.range {
+            return false;
+        }
         if beyond != self.price {
-            let [from, to] = eye.ground.ends(edge);
             let share = |ray: Vec2| ray.cross(self.origin - from) / ray.cross(to - from);
             self.try_border(edge, beyond, [share(window[0]).max(0.0), share(window[1]).min(1.0)]);
         }

@@ -15,7 +15,7 @@ use crate::geometry::Vec2;
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Ellipse {
     other: Vec2,
-    pub(super) length: f64,
+    length: f64,
     /// By how much the square of the length exceeds that of `other`.
     excess: f64,
 }
@@ -37,7 +37,7 @@ impl Ellipse {
     /// straight, or by a reflection if the other end is on this side, or else along a side of the
     /// window (Cui, Harabor and Grastien, 2017).
     #[inline(always)]
-    pub(super) fn misses(&self, eye: &Eye, edge: u32, [right, left]: Window) -> bool {
+    fn misses(&self, eye: &Eye, edge: u32, [right, left]: Window) -> bool {
         let [from, to] = eye.ground.ends(edge).map(|end| end - eye.at);
         let (along, eye_depth) = (to - from, from.cross(to));
         let (width, depth) = (along.dot(along), along.cross(self.other - from));
@@ -62,7 +62,7 @@ impl Gate for Ellipse {
 /// An ellipse that can be widened.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Fence {
-    pub(super) ellipse: Ellipse,
+    ellipse: Ellipse,
     /// How many more edges it lets pass, wherever they are.
     free: u32,
     stopped: Vec<Cone>,

@@ -4,7 +4,7 @@
 //! prices differ it also bends on the borders between them: see [`super::borders`].
 
 use super::{
-    approach::Approach,
+    approach::{Approach, Leeway},
     borders::Lookout,
     corners::{Corner, Role},
     fence::Ellipse,
@@ -42,22 +42,22 @@ pub(super) struct Trip<'a> {
 
 impl Trip<'_> {
     /// Calls `found` with each node that a leg from the eye through `homes` can end at, the leg's
-    /// cost and the node's tag. It may leave out those that make the way to the goal too long.
+    /// cost and the node's tag. It may leave out those that make the way to the goal too dear.
     #[inline(always)]
     pub(super) fn legs(
         self,
         sweep: &mut Sweep,
         eye: Eye,
         homes: impl IntoIterator<Item = u32>,
-        longest: f64,
+        leeway: Leeway,
         mut found: impl FnMut(u32, f64, u16),
     ) {
-        let mut ellipse = Ellipse::new(self.goal - eye.at, longest);
         if self.prices.is_uniform {
+            let mut ellipse = Ellipse::new(self.goal - eye.at, leeway.length);
             return self.tangents(sweep, eye, homes, &mut ellipse, found);
         }
         for home in homes {
-            Lookout::look(self, sweep, eye, home, ellipse, &mut found);
+            Lookout::look(self, sweep, eye, home, leeway, &mut found);
         }
     }
 
@@ -152,17 +152,6 @@ impl Legs<'_> {
         if label.tag == 0 { corner.at - before } else { before - corner.at }
     }
 
-    /// The greatest length of the rest of a path from a node.
-    #[inline(always)]
-    fn length_left(&self, at: Vec2, label: Via<f64>) -> f64 {
-        let Trip { walkable, start, goal, .. } = self.trip;
-        // With links, the cost so far is no length.
-        match walkable.links.has_lanes() {
-            true => self.approach.longest(self.limit, start.distance(goal)) - at.distance(start),
-            false => self.approach.longest(self.limit - label.cost, at.distance(goal)),
-        }
-    }
-
     /// Whether a point on a border is reached more cheaply along its cheap side than through the
     /// dear ground. Whatever lies beyond it is then reached more cheaply too.
     fn is_outflanked(
@@ -191,7 +180,7 @@ impl Legs<'_> {
         reach: &mut impl Reach<Via<f64>>,
     ) {
         let (heading, side) = (self.heading(node, corner, label), usize::from(label.tag == 0));
-        let left = self.length_left(corner.at, label);
+        let leeway = Leeway::new(self.trip, self.approach, self.limit, corner.at, label.cost);
         let Self { trip, sweep, memo, limit, .. } = self;
         let Walkable { ground, links, graph, .. } = trip.walkable;
         // Lines that an uncarved mesh had no room for are too many to remember.
@@ -205,7 +194,7 @@ impl Legs<'_> {
                     break;
                 }
                 let length = corner.at.distance(end);
-                if length + end.distance(trip.goal) <= left {
+                if length + end.distance(trip.goal) <= leeway.length {
                     let cost = label.cost + length * trip.prices.least;
                     reach.reach(line.corner(), Via::new(cost, node, line.side()));
                 }
@@ -218,7 +207,7 @@ impl Legs<'_> {
         let within = if taut[0].cross(taut[1]) > 0.0 { Some(taut) } else { corner.window(side) };
         let found = |next, cost, tag| reach.reach(next, Via::new(label.cost + cost, node, tag));
         let (eye, homes) = (trip.walkable.eye(corner.at, within), corner.homes(ground, links));
-        trip.legs(sweep, eye, homes, left, found);
+        trip.legs(sweep, eye, homes, leeway, found);
     }
 
     #[inline(never)]
@@ -229,7 +218,8 @@ impl Legs<'_> {
         {
             return;
         }
-        let left = self.length_left(self.trip.walkable.position(node), label);
+        let at = self.trip.walkable.position(node);
+        let leeway = Leeway::new(self.trip, self.approach, self.limit, at, label.cost);
         let Self { trip, sweep, .. } = self;
         let Walkable { ground, links, graph, .. } = trip.walkable;
         let mut found = |next, cost, tag| reach.reach(next, Via::new(label.cost + cost, node, tag));
@@ -241,7 +231,7 @@ impl Legs<'_> {
                     FROM_CHEAP_SIDE => ground.place_on(ground.edge(edge).twin, 1.0 - share),
                     _ => ground.place_on(edge, share),
                 };
-                return trip.legs(sweep, trip.walkable.eye(at, None), [polygon], left, found);
+                return trip.legs(sweep, trip.walkable.eye(at, None), [polygon], leeway, found);
             }
             Node::Corner(corner) => {
                 let corner = graph.corner(corner);
@@ -269,7 +259,7 @@ impl Legs<'_> {
                         sweep,
                         trip.walkable.eye(corner.at, None),
                         [home],
-                        left,
+                        leeway,
                         found,
                     );
                 }
@@ -278,6 +268,6 @@ impl Legs<'_> {
         };
         let eye = trip.walkable.eye(ground.edge(edge).at(), None);
         let homes = ground.fan(edge, allows).map(|edge| ground.edge(edge).polygon);
-        trip.legs(sweep, eye, homes, left, found);
+        trip.legs(sweep, eye, homes, leeway, found);
     }
 }

@@ -3,7 +3,7 @@
 mod hubs;
 
 use super::{
-    approach::{Approach, Target},
+    approach::{Approach, Leeway, Target},
     corners::Role,
     fence::Fence,
     flood::Flood,
@@ -26,8 +26,8 @@ use crate::{
 const FIRST_SLACK: f64 = 0.02;
 /// What multiplies that for each further attempt.
 const SLACK_GROWTH: f64 = 6.0;
-/// The same where prices differ, since the work then grows faster with the slack.
-const PRICED_SLACK_GROWTH: f64 = 2.5;
+/// Past this many times the straight line's cost, the next attempt has no limit.
+const MOST_DETOUR: f64 = 100.0;
 /// Where the way winds, a sweep that meets no more edges than this is cheaper to finish than to
 /// come back to.
 const FREE_EDGES: u32 = 200;
@@ -181,10 +181,14 @@ impl Router {
             true => {
                 trip.tangents(&mut self.sweep, eye, homes.filter(|_| is_first), from_start, found)
             }
-            false => trip.legs(&mut self.sweep, eye, homes, longest, found),
+            false => {
+                let leeway = Leeway::new(trip, &self.approach, limit.min(bound), trip.start, 0.0);
+                trip.legs(&mut self.sweep, eye, homes, leeway, found);
+            }
         }
         let may_miss = self.fences.iter().any(Fence::has_stopped_sight)
-            || longest.is_finite() && !(walkable.graph.is_whole && self.prices.is_uniform);
+            || longest.is_finite() && !walkable.graph.is_whole
+            || !self.prices.is_uniform;
         self.is_fenced = may_miss && limit < bound;
         self.limit = if self.is_fenced { limit } else { bound };
         self.engine.reset(self.limit);
@@ -197,11 +201,13 @@ impl Router {
     /// The limit to try after one has failed: well above it, and above what the landmarks suggest.
     fn next_limit(&self, trip: Trip, failed: f64) -> f64 {
         let least = self.approach.at_least(trip.start.distance(trip.goal));
+        if failed > MOST_DETOUR * least {
+            return f64::INFINITY;
+        }
         let target = Target { trip, approach: &self.approach };
         let bounds = self.seeds.iter().map(|seed| seed.cost + target.estimate(seed.parent));
         let likely = bounds.reduce(f64::min).unwrap_or(0.0) * (1.0 + FIRST_SLACK);
-        let growth = if self.prices.is_uniform { SLACK_GROWTH } else { PRICED_SLACK_GROWTH };
-        likely.max(least + (failed - least) * growth)
+        likely.max(least + (failed - least) * SLACK_GROWTH)
     }
 
     /// The box round the ends and all that the search has reached.
