@@ -104,3 +104,24 @@ fn nonsense_under_a_good_checksum_is_an_error_or_a_map() {
     }
     assert!(outcomes.iter().all(|&count| count > 100), "{outcomes:?}");
 }
+
+#[test]
+fn a_crowd_with_a_negative_number_anywhere_is_refused_or_walks_on() {
+    use wayfare::crowd::{AgentSettings, Crowd};
+    let (map, mut crowd) = (Grid::new(20, 20, Moves::Eight).unwrap(), Crowd::<2>::new());
+    for at in [[2.0, 2.0], [3.0, 2.0], [9.0, 2.0]] {
+        let id = crowd.add(at, &AgentSettings::default()).unwrap();
+        crowd.set_destination(id, [9.0, 2.0]).unwrap();
+    }
+    (0..30).for_each(|_| crowd.step(&map, 0.05).unwrap());
+    let (whole, mut walked) = (save::to_bytes(&crowd, "").split_off(24), 0);
+    for at in 0..whole.len() - 4 {
+        let body = [&whole[..at], &floats(&[-1000.0]), &whole[at + 4..]].concat();
+        if let Ok(Map::Crowd2(mut crowd)) =
+            save::from_bytes(&sealed(&body)).map(|loaded| loaded.map)
+        {
+            walked += usize::from((0..3).all(|_| crowd.step(&map, 0.05).is_ok()));
+        }
+    }
+    assert!(walked > 100, "{walked}");
+}

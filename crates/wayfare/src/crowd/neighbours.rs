@@ -182,6 +182,8 @@ impl Neighbours {
         reach: f64,
         mut visit: impl FnMut(&'a [Presence]),
     ) {
+        // Only a damaged save makes it negative.
+        let reach = reach.max(0.0);
         let [left, right] = [around.x - reach, around.x + reach].map(|x| self.line(x));
         let [low, high] = [around.y - reach, around.y + reach].map(|y| self.line(y));
         let [width, rows] =

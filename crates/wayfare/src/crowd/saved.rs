@@ -63,7 +63,8 @@ fn check(agent: &Agent, presence: &Presence, count: usize) -> Result<()> {
         (presence.index as usize) < count && (agent.is_alive() || presence.is_asleep),
         "its slot",
     )?;
-    require(is_in_range(&presence.at.to_f32()) && is_in_range(&[presence.radius]), "its body")
+    let is_sized = presence.radius >= 0.0 && is_in_range(&[presence.radius]);
+    require(is_sized && is_in_range(&presence.at.to_f32()), "its body")
 }
 
 /// Storing each route anew leaves nothing of the saved store to be trusted.
