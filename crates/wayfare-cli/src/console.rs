@@ -1,8 +1,9 @@
 //! Messages and progress, all on standard error.
 
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::io::{IsTerminal, Write};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex};
 use std::time::Duration;
 
 use indicatif::{MultiProgress, ProgressBar, ProgressFinish, ProgressStyle};
@@ -15,9 +16,12 @@ pub fn note(message: impl Display) {
     say("note", message);
 }
 
-/// Points out something that is probably a mistake.
+/// Points out something that is probably a mistake, once.
 pub fn warn(message: impl Display) {
-    say("warning", message);
+    static GIVEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+    if GIVEN.lock().is_ok_and(|mut given| given.insert(message.to_string())) {
+        say("warning", message);
+    }
 }
 
 /// Says why the command stops.

@@ -3,6 +3,10 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use serde_json::error::Category;
+
+pub(crate) const EMPTY: &str = "the file is empty";
+
 /// The result of reading a file.
 pub type Result<T> = std::result::Result<T, Error>;
 
@@ -66,6 +70,11 @@ impl From<wayfare::Error> for Error {
 /// Its message already holds the line and the column.
 impl From<serde_json::Error> for Error {
     fn from(error: serde_json::Error) -> Self {
-        Self::new(error)
+        match error.classify() {
+            Category::Eof if (error.line(), error.column()) == (1, 0) => Self::new(EMPTY),
+            Category::Eof => Self::new(format!("the JSON is cut short: {error}")),
+            Category::Syntax => Self::new(format!("the JSON is malformed: {error}")),
+            Category::Data | Category::Io => Self::new(error),
+        }
     }
 }

@@ -2,9 +2,14 @@
 
 use std::borrow::Cow;
 use std::collections::BTreeMap;
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::{Component, Path, PathBuf};
 
 use crate::{Error, Result};
+
+const MOST_BYTES: u64 = 2 << 30;
+const MOST_PIPED: u64 = 128 << 20;
 
 /// A place that holds a map's file and those that it refers to.
 pub trait Files {
@@ -25,8 +30,22 @@ impl Files for Disk {
     }
 
     fn read(&self, file: &Path) -> Result<Cow<'_, [u8]>> {
-        std::fs::read(file).map(Cow::Owned).map_err(|error| Error::new(error).in_file(file))
+        read_within_limits(file).map(Cow::Owned).map_err(|error| Error::new(error).in_file(file))
     }
+}
+
+fn read_within_limits(file: &Path) -> io::Result<Vec<u8>> {
+    let source = File::open(file)?;
+    let facts = source.metadata()?;
+    // A pipe tells no length, so all that it may give is read before it can be refused.
+    let most = if facts.is_file() { MOST_BYTES } else { MOST_PIPED };
+    let too_large = || io::Error::other(format!("it holds over {} MiB", most >> 20));
+    if facts.len() > most {
+        return Err(too_large());
+    }
+    let mut bytes = Vec::with_capacity(facts.len() as usize);
+    let length = source.take(most + 1).read_to_end(&mut bytes)?;
+    (length as u64 <= most).then_some(bytes).ok_or_else(too_large)
 }
 
 /// Files in memory, by their relative paths: an archive's, or those dropped on a web page.

@@ -54,6 +54,9 @@ impl Format {
     }
 
     fn of_json(text: &str) -> Result<Self> {
+        if text.trim_start().starts_with('[') {
+            return Err(Error::new("it is a list, not a map: obstacles go after --obstacles"));
+        }
         let keys: BTreeMap<String, IgnoredAny> = serde_json::from_str(text)?;
         let signs = [
             ("walkable", Self::Level2d),
@@ -66,9 +69,11 @@ impl Format {
             None if keys.contains_key("agents") => {
                 Err(Error::new("it is a scene, not a map: run it with `wayfare simulate`"))
             }
-            None => Err(Error::new(
-                "this JSON is no map: it needs \"walkable\" or \"waypoints\", or to be from Tiled or LDtk",
-            )),
+            None => Err(Error::new(format!(
+                "this JSON is no map: it needs \"walkable\" or \"waypoints\", or to be from Tiled or \
+                 LDtk. Its keys are: {}",
+                text::list(keys.keys())
+            ))),
         }
     }
 }

@@ -16,6 +16,7 @@ pub mod waypoints;
 mod error;
 mod files;
 mod format;
+mod table;
 
 pub use error::{Error, Result};
 pub use files::{Disk, Files, Memory};

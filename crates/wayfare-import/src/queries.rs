@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use crate::table::{self, Heading};
 use crate::text::{self, is_heading, number, quote, without_comment};
 use crate::{Error, Result};
 
@@ -22,7 +23,7 @@ pub struct Row {
 pub struct Queries {
     /// The queries, in order.
     pub rows: Vec<Row>,
-    /// Lines above the first query that were taken for a title or for column names.
+    /// Lines above the first query that were taken for a title and skipped.
     pub headings: Vec<usize>,
 }
 
@@ -37,18 +38,21 @@ pub fn parse(text: &str, dimensions: usize) -> Result<Queries> {
         return Err(Error::new(format!("points have 2 or 3 dimensions, not {dimensions}")));
     }
     let mut queries = Queries::default();
-    let mut scenario = false;
+    let (mut scenario, mut columns) = (false, None);
     let mut fields = Vec::new();
-    for (line, row) in text::lines(text) {
-        let row = without_comment(row);
+    for (line, whole) in text::lines(text) {
+        let row = without_comment(whole);
         text::split_fields(row, &mut fields);
         if fields.is_empty() {
             continue;
         }
         if fields[0].eq_ignore_ascii_case("version") {
             scenario = true;
+        } else if let Some(columns) = &columns {
+            queries.rows.push(Row { line, ends: Columns::ends(columns, whole, &fields) });
         } else if queries.rows.is_empty() && is_heading(&fields) {
-            queries.headings.push(line);
+            columns = Columns::new(row, dimensions).map_err(|cause| Error::at_line(line, cause))?;
+            queries.headings.extend(columns.is_none().then_some(line));
         } else if scenario || is_scenario_row(&fields) {
             queries.rows.push(Row { line, ends: scenario_ends(&fields, dimensions) });
         } else {
@@ -66,6 +70,56 @@ pub fn parse(text: &str, dimensions: usize) -> Result<Queries> {
 fn expected(dimensions: usize) -> String {
     let point = if dimensions == 2 { "X Y" } else { "X Y Z" };
     format!("a row needs {} numbers: the start's {point}, then the goal's", 2 * dimensions)
+}
+
+/// Where a heading says that the start and the goal are.
+struct Columns {
+    heading: Heading,
+    /// For each axis, the start's column and the goal's.
+    axes: Vec<[usize; 2]>,
+}
+
+impl Columns {
+    /// Understands names such as `from_x`, `GoalY`, `sx` and `x1`.
+    fn new(row: &str, dimensions: usize) -> std::result::Result<Option<Self>, String> {
+        let heading = Heading::new(row);
+        let pair = |axis: char| {
+            let ranked = |(column, name): (usize, &str)| {
+                let end = name.strip_suffix(axis).or(name.strip_prefix(axis))?;
+                Some((Self::rank(end)?, column))
+            };
+            let mut ends: Vec<_> = heading.columns().filter_map(ranked).collect();
+            ends.sort_unstable();
+            <[_; 2]>::try_from(ends).ok().map(|ends| ends.map(|(_, column)| column))
+        };
+        let axes = table::axes(['x', 'y', 'z'].map(pair), dimensions).transpose()?;
+        Ok(axes.map(|axes| Self { heading, axes }))
+    }
+
+    /// Lower for a start than for a goal.
+    fn rank(end: &str) -> Option<u8> {
+        match end {
+            "from" | "start" | "source" | "src" | "origin" | "s" | "a" | "" => Some(0),
+            "to" | "goal" | "end" | "target" | "destination" | "dest" | "dst" => Some(9),
+            "g" | "t" | "e" | "d" | "b" => Some(9),
+            _ => end.parse().ok(),
+        }
+    }
+
+    fn ends(&self, row: &str, fields: &[&str]) -> std::result::Result<Ends, String> {
+        let dimensions = self.axes.len();
+        let is_usual = (0..).zip(&self.axes).all(|(axis, &at)| at == [axis, axis + dimensions]);
+        if is_usual {
+            return plain_ends(without_comment(row), fields, dimensions);
+        }
+        let (cells, mut ends) = (self.heading.cells(row), Ends::default());
+        for (axis, columns) in self.axes.iter().enumerate() {
+            for (end, &column) in ends.iter_mut().zip(columns) {
+                end[axis] = self.heading.number(&cells, column)?;
+            }
+        }
+        Ok(ends)
+    }
 }
 
 /// Rows cut from a scenario often come without its `version` line.

@@ -4,11 +4,6 @@ use std::path::Path;
 
 use crate::{Disk, Files, Result};
 
-/// Reads a whole file.
-pub fn read_bytes(file: &Path) -> Result<Vec<u8>> {
-    Ok(Disk.read(file)?.into_owned())
-}
-
 /// Hands a file's text to `parse`, and names the file in any error.
 ///
 /// The text is UTF-8, or UTF-16 behind a byte order mark. Malformed bytes become U+FFFD.
@@ -28,7 +23,7 @@ pub fn parse_in<T>(
 }
 
 /// The lines of a text with their numbers, from 1. A line ends with LF, CR LF or CR.
-pub fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
     let mut rest = text;
     (1..).map_while(move |number| {
         if rest.is_empty() {
@@ -47,6 +42,16 @@ pub fn quote(piece: &str) -> String {
     match piece.char_indices().nth(LONGEST) {
         Some((end, _)) => format!("{:?}…", &piece[..end]),
         None => format!("{piece:?}"),
+    }
+}
+
+/// The first few of some names, quoted.
+pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
+    const MOST: usize = 20;
+    let mut names = names.into_iter().map(|name| quote(name.as_ref()));
+    match names.by_ref().take(MOST).collect::<Vec<_>>().join(", ") {
+        first if first.is_empty() => "none".into(),
+        first => first + if names.next().is_some() { ", …" } else { "" },
     }
 }
 

@@ -49,12 +49,3 @@ pub use map::Walkable;
 pub use progress::Progress;
 pub use sight::Sight;
 pub use status::Status;
-
-/// Runs the code of the manual as tests.
-#[cfg(doctest)]
-#[doc = include_str!("../../../docs/changes.md")]
-#[doc = include_str!("../../../docs/agents.md")]
-#[doc = include_str!("../../../docs/grids.md")]
-#[doc = include_str!("../../../docs/precomputing.md")]
-#[doc = include_str!("../../../docs/waypoints.md")]
-struct Manual;

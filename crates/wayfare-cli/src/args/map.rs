@@ -67,6 +67,10 @@ pub struct ShapeArgs {
     #[arg(skip)]
     #[serde(skip)]
     pub crowd: Vec<f32>,
+    /// The height of the tallest of them.
+    #[arg(skip)]
+    #[serde(skip)]
+    pub tallest: Option<f32>,
 }
 
 impl ShapeArgs {

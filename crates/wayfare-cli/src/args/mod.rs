@@ -1,5 +1,6 @@
 //! The command line. The comments on its items are the text of `--help`.
 
+mod help;
 mod map;
 mod values;
 
@@ -14,61 +15,11 @@ pub use map::{
 pub use values::Coordinates;
 use values::{file_ending_in, point, rectangle};
 
-const OVERVIEW: &str = "\
-Maps:
-  Grids      .map (Moving AI), .txt and .csv (symbols or numbers), .png (dark is wall)
-  Tile maps  .tmx, .tmj and .json (Tiled), .ldtk (LDtk)
-  Navmeshes  .json (a 2D level), .mesh (ready-made)
-  3D levels  .obj, .gltf and .glb, baked on the fly
-  Waypoints  .json
-  Saved      .wayfare
-
-Examples:
-  wayfare path examples/keep.txt --from 3,20 --to 39,8 --cost '~=9' --cost f=3 --picture path.png
-  wayfare path arena.map --queries arena.map.scen --json
-  wayfare path examples/courtyard.obj --from 9,0,18 --to 3,3,16 --picture path.png
-  wayfare bake castle.glb --radius 0.4 -o castle.wayfare
-  wayfare simulate examples/plaza.scene.json --picture plaza.gif
-  wayfare info town.tmx
-
-The exit status is 0 with an answer (even a partial path), 1 for bad input, 2 for wrong usage.";
-
-const PATH_EXAMPLES: &str = "\
-Examples:
-  wayfare path map.txt --from 0,0 --to 9,4
-  wayfare path map.txt --from 0,0 --to 9,4 --cost '~=5' --smooth --picture path.svg
-  wayfare path map.csv --from 0,0 --to 9,4 --moves hex --forbid 3
-  wayfare path map.txt --from 0,0 --to 9,4 --algorithm a-star --explored --picture search.png
-  wayfare path arena.map --queries arena.map.scen --json
-  wayfare path town.tmx --from 3,4 --to 20,9 --walls layer:Rocks --cost Water=4
-  wayfare path castle.glb --from -3,0,4 --to 12,6,20 --radius 0.4 --drop 3 --picture path.png";
-
-const BENCH_EXAMPLES: &str = "\
-Examples:
-  wayfare bench arena.map --queries arena.map.scen
-  wayfare bench arena.map --queries arena.map.scen --algorithm a-star --json";
-
-const LINK_EXAMPLES: &str = "\
-Examples:
-  wayfare link points.json --level castle.glb --max-distance 12 -o graph.json
-  wayfare link --corners --level map.txt --radius 0.3 --max-distance 30 --prune 1.1 -o graph.json
-  wayfare draw graph.json -o graph.png";
-
-const SIMULATE_EXAMPLES: &str = r#"A scene:
-  {"map": "level.json", "dt": 0.05, "seconds": 60,
-   "agents": [{"position": [2, 2], "destination": [30, 8], "radius": 0.5, "speed": 3.5}],
-   "events": [{"at": 2, "add_obstacle": {"name": "crate", "center": [10, 3], "radius": 1}},
-              {"at": 6, "remove_obstacle": "crate"}]}
-
-Examples:
-  wayfare simulate examples/plaza.scene.json --picture plaza.gif
-  wayfare simulate examples/keep.scene.json --trace steps.jsonl --json"#;
-
 const PICTURES: &[&str] = &["png", "svg"];
 
 /// Finds, times and draws paths on game maps, and runs crowds on them.
 #[derive(Parser)]
-#[command(name = "wayfare", version, after_help = OVERVIEW)]
+#[command(name = "wayfare", version, after_help = help::OVERVIEW)]
 pub struct Cli {
     #[command(subcommand)]
     pub command: Command,
@@ -83,29 +34,36 @@ pub struct Cli {
 #[derive(Subcommand)]
 pub enum Command {
     /// Find the cheapest path between two points, or for each row of a file
-    #[command(after_help = PATH_EXAMPLES)]
+    #[command(after_help = help::PATH)]
     Path(PathArgs),
     /// Time a file of queries: one pass, on one thread
-    #[command(after_help = BENCH_EXAMPLES)]
+    #[command(after_help = help::BENCH)]
     Bench(BenchArgs),
     /// Describe a map: its size, terrain and islands
-    #[command(after_help = "Example:\n  wayfare info map.txt --moves 4")]
+    #[command(after_help = help::INFO)]
     Info(MapArgs),
     /// Draw a map as a PNG or SVG picture
-    #[command(after_help = "Example:\n  wayfare draw map.txt --moves hex -o map.svg")]
+    #[command(after_help = help::DRAW)]
     Draw(DrawArgs),
     /// Build a map of any kind and save it, so that it loads at once
-    #[command(after_help = "Example:\n  wayfare bake castle.glb --radius 0.4 -o castle.wayfare")]
+    #[command(after_help = help::BAKE)]
     Bake(BakeArgs),
     /// Write a map as an OBJ model, to lay over the level in a 3D editor
-    #[command(after_help = "Example:\n  wayfare export castle.glb -o navmesh.obj")]
+    #[command(after_help = help::EXPORT)]
     Export(ExportArgs),
     /// Link the waypoints that can walk straight to each other
-    #[command(after_help = LINK_EXAMPLES)]
+    #[command(after_help = help::LINK)]
     Link(LinkArgs),
     /// Run a scene: agents that walk to their destinations and avoid each other
-    #[command(after_help = SIMULATE_EXAMPLES)]
+    #[command(after_help = help::SIMULATE)]
     Simulate(SimulateArgs),
+    /// Print a script that makes a shell complete this command's options
+    #[command(after_help = help::COMPLETIONS)]
+    Completions {
+        /// The shell that it is for
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 #[derive(Args)]
@@ -228,7 +186,7 @@ pub struct ExportArgs {
 #[command(next_help_heading = "Picture")]
 pub struct PictureArgs {
     /// The map's longer side in the picture [default: 1024, up to 2048 for large maps; 640 in a GIF]
-    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(64..=16384))]
+    #[arg(long, value_name = "PIXELS", value_parser = clap::value_parser!(u32).range(64..=8192))]
     pub picture_size: Option<u32>,
     /// Show only the rectangle between two corners; in 3D, they are X,Z
     #[arg(long, value_name = "X,Y,X,Y", value_parser = rectangle, allow_hyphen_values = true)]

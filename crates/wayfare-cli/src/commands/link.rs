@@ -10,7 +10,7 @@ use wayfare_import::waypoints::{self, WaypointFile};
 
 use super::Report;
 use crate::args::LinkArgs;
-use crate::maps::{self, Setting, Walls};
+use crate::maps::{Setting, Walls};
 use crate::route::words;
 use crate::{console, files};
 
@@ -45,7 +45,6 @@ fn read_points(args: &LinkArgs, dimensions: usize) -> Result<WaypointFile> {
         "json" => waypoints::read(points)?,
         _ => text::parse_file(points, |text| waypoints::parse_rows(text, dimensions))?,
     };
-    maps::warn_of_unknown_keys(&file);
     let own = file.dimensions().unwrap_or(dimensions);
     ensure!(
         own == dimensions,

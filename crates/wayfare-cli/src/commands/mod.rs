@@ -1,4 +1,4 @@
-//! One module a command. None knows which kind of map it has.
+//! The commands. None knows which kind of map it has.
 
 mod bench;
 mod in_order;
@@ -7,9 +7,12 @@ mod path;
 mod report;
 mod simulate;
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
+use clap::CommandFactory;
+use clap_complete::Shell;
 use wayfare_import::queries::{self, Row};
 
 use crate::args::{BakeArgs, Cli, Command, DrawArgs, ExportArgs, MapArgs};
@@ -35,7 +38,15 @@ pub fn run(cli: &Cli) -> Result<()> {
         Command::Export(args) => export(args),
         Command::Link(args) => link::run(args)?.print(cli.json),
         Command::Simulate(args) => simulate::run(args)?.print(cli.json),
+        Command::Completions { shell } => completions(*shell),
     }
+}
+
+fn completions(shell: Shell) -> Result<()> {
+    // The generator would panic at a closed pipe.
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "wayfare", &mut script);
+    Ok(std::io::stdout().write_all(&script)?)
 }
 
 fn info(args: &MapArgs) -> Result<Report> {

@@ -1,6 +1,6 @@
 //! `wayfare simulate`.
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use wayfare::crowd::{AgentSettings, Crowd};
 use wayfare_import::scenes::{self, Scene};
 
@@ -13,12 +13,17 @@ use crate::{console, maps};
 
 /// A navmesh is baked once for each size, so agents of more radii than this share sizes.
 const MOST_SIZES: usize = 12;
+/// Each of hundreds of frames is painted whole.
+const LARGEST_FILM: u32 = 2048;
 
 pub fn run(args: &SimulateArgs) -> Result<Report> {
+    let is_small = args.picture.is_none() || args.look.picture_size <= Some(LARGEST_FILM);
+    ensure!(is_small, "--picture-size: a GIF has at most {LARGEST_FILM} pixels a side");
     let (scene, name) = (scenes::read(&args.scene)?, || args.scene.display().to_string());
     let mut map_args = map_args(args, &scene).with_context(name)?;
     let settings = settings(&scene, &map_args).with_context(name)?;
     map_args.shape.crowd = sizes(settings.iter().map(|agent| agent.radius));
+    map_args.shape.tallest = settings.iter().map(|agent| agent.height).reduce(f32::max);
     let mut map = maps::open(&map_args).with_context(|| format!("the map of {}", name()))?.map;
     for output in args.trace.iter().chain(&args.picture) {
         ensure_no_input(&map_args, &*map, output)?;

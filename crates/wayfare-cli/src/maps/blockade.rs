@@ -1,10 +1,12 @@
 //! Obstacles among waypoints, which switch off the links and the waypoints that they block.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
+use rstar::primitives::{GeomWithData, Rectangle};
+use rstar::{AABB, Envelope, RTree};
 use wayfare::waypoints::{Graph, WaypointId};
-use wayfare::{Footprint, LinkId, Sight};
+use wayfare::{Footprint, LinkId, Outline, Sight};
 use wayfare_import::obstacles::Obstacle;
 
 use super::{Handle, Map};
@@ -12,10 +14,16 @@ use super::{Handle, Map};
 /// The height of a walker of whom nothing else is known.
 const HEIGHT: f32 = 2.0;
 
+/// Something with the box round it on the ground.
+type Boxed<T> = GeomWithData<Rectangle<[f64; 2]>, T>;
+
 #[derive(Default)]
 pub struct Blockade<const D: usize> {
     obstacles: BTreeMap<Handle, Placed<D>>,
     added: Handle,
+    places: RTree<Boxed<Handle>>,
+    /// The graph's waypoints and links but its jumps, once there has been an obstacle.
+    parts: Option<RTree<Boxed<Part>>>,
     /// The parts that were switched on when an obstacle first came near.
     watched: BTreeMap<Part, Watch>,
 }
@@ -42,6 +50,21 @@ struct Watch {
 }
 
 impl Part {
+    fn all<const D: usize>(graph: &Graph<D>) -> RTree<Boxed<Self>> {
+        let waypoints = graph.waypoints().map(|(id, _)| Self::Waypoint(id));
+        let links =
+            graph.links().filter(|&(id, _)| !graph.is_jump(id)).map(|(id, _)| Self::Link(id));
+        let boxed = |part: Self| Some(Boxed::new(between(part.ends(graph).ok()?).into(), part));
+        RTree::bulk_load(waypoints.chain(links).filter_map(boxed).collect())
+    }
+
+    fn is_on<const D: usize>(self, graph: &Graph<D>) -> Result<bool> {
+        Ok(match self {
+            Self::Waypoint(id) => graph.waypoint(id)?.enabled,
+            Self::Link(id) => graph.link(id)?.enabled,
+        })
+    }
+
     fn ends<const D: usize>(self, graph: &Graph<D>) -> Result<[[f32; D]; 2]> {
         let [from, to] = match self {
             Self::Waypoint(id) => [id; 2],
@@ -54,6 +77,12 @@ impl Part {
 impl<const D: usize> Blockade<D> {
     pub fn footprints(&self) -> impl ExactSizeIterator<Item = &Footprint<D>> {
         self.obstacles.values().map(|placed| &placed.footprint)
+    }
+
+    /// Whether a walk through these points meets no obstacle.
+    pub fn leaves_clear(&self, points: &[[f32; D]]) -> bool {
+        self.obstacles.is_empty()
+            || points.array_windows().all(|&[from, to]| self.is_clear(from, to))
     }
 
     /// Adds an obstacle to the graph, and to the level that it lies in.
@@ -71,6 +100,7 @@ impl<const D: usize> Blockade<D> {
         let in_level = level.as_deref_mut().map(add).transpose()?;
         self.switch(&near, graph, level.as_deref().map(Box::as_ref))?;
         self.added += 1;
+        self.places.insert(Boxed::new(around(&footprint, 0.0).into(), self.added));
         self.obstacles.insert(self.added, Placed { footprint, in_level, near });
         Ok(self.added)
     }
@@ -81,8 +111,9 @@ impl<const D: usize> Blockade<D> {
         graph: &mut Graph<D>,
         mut level: Option<&mut Box<dyn Map>>,
     ) -> Result<()> {
-        let Placed { in_level, near, .. } =
+        let Placed { footprint, in_level, near } =
             self.obstacles.remove(&handle).context("there is no such obstacle")?;
+        self.places.remove(&Boxed::new(around(&footprint, 0.0).into(), handle));
         if let Some((level, handle)) = level.as_deref_mut().zip(in_level) {
             level.remove_obstacle(handle)?;
         }
@@ -100,14 +131,13 @@ impl<const D: usize> Blockade<D> {
     ) -> Result<Vec<(Part, bool)>> {
         let walls = level.map(Map::walls).transpose()?;
         let [reach, height] = walls.as_ref().map_or([0.0, HEIGHT], |walls| walls.reach);
-        let waypoints = graph.waypoints().map(|(id, at)| (Part::Waypoint(id), at.enabled));
-        let links = graph.links().filter(|&(id, _)| !graph.is_jump(id));
+        let parts = self.parts.get_or_insert_with(|| Part::all(graph));
+        let found = parts.locate_in_envelope_intersecting(around(footprint, reach));
         let mut near = Vec::new();
-        for (part, is_on) in waypoints.chain(links.map(|(id, link)| (Part::Link(id), link.enabled)))
-        {
+        for part in BTreeSet::from_iter(found.map(|found| found.data)) {
             let [from, to] = part.ends(graph)?;
             if footprint.blocks(from, to, reach, height)
-                && (is_on || self.watched.contains_key(&part))
+                && (part.is_on(graph)? || self.watched.contains_key(&part))
             {
                 let was_clear = walls.as_ref().is_some_and(|walls| walls.is_clear(from, to));
                 let is_hit = footprint.blocks(from, to, 0.0, height);
@@ -142,6 +172,25 @@ impl<const D: usize> Blockade<D> {
 /// For a graph that has no level, the obstacles are the only walls.
 impl<const D: usize> Sight<D> for Blockade<D> {
     fn is_clear(&self, from: [f32; D], to: [f32; D]) -> bool {
-        !self.footprints().any(|footprint| footprint.blocks(from, to, 0.0, HEIGHT))
+        let mut near = self.places.locate_in_envelope_intersecting(between([from, to]));
+        !near.any(|place| self.obstacles[&place.data].footprint.blocks(from, to, 0.0, HEIGHT))
     }
+}
+
+fn between<const D: usize>(ends: [[f32; D]; 2]) -> AABB<[f64; 2]> {
+    let [from, to] = ends.map(|end| [end[0], end[D - 1]].map(f64::from));
+    AABB::from_corners(from, to)
+}
+
+fn around<const D: usize>(footprint: &Footprint<D>, margin: f32) -> AABB<[f64; 2]> {
+    let (points, radius) = match footprint.outline() {
+        Outline::Circle { center, radius } => (std::slice::from_ref(center), *radius),
+        Outline::Polygon(corners) => (&corners[..], 0.0),
+    };
+    let reach = f64::from(radius) + f64::from(margin);
+    let square = |point: &[f32; 2]| {
+        let [low, high] = [-reach, reach].map(|by| point.map(|at| f64::from(at) + by));
+        AABB::from_corners(low, high)
+    };
+    points.iter().map(square).fold(AABB::new_empty(), |all, own| all.merged(&own))
 }

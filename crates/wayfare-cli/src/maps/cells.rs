@@ -1,6 +1,7 @@
 //! Reads the files that are made of cells, and applies the options for their terrain.
 
 use anyhow::{Context, Result};
+use clap::ValueEnum;
 use wayfare::Kind;
 use wayfare::grid::{HexLayout, Moves, WALL};
 use wayfare::navmesh::NavMesh;
@@ -127,6 +128,13 @@ fn moves(name: MovesName) -> Moves {
     }
 }
 
+/// What `--moves` calls them.
+pub fn moves_name(wanted: Moves) -> String {
+    let name = MovesName::value_variants().iter().find(|&&name| moves(name) == wanted);
+    let value = name.and_then(ValueEnum::to_possible_value).expect("all moves have a name");
+    value.get_name().to_owned()
+}
+
 /// Says what was assumed, so that a wall is never taken for floor in silence.
 fn explain(map: &TerrainMap, args: &MapArgs) {
     let file = args.file.display();
@@ -135,11 +143,11 @@ fn explain(map: &TerrainMap, args: &MapArgs) {
     let assumed = map.terrains.iter().filter(|terrain| terrain.assumed);
     let (floors, walls): (Vec<_>, Vec<_>) = assumed.partition(|terrain| terrain.cost.is_some());
     if !floors.is_empty() {
-        let floors = options::list(floors.iter().map(|terrain| &terrain.name));
+        let floors = text::list(floors.iter().map(|terrain| &terrain.name));
         console::note(format_args!("{file}: {floors} taken as floor; see --cost and --forbid"));
     }
     if !walls.is_empty() {
-        let walls = options::list(walls.iter().map(|terrain| &terrain.name));
+        let walls = text::list(walls.iter().map(|terrain| &terrain.name));
         console::note(format_args!("{file}: {walls} taken as wall; --cost makes it passable"));
     }
     if map.terrains.iter().all(|terrain| terrain.cost.is_none()) {

@@ -5,18 +5,16 @@ use std::path::Path;
 use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use wayfare::crowd::Crowd;
-use wayfare::grid::{
-    Algorithm, Cell, Grid, GridPath, GridQuery, GridSearch, HexLayout, MAX_WIDTH, Moves,
-};
+use wayfare::grid::{Algorithm, Cell, Grid, GridPath, GridQuery, GridSearch, MAX_WIDTH, Moves};
 use wayfare::{ObstacleId, Sight, save};
-use wayfare_import::grids::{Terrain, TerrainMap};
+use wayfare_import::grids::{FencedGrid, Terrain, TerrainMap};
 use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 
 use super::cover::{covered, rebuilt};
-use super::fences::CellGraph;
+use super::fences::FencedFinder;
 use super::saved::GridNote;
-use super::{Finder, Handle, Map, Walls, indexing, options, padded};
+use super::{Finder, Handle, Map, Walls, cells, indexing, options, padded};
 use crate::args::{AlgorithmName, MapArgs, SearchArgs, ShapeArgs};
 use crate::commands::Report;
 use crate::console;
@@ -39,7 +37,7 @@ pub struct GridMap {
     search: SearchArgs,
     radius: Option<f32>,
     /// Answers in place of the grid, on a map with thin walls.
-    cells: Option<CellGraph>,
+    fenced: Option<FencedGrid>,
 }
 
 impl GridMap {
@@ -62,7 +60,8 @@ impl GridMap {
             ensure!(radius >= 0.0, "--radius {radius}: it must be 0 or more");
         }
         let search = SearchArgs::default();
-        let mut map = Self { grid, terrain, covered: None, is_loaded, search, radius, cells: None };
+        let mut map =
+            Self { grid, terrain, covered: None, is_loaded, search, radius, fenced: None };
         map.settle()?;
         Ok(map)
     }
@@ -129,13 +128,14 @@ impl Map for GridMap {
         let has_obstacles = self.grid.obstacles().len() > 0;
         self.covered = has_obstacles.then(|| covered(&self.terrain, &self.grid)).transpose()?;
         let map = self.shown();
-        let is_wanted = map.cells.len() <= CellGraph::MOST_CELLS && !map.fences.is_empty();
-        self.cells = is_wanted.then(|| CellGraph::new(map)).transpose()?;
+        self.fenced = (!map.fences.is_empty()).then(|| FencedGrid::new(map)).transpose()?;
         Ok(())
     }
 
     fn precompute(&mut self) -> Result<()> {
-        self.cells.as_mut().map(CellGraph::precompute).transpose()?;
+        if self.fenced.is_some() {
+            console::note("exact paths among thin walls use no index; with --navmesh they can");
+        }
         let index = indexing::build(|settings, watch| self.grid.build_index(settings, watch))?;
         Ok(self.grid.set_index(index)?)
     }
@@ -163,23 +163,23 @@ impl Map for GridMap {
         self.search = search.clone();
         let needs_grid =
             search.smooth || width > 1 || search.algorithm.is_some() || search.within.is_some();
-        if needs_grid || self.cells.is_none() {
-            self.cells = None;
+        if needs_grid {
+            self.fenced = None;
             self.warn_of_thick_fences();
         }
         Ok(())
     }
 
     fn finder(&self) -> Box<dyn Finder + '_> {
-        match &self.cells {
-            Some(cells) => Box::new(cells.finder(self.shown())),
+        match &self.fenced {
+            Some(grid) => Box::new(FencedFinder::new(grid, self.shown())),
             None => Box::new(self.new_finder()),
         }
     }
 
     fn describe(&self, report: &mut Report) {
         let map = self.shown();
-        let exact = self.cells.as_ref().map(|cells| cells.island_count(map));
+        let exact = self.fenced.as_ref().map(FencedGrid::island_count);
         let islands = exact.unwrap_or_else(|| self.grid.island_count());
         let mut counts = [0_usize; 256];
         map.cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
@@ -192,7 +192,7 @@ impl Map for GridMap {
             .add("kind", "grid")
             .add("width", self.grid.width())
             .add("height", self.grid.height())
-            .add("moves", moves_in_words(self.grid.moves()))
+            .add("moves", cells::moves_name(self.grid.moves()))
             .add("passable_cells", open.map(|(_, cells)| cells).sum::<usize>())
             .add("islands", islands)
             .add("obstacles", self.grid.obstacles().len())
@@ -205,7 +205,7 @@ impl Map for GridMap {
     }
 
     fn draw(&self, request: Request) -> Result<Picture> {
-        if request.explored && self.cells.is_some() {
+        if request.explored && self.fenced.is_some() {
             console::warn("on a map with thin walls, --explored needs --algorithm");
             return self.draw(Request { explored: false, ..request });
         }
@@ -244,9 +244,8 @@ impl Map for GridMap {
 
     fn export(&self, obj: &mut Obj) {
         let map = self.shown();
-        for (kind, terrain) in
-            (0..).zip(&map.terrains).filter(|(_, terrain)| terrain.cost.is_some())
-        {
+        let open = (0..).zip(&map.terrains).filter(|(_, terrain)| terrain.cost.is_some());
+        for (kind, terrain) in open {
             obj.group(&format!("terrain {}", terrain.name));
             let outlines = map.outlines(|index| u32::from(map.cells[index]) == kind);
             outlines.iter().for_each(|outline| obj.floor(outline));
@@ -283,18 +282,6 @@ impl Stage<2> for GridMap {
 
     fn outward(&self, point: [f32; 2]) -> [f32; 2] {
         self.terrain.to_cells(point)
-    }
-}
-
-fn moves_in_words(moves: Moves) -> &'static str {
-    match moves {
-        Moves::Four => "4",
-        Moves::Eight => "8",
-        Moves::EightCuttingCorners => "8-cut-corners",
-        Moves::Hex(HexLayout::OddRows) => "hex",
-        Moves::Hex(HexLayout::EvenRows) => "hex-even-rows",
-        Moves::Hex(HexLayout::OddColumns) => "hex-odd-columns",
-        Moves::Hex(HexLayout::EvenColumns) => "hex-even-columns",
     }
 }
 

@@ -86,7 +86,7 @@ fn bake(level: &bake::Level, args: &ShapeArgs) -> Result<(NavMesh<3>, Option<Str
 
 fn settings(args: &ShapeArgs) -> Settings {
     let (usual, bake) = (Agent::default(), &args.bake);
-    let height = bake.height.unwrap_or(usual.height);
+    let height = args.tallest.or(bake.height).unwrap_or(usual.height);
     let agent = |radius| Agent {
         radius,
         height,

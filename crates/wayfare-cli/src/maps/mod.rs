@@ -11,6 +11,7 @@ mod navmesh;
 mod options;
 mod saved;
 mod setting;
+mod walls;
 mod waypoints;
 
 use std::collections::BTreeMap;
@@ -18,7 +19,7 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, bail, ensure};
-use wayfare::{Filter, Kind, Sight};
+use wayfare::{Filter, Kind};
 use wayfare_import::grids;
 use wayfare_import::obstacles::{self, Obstacle};
 use wayfare_import::queries::Ends;
@@ -33,7 +34,7 @@ use crate::picture::{Picture, Request};
 use crate::route::Route;
 use crate::simulation::Run;
 pub use setting::{Setting, overruled};
-pub use waypoints::warn_of_unknown_keys;
+pub use walls::Walls;
 
 /// The names of kinds of terrain; the others go by their numbers.
 type Names = BTreeMap<Kind, String>;
@@ -87,30 +88,6 @@ pub trait Map: Sync {
 pub trait Finder {
     /// The path from a start to a goal.
     fn find(&mut self, ends: Ends) -> Result<Route<'_>>;
-}
-
-/// What waypoints ask of the map that they lie in. A 2D map's positions are [`padded`].
-pub struct Walls<'a> {
-    sight: Box<dyn Sight<3> + 'a>,
-    /// The sight for ends that may be nearer to a wall than the agent's radius, if that differs.
-    lenient: Option<Box<dyn Sight<3> + 'a>>,
-    /// How far from an obstacle, and how far under it, the agent may have no room.
-    reach: [f32; 2],
-    /// Where the agent rounds the corners of the walls.
-    pub corners: Box<dyn Fn() -> Vec<[f32; 3]> + Sync + 'a>,
-}
-
-impl Walls<'_> {
-    /// Lets a path start and end right beside a wall, as a link may not.
-    fn lenient(self) -> Self {
-        Self { sight: self.lenient.unwrap_or(self.sight), lenient: None, ..self }
-    }
-}
-
-impl<const D: usize> Sight<D> for Walls<'_> {
-    fn is_clear(&self, from: [f32; D], to: [f32; D]) -> bool {
-        self.sight.is_clear(padded(from), padded(to))
-    }
 }
 
 /// A map that is ready for queries.

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, ensure};
 use wayfare::{Filter, Kind};
-use wayfare_import::text::{names_match, quote};
+use wayfare_import::text::{list, names_match, quote};
 
 use super::Names;
 use crate::args::{MapArgs, SearchArgs};
@@ -37,12 +37,6 @@ pub fn warn_of_unknown<'a>(name: &str, cost: Option<f32>, known: impl Iterator<I
     let option = if cost.is_some() { "--cost" } else { "--forbid" };
     let (name, known) = (quote(name), list(known));
     console::warn(format_args!("{option}: the map has no terrain {name}, only {known}"));
-}
-
-/// The first few names, quoted.
-pub fn list<'a>(mut names: impl Iterator<Item = &'a String>) -> String {
-    let first = names.by_ref().take(12).map(|name| quote(name)).collect::<Vec<_>>().join(", ");
-    first + if names.next().is_some() { ", …" } else { "" }
 }
 
 /// Points out the options that were given but that a `kind` of map has no use for.

@@ -6,7 +6,7 @@ use wayfare::Kind;
 use wayfare::grid::{Cell, Grid, WALL};
 use wayfare::save;
 use wayfare_import::grids::{Numbering, Terrain, TerrainMap};
-use wayfare_import::text;
+use wayfare_import::{Disk, Files};
 
 use super::grid::GridMap;
 use super::navmesh::MeshMap;
@@ -14,7 +14,7 @@ use super::{Names, Opened, build, cells, options, waypoints};
 use crate::args::MapArgs;
 
 pub fn open(args: &MapArgs) -> Result<Opened> {
-    let bytes = text::read_bytes(&args.file)?;
+    let bytes = Disk.read(&args.file)?;
     let start = std::time::Instant::now();
     let loaded = save::from_bytes(&bytes).with_context(|| args.file.display().to_string())?;
     let load_time = start.elapsed();
@@ -94,7 +94,7 @@ impl GridNote {
         let terrain = |kind: Kind| match kind {
             WALL => Terrain { name: "wall".into(), cost: None, assumed: false },
             _ => {
-                let name = names.get(&kind).cloned().unwrap_or_else(|| kind.to_string());
+                let name = super::name(&names, kind);
                 Terrain { name, cost: Some(grid.cost(kind)), assumed: false }
             }
         };

@@ -13,7 +13,7 @@ use wayfare::{Filter, Sight};
 use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 use wayfare_import::text::names_match;
-use wayfare_import::waypoints::{self, LinkedIn, WaypointFile};
+use wayfare_import::waypoints::{self, LinkedIn};
 
 use super::blockade::Blockade;
 use super::{
@@ -32,7 +32,6 @@ const MOST_LISTED: usize = 10;
 
 pub fn open(args: &MapArgs) -> Result<Opened> {
     let file = waypoints::read(&args.file)?;
-    warn_of_unknown_keys(&file);
     let names: Names = (1..=255).zip(file.kinds()).collect();
     let (level, own) = open_level(args, &names, file.linked_in.as_ref())?;
     match file.dimensions() {
@@ -58,16 +57,6 @@ where
     let GraphNote { names, linked_in } = serde_json::from_str(note).unwrap_or_default();
     let (level, own) = open_level(args, &names, linked_in.as_ref())?;
     build(args, || GraphMap::new(graph, names, level).priced(&own))
-}
-
-pub fn warn_of_unknown_keys(file: &WaypointFile) {
-    let keys = file.unknown_keys();
-    if !keys.is_empty() {
-        console::warn(format_args!(
-            "unknown keys have no effect: {}",
-            options::list(keys.into_iter())
-        ));
-    }
 }
 
 /// The map that the waypoints lie in.
@@ -104,7 +93,7 @@ fn open_level(
         rest.shape.cost.into_iter().partition(|(name, _)| is_own(name));
     (own.shape.forbid, rest.shape.forbid) = rest.shape.forbid.into_iter().partition(is_own);
     // The level stays as the waypoints were linked in it, and gets new obstacles through the graph.
-    (rest.shape.obstacles, rest.shape.crowd) = Default::default();
+    (rest.shape.obstacles, rest.shape.crowd, rest.shape.tallest) = Default::default();
     let Some(mut setting) = Setting::of(&rest, linked_in)? else {
         options::warn_of_unused(args, "waypoints without --level", &[]);
         return Ok((Level::Unknown, args.clone()));
@@ -240,7 +229,8 @@ where
             .level
             .map()
             .map(|level| level.walls().expect("`configure` checked this").lenient());
-        Box::new(GraphFinder { map: self, walls, search: GraphSearch::new(), smoothed: None })
+        let (search, detour) = (GraphSearch::new(), GraphSearch::new());
+        Box::new(GraphFinder { map: self, walls, search, detour, smoothed: None })
     }
 
     fn describe(&self, report: &mut Report) {
@@ -319,6 +309,8 @@ struct GraphFinder<'a, const D: usize> {
     map: &'a GraphMap<D>,
     walls: Option<Walls<'a>>,
     search: GraphSearch<D>,
+    /// For a path that has to be found again, round obstacles.
+    detour: GraphSearch<D>,
     smoothed: Option<GraphPath<D>>,
 }
 
@@ -327,15 +319,13 @@ impl<const D: usize> Finder for GraphFinder<'_, D> {
         let [from, to] = ends.map(position::<D>);
         let sight = self.walls.as_ref();
         let GraphMap { graph, filter, blockade, .. } = self.map;
-        let mut query = GraphQuery { filter, sight: sight.map(|sight| sight as &dyn Sight<D>) };
-        // A sight lets a path cut across the open, so obstacles alone are one only where they must.
-        if sight.is_none() && blockade.footprints().len() > 0 {
-            let points = &self.search.find_path(graph, from, to, &query)?.points;
-            if !points.array_windows().all(|&[from, to]| blockade.is_clear(from, to)) {
-                query.sight = Some(blockade);
-            }
-        }
+        let query = GraphQuery { filter, sight: sight.map(|sight| sight as &dyn Sight<D>) };
         let mut path = self.search.find_path(graph, from, to, &query)?;
+        // A sight lets a path cut across the open, so obstacles alone are one only where they must.
+        if sight.is_none() && !blockade.leaves_clear(&path.points) {
+            let query = GraphQuery { sight: Some(blockade), ..query };
+            path = self.detour.find_path(graph, from, to, &query)?;
+        }
         if let Some(sight) = sight.filter(|_| self.map.smooth) {
             path = self.smoothed.insert(path.smoothed(sight));
         }

@@ -3,8 +3,8 @@
 use anyhow::{Context, Result};
 use noto_sans_mono_bitmap::{FontWeight, RasterHeight, get_raster};
 use tiny_skia::{
-    Color, ColorU8, FillRule, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap, PixmapPaint,
-    Stroke, StrokeDash, Transform,
+    Color, ColorU8, FillRule, IntRect, LineCap, LineJoin, Paint, Path, PathBuilder, Pixmap,
+    PixmapPaint, Stroke, StrokeDash, Transform,
 };
 
 use super::Picture;
@@ -18,8 +18,7 @@ pub fn render(picture: &Picture) -> Result<Vec<u8>> {
 pub fn paint_all(picture: &Picture) -> Result<Pixmap> {
     let mut canvas = Canvas::new([0.0; 2], picture.size).context("the picture is too large")?;
     canvas.pixels.fill(Color::WHITE);
-    picture.shapes.iter().for_each(|shape| canvas.draw(shape));
-    Ok(canvas.pixels)
+    Ok(paint_over(canvas.pixels, &picture.shapes))
 }
 
 /// Paints more shapes on a picture.
@@ -66,12 +65,27 @@ impl Canvas {
                 }
             }
             Shape::Image { at, pixels } => self.stamp(*at, pixels),
-            Shape::Clipped { at, size, shapes } => {
-                if let Some(pixels) = paint_on_nothing(shapes, *at, *size) {
-                    self.stamp(*at, &pixels);
-                }
-            }
+            Shape::Clipped { at, size, shapes } => _ = self.draw_within(*at, *size, shapes),
         }
+    }
+
+    /// Paints on a copy of the rectangle, which is several times as fast as blending a layer in.
+    fn draw_within(&mut self, at: Pixel, size: Pixel, shapes: &[Shape]) -> Option<()> {
+        let ((x, y), width) = (self.position(at), self.pixels.width());
+        let whole = IntRect::from_xywh(0, 0, width, self.pixels.height())?;
+        let within = IntRect::from_xywh(x, y, size[0] as u32, size[1] as u32)?.intersect(&whole)?;
+        let shift = self.shift.post_translate(-within.x() as f32, -within.y() as f32);
+        let mut part = Self { pixels: self.pixels.clone_rect(within)?, shift };
+        shapes.iter().for_each(|shape| part.draw(shape));
+        let rows = self.pixels.pixels_mut().chunks_mut(width as usize).skip(within.y() as usize);
+        for (row, painted) in rows.zip(part.pixels.pixels().chunks(within.width() as usize)) {
+            row[within.left() as usize..within.right() as usize].copy_from_slice(painted);
+        }
+        Some(())
+    }
+
+    fn position(&self, [x, y]: Pixel) -> (i32, i32) {
+        ((x + self.shift.tx) as i32, (y + self.shift.ty) as i32)
     }
 
     fn fill(&mut self, path: Option<Path>, colour: Colour) {
@@ -91,15 +105,8 @@ impl Canvas {
     }
 
     fn stamp(&mut self, at: Pixel, image: &Pixmap) {
-        let (x, y) = ((at[0] + self.shift.tx) as i32, (at[1] + self.shift.ty) as i32);
-        self.pixels.draw_pixmap(
-            x,
-            y,
-            image.as_ref(),
-            &PixmapPaint::default(),
-            Transform::identity(),
-            None,
-        );
+        let ((x, y), paint) = (self.position(at), PixmapPaint::default());
+        self.pixels.draw_pixmap(x, y, image.as_ref(), &paint, Transform::identity(), None);
     }
 }
 

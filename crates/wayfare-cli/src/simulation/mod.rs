@@ -55,7 +55,7 @@ pub struct Run<'a> {
 }
 
 impl Run<'_> {
-    /// Runs to the end, and leaves the map as it was.
+    /// Runs to the end. For a film, it leaves the map as it was.
     pub fn on<const D: usize>(mut self, stage: &mut impl Stage<D>) -> Result<Report> {
         let (scene, mut crowd) = (self.scene, Crowd::new());
         let add =
@@ -81,7 +81,9 @@ impl Run<'_> {
                 break;
             }
         }
-        script.strike(stage)?;
+        if self.film.is_some() {
+            script.strike(stage)?;
+        }
         Ok(tally.report(&crowd, scene))
     }
 

@@ -2,7 +2,9 @@
 
 mod audit;
 mod grids;
+mod help;
 mod levels;
+mod limits;
 mod linked;
 mod navmeshes;
 mod obstacles;

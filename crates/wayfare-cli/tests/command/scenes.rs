@@ -217,3 +217,16 @@ fn a_trace_can_go_down_a_pipe() {
         run.steps.len() + 1
     );
 }
+
+#[test]
+fn a_level_is_baked_for_the_height_of_its_agents() {
+    // A floor, and a lid 2.5 above the middle of it.
+    let level = "v 0 0 0\nv 0 0 4\nv 20 0 4\nv 20 0 0\nf 1 2 3 4\n\
+                 v 8 2.5 -1\nv 8 2.5 5\nv 12 2.5 5\nv 12 2.5 -1\nf 5 6 7 8\n";
+    for (height, arrived) in [(2, 1), (3, 0)] {
+        let agent = json!({"position": [2, 0, 2], "destination": [18, 0, 2], "height": height});
+        let scene = json!({"map": "a.obj", "seconds": 10, "agents": [agent]}).to_string();
+        let folder = Folder::with(&[("a.obj", level), ("a.json", &scene)]);
+        assert_eq!(folder.json("simulate a.json")["arrived"], arrived, "{height}");
+    }
+}

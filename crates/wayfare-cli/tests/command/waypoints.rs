@@ -48,8 +48,6 @@ fn mistakes_in_a_graph_are_named() {
             message,
         );
     }
-    let misspelt = Folder::with(&[("a.json", &VILLAGE.replace("one_way", "oneWay"))]);
-    assert!(misspelt.run("info a.json").err.contains("unknown keys have no effect: \"oneWay\""));
 }
 
 fn pairs(folder: &Folder) -> Vec<String> {
@@ -82,7 +80,7 @@ fn link_joins_the_pairs_that_are_near_and_in_sight() {
 
 #[test]
 fn link_keeps_what_the_file_held() {
-    let points = r#"{"author": "me", "waypoints": [{"name": "a", "position": [0.1, 0], "loot": 3},
+    let points = r#"{"data": {"by": "me"}, "waypoints": [{"name": "a", "position": [0.1, 0], "data": 3},
         {"name": "b", "position": [2, 0]}, {"name": "c", "position": [4, 0]}],
         "links": [{"from": "a", "to": "b", "one_way": true}]}"#;
     let folder = Folder::with(&[("a.txt", ".....\n"), ("out.json", points)]);
@@ -91,8 +89,8 @@ fn link_keeps_what_the_file_held() {
         2
     );
     let graph: Value = serde_json::from_str(&folder.read("out.json")).unwrap();
-    assert_eq!(graph["waypoints"][0], json!({"name": "a", "position": [0.1, 0.0], "loot": 3}));
-    assert_eq!((&graph["author"], &graph["links"][0]["one_way"]), (&json!("me"), &json!(true)));
+    assert_eq!(graph["waypoints"][0], json!({"name": "a", "position": [0.1, 0.0], "data": 3}));
+    assert_eq!((&graph["data"]["by"], &graph["links"][0]["one_way"]), (&json!("me"), &json!(true)));
 }
 
 #[test]
@@ -153,6 +151,13 @@ fn points_are_read_as_people_list_them() {
         ("a.csv", "name,x,y\nw0,0,0\nw1,3,0\n", "w0w1"),
         ("a.csv", "north gate,0,0\nwell,3,0\n", "north gatewell"),
         ("a.csv", "id;X;Y\n7;0;0\n8;3;0\n", "78"),
+        (
+            "a.csv",
+            "Level 1 posts\n\nY,seen,X,Name\n0,yes,0,\"hall, 2\"\n,,,\n0,no,3,#4\n",
+            "#4hall, 2",
+        ),
+        ("a.csv", "x (m);y (m);id\r\n0,5;0;a\r\n3;0,0;b\r\n", "ab"),
+        ("a.csv", "name x y\nnorth gate 0 0\nwell 3 0\n", "north gatewell"),
         ("a.json", "[[0, 0], [3, 0]]", "w0w1"),
         ("a.json", r#"[{"name": "a", "position": [0, 0]}, [3, 0]]"#, "aw0"),
     ];

@@ -5,7 +5,7 @@ use std::io::Cursor;
 use std::path::Path;
 
 use super::{Terrain, TerrainMap};
-use crate::{Error, Result, text};
+use crate::{Disk, Error, Files, Result};
 
 /// A pixel's colour, or `None` if it is more transparent than opaque.
 type Colour = Option<[u8; 3]>;
@@ -14,7 +14,7 @@ const TRANSPARENT: &str = "transparent";
 
 /// Reads a PNG mask; see [`parse_mask`].
 pub fn read_mask(file: &Path) -> Result<TerrainMap> {
-    parse_mask(&text::read_bytes(file)?).map_err(|error| error.in_file(file))
+    parse_mask(&Disk.read(file)?).map_err(|error| error.in_file(file))
 }
 
 /// Decodes a PNG mask. Pixels darker than middle grey are walls.
@@ -30,6 +30,9 @@ pub fn parse_mask(bytes: &[u8]) -> Result<TerrainMap> {
     let empty = TerrainMap::sized(width as usize, height as usize)?;
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];
     let frame = reader.next_frame(&mut samples).map_err(unreadable)?;
+    if (frame.width, frame.height) != (width, height) {
+        return Err(Error::new("the first frame of this animated PNG does not fill it"));
+    }
     let pixels = samples[..frame.buffer_size()].chunks_exact(frame.color_type.samples());
     let pixels = pixels.map(colour);
     let mut map = classify(empty.clone(), pixels.clone(), by_colour)

@@ -8,7 +8,7 @@
 //! # Ok::<(), wayfare_import::Error>(())
 //! ```
 
-mod cell_graph;
+mod fenced;
 mod mask;
 mod moving_ai;
 mod numbering;
@@ -18,6 +18,7 @@ mod rows;
 mod symbols;
 mod terrain;
 
+pub use fenced::{FencedGrid, FencedPath, FencedSearch};
 pub use mask::{parse_mask, read_mask};
 pub use numbering::Numbering;
 pub(crate) use numbering::{FARTHEST, Stagger};

@@ -4,6 +4,8 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
+use wayfare::grid::MAX_SIDE;
+
 use super::{Terrain, TerrainMap, moving_ai, symbols};
 use crate::text::{self, is_heading, number, quote, split_fields};
 use crate::{Error, Result};
@@ -27,6 +29,7 @@ pub fn parse_text_with(text: &str, terrain: &[&str]) -> Result<TerrainMap> {
     if text.contains('\0') {
         return Err(Error::new("this is not text: it holds zero bytes"));
     }
+    check_size(text)?;
     let rows: Vec<Row> = text::lines(text).filter(|row| !is_blank(row)).collect();
     if rows.is_empty() {
         Err(Error::new("the file has no rows"))
@@ -38,6 +41,18 @@ pub fn parse_text_with(text: &str, terrain: &[&str]) -> Result<TerrainMap> {
     } else {
         symbols::parse(&text::lines(text).collect::<Vec<_>>(), terrain)
     }
+}
+
+/// Refuses a text that no grid could be, before anything is kept for each line or value.
+fn check_size(text: &str) -> Result<()> {
+    const MOST_LINES: usize = 4 * MAX_SIDE as usize;
+    const LONGEST: usize = 64 * MAX_SIDE as usize;
+    let Some((line, _)) =
+        text::lines(text).find(|(line, row)| *line > MOST_LINES || row.len() > LONGEST)
+    else {
+        return Ok(());
+    };
+    Err(Error::at_line(line, format!("the grid is too large; a side has at most {MAX_SIDE} cells")))
 }
 
 pub(super) fn is_blank((_, row): &Row) -> bool {

@@ -1,5 +1,6 @@
 //! Grids with a symbol for each cell.
 
+use std::collections::BTreeSet;
 use std::ops::Range;
 
 use super::rows::{Row, is_blank, one_width};
@@ -9,7 +10,7 @@ use crate::{Error, Result};
 
 /// Takes all `lines` of a text, of which at least one is not blank.
 pub(super) fn parse(lines: &[Row], terrain: &[&str]) -> Result<TerrainMap> {
-    let (comments, lines) = lines.split_at(comments_end(lines));
+    let (comments, lines) = lines.split_at(comments_end(lines).max(titles_end(lines)));
     let filled: Vec<Row> = lines.iter().copied().filter(|row| !is_blank(row)).collect();
     let mut map = match join_separated(&filled, terrain) {
         Some(rows) => {
@@ -22,7 +23,8 @@ pub(super) fn parse(lines: &[Row], terrain: &[&str]) -> Result<TerrainMap> {
         }
         None => to_map(&plain_rows(lines, &filled)?)?,
     };
-    let note = |(line, _): &Row| format!("line {line} is taken for a comment and skipped");
+    let note =
+        |(line, _): &Row| format!("line {line} is taken for a comment or a title, and skipped");
     map.notes.extend(comments.iter().filter(|row| !is_blank(row)).take(5).map(note));
     Ok(map)
 }
@@ -54,6 +56,27 @@ fn comments_end(lines: &[Row]) -> usize {
         .iter()
         .rposition(|row| !is_blank(row) && is_comment(row))
         .map_or(0, |last| last + 1)
+}
+
+/// How many lines the titles above the grid take. A title has another width than the last row, and
+/// is mostly letters that the rows do not have.
+fn titles_end(lines: &[Row]) -> usize {
+    const MOST_TITLES: usize = 8;
+    let usual = lines.iter().rfind(|row| !is_blank(row)).map_or(0, |(_, row)| width(row));
+    let first = lines.iter().position(|(_, row)| width(row) == usual).unwrap_or(0);
+    let (titles, rows) = lines.split_at(first);
+    let is_title = |(_, title): &Row| {
+        let letters: BTreeSet<char> =
+            title.chars().filter(|c| c.is_alphabetic()).take(40).collect();
+        let foreign = letters.iter().filter(|&&letter| !has(rows, letter)).count();
+        foreign >= 3
+            && 2 * foreign > letters.len()
+            && !title.contains("..")
+            && !title.contains("##")
+    };
+    let are_titles =
+        first <= MOST_TITLES && titles.iter().all(|row| is_blank(row) || is_title(row));
+    if are_titles && titles.iter().any(|row| !is_blank(row)) && rows.len() > 1 { first } else { 0 }
 }
 
 /// The rows without separators, if each has one between every two symbols, as in `.,#,.`.

@@ -79,14 +79,15 @@ impl TerrainMap {
         is_inside.then(|| y as usize * self.width as usize + x as usize)
     }
 
+    /// The reverse of [`index`](Self::index).
+    pub(crate) fn cell(&self, index: usize) -> Cell {
+        [(index as u32 % self.width) as i32, (index as u32 / self.width) as i32]
+    }
+
     /// Where the grid's plane starts among the editor's cells, unless it is turned against them.
     pub fn origin(&self) -> Option<[f32; 2]> {
-        self.numbering.stagger.is_none().then(|| self.moves.center(self.numbering.origin)).map(
-            |centre| {
-                let first = self.moves.center([0, 0]);
-                [centre[0] - first[0], centre[1] - first[1]]
-            },
-        )
+        let [centre, first] = [self.numbering.origin, [0, 0]].map(|cell| self.moves.center(cell));
+        self.numbering.stagger.is_none().then_some([centre[0] - first[0], centre[1] - first[1]])
     }
 
     /// A cell's terrain, if it is on the map.

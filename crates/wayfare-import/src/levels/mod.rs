@@ -52,11 +52,6 @@ pub fn parse_obj(text: &str, options: &Options) -> Result<Level> {
     build(options, |builder| obj::parse(text, builder))
 }
 
-/// Reads the bytes of a `.gltf` or `.glb` file. Buffers that it refers to are read from `folder`.
-pub fn parse_gltf(bytes: &[u8], folder: &Path, options: &Options) -> Result<Level> {
-    build(options, |builder| gltf::parse(bytes, &Disk, folder, builder))
-}
-
 /// A level while a reader fills it.
 struct Builder<'a> {
     level: Level,
@@ -84,17 +79,9 @@ fn build(options: &Options, fill: impl FnOnce(&mut Builder) -> Result<()>) -> Re
     let mut builder = Builder { level: Level::new(), root, options, used: BTreeSet::new() };
     fill(&mut builder)?;
     let Builder { level, used, .. } = builder;
-    match options.materials.iter().find(|(name, _)| !used.contains(name)) {
-        None => Ok(level),
-        Some((name, _)) => {
-            const SHOWN: usize = 20;
-            let names: Vec<_> = used.iter().take(SHOWN).map(|name| text::quote(name)).collect();
-            let more = if used.len() > SHOWN { ", …" } else { "" };
-            let names = if names.is_empty() { "none".into() } else { names.join(", ") };
-            Err(Error::new(format!(
-                "no material is named {}; it has {names}{more}",
-                text::quote(name)
-            )))
-        }
-    }
+    let Some((name, _)) = options.materials.iter().find(|(name, _)| !used.contains(name)) else {
+        return Ok(level);
+    };
+    let (name, known) = (text::quote(name), text::list(&used));
+    Err(Error::new(format!("no material is named {name}; it has {known}")))
 }

@@ -1,7 +1,7 @@
 //! Decides which tiles and objects are walls.
 
 use std::cmp::Reverse;
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use super::TileMap;
 use super::hints::Hint;
@@ -74,6 +74,7 @@ impl TileMap {
 
     /// The `walls` that have no price.
     fn unpriced(&self, mut walls: Vec<bool>, marks: &[&Mark], choices: &Choices) -> Vec<bool> {
+        let marks = set(marks);
         // A price on a whole layer is for its floor, unless that layer is what makes the wall.
         let opens = |mark: &Mark| mark.way != Way::Layer || marks.contains(&mark);
         let is_priced = |mark: &Mark| choices.costs.iter().any(|(name, _)| mark.matches(name));
@@ -132,6 +133,7 @@ impl TileMap {
 
     /// With `exempt`, a piece that says it does not collide is no wall for its layer's name alone.
     fn pieces_with(&self, marks: &[&Mark], exempt: bool) -> Vec<bool> {
+        let marks = set(marks);
         let is_firm = |mark: &Mark| !exempt || mark.way != Way::Layer;
         let firm = self.content.with_any(|mark| marks.contains(&mark) && is_firm(mark));
         let any = self.content.with_any(|mark| marks.contains(&mark));
@@ -186,6 +188,7 @@ impl TileMap {
     }
 
     fn account_for(&self, opening: &str, marks: &[&Mark]) -> Option<String> {
+        let marks = set(marks);
         let census = self.content.census().into_iter().filter(|(mark, _)| marks.contains(mark));
         let parts: Vec<_> = census.map(|(mark, count)| format!("{mark} ({count})")).collect();
         (!parts.is_empty()).then(|| format!("{opening} {}", listed(&parts, " and ")))
@@ -193,6 +196,7 @@ impl TileMap {
 
     /// A collision layer may also hold water, ladders, or even a tile for "free".
     fn mixed_tiles(&self, marks: &[&Mark], walls: &[bool]) -> Option<String> {
+        let marks = set(marks);
         let inside = self.content.with_any(|mark| mark.way == Way::Layer && marks.contains(&mark));
         let collides =
             marks.iter().any(|mark| mark.way == Way::Layer && mark.hint == Hint::Collides);
@@ -212,6 +216,7 @@ impl TileMap {
 
     /// Some games apply their tiles' properties on one layer only.
     fn mixed_layers(&self, marks: &[&Mark]) -> Option<String> {
+        let marks = set(marks);
         let is_on_tiles = |mark: &Mark| marks.contains(&mark) && mark.way == Way::Property;
         let layers =
             self.marks_on(self.content.with_any(is_on_tiles), |mark| mark.way == Way::Layer);
@@ -255,6 +260,11 @@ impl TileMap {
              --walls none"
         ))
     }
+}
+
+/// Where each wall has a name of its own, there are as many marks as objects.
+fn set<'a>(marks: &[&'a Mark]) -> HashSet<&'a Mark> {
+    marks.iter().copied().collect()
 }
 
 /// The first few parts of a note.

@@ -5,7 +5,6 @@ use std::collections::BTreeSet;
 use wayfare::grid::{Cell, Moves};
 
 use super::TileMap;
-use super::lattice::cells_between;
 use super::outline::{self, Outline, Point};
 use super::sheet::Form;
 use crate::grids::{TerrainMap, around};
@@ -105,13 +104,18 @@ impl Cover<'_> {
             [0, 1].map(|axis| cell[axis].saturating_add(slack).clamp(0, last[axis]))
         };
         let [low, high] = outline.bounds();
+        let (first, last) = (corner(low, -1), corner(high, 1));
         let mut covers_any = false;
-        for cell in
-            cells_between(corner(low, -1), corner(high, 1)).take_while(|_| outline.is_closed)
-        {
-            if outline.contains(self.centre(cell)) {
-                covers_any = true;
-                self.block(cell);
+        // Every other cell of a row has its centre on one line, even where columns are shifted.
+        let lines = (first[1]..=last[1]).flat_map(|y| [[first[0], y], [first[0] + 1, y]]);
+        for [start, y] in lines.take_while(|_| outline.is_closed) {
+            let crossings = outline.crossings(self.centre([start, y])[1]);
+            for cell in (start..=last[0]).step_by(2).map(|x| [x, y]) {
+                let [x, _] = self.centre(cell);
+                if crossings.partition_point(|&crossing| crossing <= x) % 2 == 1 {
+                    covers_any = true;
+                    self.block(cell);
+                }
             }
         }
         covers_any
@@ -122,11 +126,15 @@ impl Cover<'_> {
         let Some(edge) = outline::clipped(edge, [[-1.0; 2], far]) else { return };
         let [dx, dy] = outline::subtract(edge[1], edge[0]);
         let stops = (dx.abs() + dy.abs()).min(2.0 * (far[0] + far[1])).ceil().max(1.0);
+        let is_hex = matches!(self.shape.moves, Moves::Hex(_));
         for stop in 0..=stops as u32 {
             let cell = self.cell_at(outline::between(edge, f64::from(stop) / stops));
-            for step in around(cell).flat_map(|from| around(from).map(move |to| [from, to])) {
+            let steps = around(cell).flat_map(|from| around(from).map(move |to| [from, to]));
+            for step in steps
+                .filter(|&[from, to]| diagonal == (!is_hex && to[0] != from[0] && to[1] != from[1]))
+            {
                 let share = outline::crossing(step.map(|cell| self.centre(cell)), edge);
-                match share.filter(|_| self.is_possible(step, diagonal)) {
+                match share.filter(|_| self.is_possible(step)) {
                     Some(share) if is_thin && !diagonal && CLEAR_OF_CENTRES.contains(&share) => {
                         self.fences.insert([step[0].min(step[1]), step[0].max(step[1])]);
                     }
@@ -149,12 +157,9 @@ impl Cover<'_> {
         });
     }
 
-    /// Whether this is a straight, or a diagonal, step that nothing stops yet.
-    fn is_possible(&self, [from, to]: [Cell; 2], diagonal: bool) -> bool {
-        let is_hex = matches!(self.shape.moves, Moves::Hex(_));
+    /// Whether nothing stops this step yet.
+    fn is_possible(&self, [from, to]: [Cell; 2]) -> bool {
         let is_fenced = |fence| self.fences.contains(&fence);
-        diagonal == (!is_hex && to[0] != from[0] && to[1] != from[1])
-            && self.is_open(from)
-            && self.shape.can_step([from, to], |cell| self.is_open(cell), is_fenced)
+        self.is_open(from) && self.shape.can_step([from, to], |cell| self.is_open(cell), is_fenced)
     }
 }

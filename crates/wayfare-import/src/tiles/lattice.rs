@@ -7,7 +7,7 @@ use crate::grids::{FARTHEST, Numbering, Stagger, TerrainMap};
 use crate::{Error, Result};
 
 /// The most tiles in one map, over all its layers. It also bounds what compressed data can claim.
-const MOST_TILES: usize = 1 << 27;
+const MOST_TILES: usize = 1 << 26;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Orientation {
@@ -84,18 +84,12 @@ pub(super) struct Window {
 }
 
 impl Window {
-    /// Takes its tiles from `budget`, which starts as [`TileBudget::default`].
-    pub fn new(first: Cell, size: [u32; 2], budget: &mut TileBudget) -> Result<Self> {
+    pub fn new(first: Cell, size: [u32; 2]) -> Result<Self> {
         if first.iter().any(|value| value.unsigned_abs() > FARTHEST as u32) {
             return Err(Error::new(format!("tiles lie over {FARTHEST} cells from the origin")));
         }
         TerrainMap::sized(size[0] as usize, size[1] as usize)?;
-        let window = Self { first, size };
-        budget.0 += window.area();
-        if budget.0 > MOST_TILES {
-            return Err(Error::new(format!("the layers hold over {MOST_TILES} tiles in all")));
-        }
-        Ok(window)
+        Ok(Self { first, size })
     }
 
     pub fn area(self) -> usize {
@@ -108,17 +102,17 @@ impl Window {
 
     /// Row by row.
     pub fn cells(self) -> impl Iterator<Item = Cell> {
-        cells_between(self.first, self.last())
+        let (first, last) = (self.first, self.last());
+        (first[1]..=last[1]).flat_map(move |y| (first[0]..=last[0]).map(move |x| [x, y]))
     }
 }
 
-/// Counts the tiles read so far.
-#[derive(Default)]
-pub(super) struct TileBudget(usize);
-
-/// The cells of a rectangle, row by row.
-pub(super) fn cells_between(first: Cell, last: Cell) -> impl Iterator<Item = Cell> {
-    (first[1]..=last[1]).flat_map(move |y| (first[0]..=last[0]).map(move |x| [x, y]))
+/// Refuses layers that claim too many tiles, before any is read.
+pub(super) fn check_tile_count(windows: impl IntoIterator<Item = Window>) -> Result<()> {
+    if windows.into_iter().map(|window| window.area() as u64).sum::<u64>() > MOST_TILES as u64 {
+        return Err(Error::new(format!("the map has over {MOST_TILES} tiles in all its layers")));
+    }
+    Ok(())
 }
 
 /// The grid that holds a tile map. Its plane is that of [`Moves::center`].
@@ -137,6 +131,7 @@ impl Lattice {
         let (numbering, last) = fit(tiling, windows)?;
         let [width, height] = last.map(|value| value as usize + 1);
         let moves = tiling.moves();
+        check_tile_count(windows.iter().copied())?;
         let isometric =
             matches!(tiling.orientation, Orientation::Isometric | Orientation::Staggered(_));
         let blank = TerrainMap { moves, numbering, isometric, ..TerrainMap::sized(width, height)? };

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 use super::hints::{Hint, Words};
-use super::lattice::{Lattice, Orientation, TileBudget, Tiling, Window};
+use super::lattice::{Lattice, Orientation, Tiling, Window, check_tile_count};
 use super::marks::{Mark, Way, same};
 use super::sheet::{Content, Form, Patch};
 use super::{ReadOptions, TileMap};
@@ -28,8 +28,11 @@ pub enum Levels {
 #[derive(Deserialize)]
 struct Project {
     defs: Definitions,
-    #[serde(flatten)]
-    only_world: World,
+    /// A project with one world has that world's fields itself.
+    #[serde(default)]
+    levels: Vec<Level>,
+    #[serde(rename = "worldLayout")]
+    world_layout: Option<String>,
     #[serde(default)]
     worlds: Vec<World>,
 }
@@ -107,8 +110,9 @@ pub(super) fn parse(
     folder: &Path,
     options: &ReadOptions,
 ) -> Result<TileMap> {
-    let project: Project = serde_json::from_str(text)?;
-    let (levels, notes) = choose_levels(&project, &options.levels)?;
+    let Project { defs, levels, world_layout, mut worlds } = serde_json::from_str(text)?;
+    worlds.insert(0, World { levels, world_layout });
+    let (levels, notes) = choose_levels(&worlds, &options.levels)?;
     let mut layers = Vec::new();
     for level in &levels {
         layers
@@ -121,9 +125,10 @@ pub(super) fn parse(
     let cell_size = cell_size.ok_or_else(|| Error::new("the level has no IntGrid layer"))?;
     let has_one_layer = layers.iter().all(|(_, layer)| layer.name == layers[0].1.name);
     let mut builder = Builder { cell_size, has_one_layer, ..Builder::default() };
+    check_tile_count(layers.iter().filter_map(|(level, _)| builder.window(level).ok()))?;
     for (level, layer) in &layers {
         let place = format!("level {:?}, layer {:?}", level.identifier, layer.name);
-        let added = builder.add(level, layer, &project.defs);
+        let added = builder.add(level, layer, &defs);
         added.map_err(|error| Error::new(format!("{place}: {error}")))?;
     }
     let extent = levels.iter().map(|level| builder.window(level)).collect::<Result<Vec<_>>>()?;
@@ -133,10 +138,9 @@ pub(super) fn parse(
 }
 
 /// The levels, each moved to where it goes in the grid, and notes on the choice.
-fn choose_levels(project: &Project, choice: &Levels) -> Result<(Vec<Level>, Vec<String>)> {
-    let worlds = std::iter::once(&project.only_world).chain(&project.worlds);
+fn choose_levels(worlds: &[World], choice: &Levels) -> Result<(Vec<Level>, Vec<String>)> {
     let all: Vec<_> =
-        worlds.flat_map(|world| world.levels.iter().map(move |l| (world, l))).collect();
+        worlds.iter().flat_map(|world| world.levels.iter().map(move |l| (world, l))).collect();
     let names =
         all.iter().take(40).map(|(_, level)| &*level.identifier).collect::<Vec<_>>().join(", ");
     let wanted = match choice {
@@ -175,6 +179,10 @@ fn laid_out(world: &World, depth: i32) -> Vec<Level> {
 
 fn int_grids(level: &Level, files: &dyn Files, folder: &Path) -> Result<Vec<Layer>> {
     let layers = match (&level.layer_instances, &level.external_rel_path) {
+        (None, Some(file)) if !files.has(&folder.join(file)) => {
+            let file = folder.join(file);
+            return Err(Error::new(format!("its level {} is missing", file.display())));
+        }
         (None, Some(file)) => {
             let parse = |text: &str| Ok(serde_json::from_str::<Level>(text)?.layer_instances);
             text::parse_in(files, &folder.join(file), parse)?
@@ -190,18 +198,17 @@ struct Builder {
     cell_size: u32,
     has_one_layer: bool,
     content: Content,
-    budget: TileBudget,
     /// By the layer's definition and the value.
     pieces: HashMap<(i64, u32), u32>,
 }
 
 impl Builder {
     /// The cells that a level covers.
-    fn window(&mut self, level: &Level) -> Result<Window> {
+    fn window(&self, level: &Level) -> Result<Window> {
         let nearest = |pixels: i32| (f64::from(pixels) / f64::from(self.cell_size)).round() as i32;
         let size =
             [level.px_wid, level.px_hei].map(|side| (side.max(0) as u32).div_ceil(self.cell_size));
-        Window::new([level.world_x, level.world_y].map(nearest), size, &mut self.budget)
+        Window::new([level.world_x, level.world_y].map(nearest), size)
     }
 
     /// Each cell takes the layer's value at its centre, since layers differ in size and offset.

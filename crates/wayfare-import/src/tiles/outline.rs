@@ -47,11 +47,13 @@ impl Outline {
         [extreme(f64::min), extreme(f64::max)]
     }
 
-    pub fn contains(&self, [x, y]: Point) -> bool {
-        let is_to_the_right = |[a, b]: &[Point; 2]| {
-            (a[1] > y) != (b[1] > y) && x < a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])
-        };
-        self.is_closed && self.edges().filter(is_to_the_right).count() % 2 == 1
+    /// Where its edges cross the line at `y`, rising.
+    pub fn crossings(&self, y: f64) -> Vec<f64> {
+        let edges = self.edges().filter(|[a, b]| (a[1] > y) != (b[1] > y));
+        let mut crossings: Vec<f64> =
+            edges.map(|[a, b]| a[0] + (y - a[1]) / (b[1] - a[1]) * (b[0] - a[0])).collect();
+        crossings.sort_by(f64::total_cmp);
+        crossings
     }
 }
 

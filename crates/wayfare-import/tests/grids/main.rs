@@ -1,5 +1,6 @@
 //! The readers of grids and of queries.
 
+mod fences;
 mod masks;
 mod queries;
 mod text;

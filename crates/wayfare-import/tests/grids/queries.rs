@@ -9,6 +9,9 @@ fn every_spelling_of_a_query_gives_the_same_points() {
         "(1.5, 2) (-3, 4)",
         "Queries for level 2\nfrom_x;from_y;to_x;to_y\n;;;\n1,5;2;-3;4",
         "\"1.5\"\t\"2\"\t\"-3\"\t\"4e0\"",
+        "to_y,to_x,note,from_y,from_x\n4,-3,\"a, b\",2,1.5",
+        ";x1;x2;y1;y2\n0;1,5;-3;2;4",
+        "id StartX StartZ GoalX GoalZ\n7 1.5 2 -3 4",
         "version 1\n0\tmaps/a.map\t9\t9\t1.5\t2\t-3\t4\t7",
         "Version 1.0\n0 my first.map 9 9 1.5 2 -3 4 7",
         "0 a.map 9 9 1.5 2 -3 4 7",
@@ -40,4 +43,10 @@ fn a_bad_row_keeps_its_place_and_says_why() {
 #[test]
 fn a_file_of_words_is_an_error() {
     assert_eq!(parse("\ndear reader\n", 2).unwrap_err().line(), Some(2));
+}
+
+#[test]
+fn columns_in_space_are_not_taken_for_a_plane() {
+    let error = parse("sx,sy,sz,gx,gy,gz\n1,2,3,4,5,6", 2).unwrap_err();
+    assert!(error.to_string().contains("3D, but the map is 2D"));
 }

@@ -111,7 +111,7 @@ fn errors_name_the_line_and_the_cause() {
     let header = "type octile\nheight 2\nwidth 3\nmap\n";
     let cases = [
         ("...\n..\n...", "line 2: this row has 2 cells, but line 1 has 3"),
-        ("My map\n...\n...", "line 1: this row has 6 cells, but line 2 has 3; if it is a title"),
+        ("..a..b\n...\n...", "line 1: this row has 6 cells, but line 2 has 3; if it is a title"),
         ("0,0,0\n\n0,x,0\n0,0,0", "line 3: value 2, \"x\", is not a number"),
         ("#N/A,0,0\n0,0,0", "line 1: value 1, \"#N/A\", is not a number"),
         ("x,0,0\n0,0,0", "line 1: value 1, \"x\", is not a number"),
@@ -150,4 +150,11 @@ fn any_text_gives_an_error_or_a_whole_grid() {
         }
     }
     assert!(grids > 1000);
+}
+
+#[test]
+fn a_title_above_symbols_is_skipped_but_a_short_row_is_not() {
+    let map = parse_text("Level 1: the cellar\n\n.#.\n..#\n").unwrap();
+    assert_eq!((&*walls(&map), map.notes.len()), (".#./..#", 1));
+    assert!(parse_text("abcd\nabc\ncba\n").is_err());
 }

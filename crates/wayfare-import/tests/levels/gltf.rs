@@ -1,11 +1,10 @@
 use crate::{corners, normal};
 use base64::Engine;
 use serde_json::{Value, json};
-use std::path::Path;
 use wayfare::bake::{Level, Surface};
 use wayfare_import::{
-    Result,
-    levels::{Options, parse_gltf, read},
+    Memory, Result,
+    levels::{Options, read, read_in},
 };
 
 const POINTS: [[f32; 3]; 4] = [[0.0, 0.0, 0.0], [0.0, 0.0, 1.0], [1.0, 0.0, 0.0], [1.0, 0.0, 1.0]];
@@ -37,7 +36,13 @@ fn document() -> Value {
 fn parse(edit: impl FnOnce(&mut Value)) -> Result<Level> {
     let mut document = document();
     edit(&mut document);
-    parse_gltf(document.to_string().as_bytes(), Path::new("nowhere"), &Options::default())
+    parse_bytes(document.to_string().as_bytes())
+}
+
+fn parse_bytes(bytes: &[u8]) -> Result<Level> {
+    let mut files = Memory::default();
+    files.insert("level.glb", bytes);
+    read_in(&files, "level.glb".as_ref(), &Options::default())
 }
 
 fn glb() -> Vec<u8> {
@@ -124,7 +129,7 @@ fn faults_name_their_cause() {
             json!({"mesh": 0, "name": "lift", "rotation": [0, 0, 0, 0]}),
             "node \"lift\": triangle 0",
         ),
-        ("/accessors/0/count", json!(u64::MAX), "do not fit in buffer view 0"),
+        ("/accessors/0/count", json!(5), "do not fit in buffer view 0"),
         ("/accessors/0/type", json!("VEC2"), "not VEC3"),
         ("/bufferViews/0/byteLength", json!(99), "buffer 0 ends before"),
         ("/buffers/0/uri", json!("gone.bin"), "\"gone.bin\""),
@@ -140,9 +145,8 @@ fn faults_name_their_cause() {
 #[test]
 fn a_cut_binary_file_is_refused_and_a_damaged_one_never_panics() {
     let (whole, mut random) = (glb(), fastrand::Rng::with_seed(1));
-    let parse = |bytes: &[u8]| parse_gltf(bytes, Path::new("nowhere"), &Options::default());
     for end in 0..whole.len() {
-        assert!(parse(&whole[..end]).is_err(), "{end}");
+        assert!(parse_bytes(&whole[..end]).is_err(), "{end}");
     }
     let damaged = (0..3000).map(|_| {
         let mut bytes = whole.clone();
@@ -150,5 +154,5 @@ fn a_cut_binary_file_is_refused_and_a_damaged_one_never_panics() {
             if random.bool() { random.u8(b'0'..=b'9') } else { random.u8(..) };
         bytes
     });
-    assert!(damaged.filter(|bytes| parse(bytes).is_err()).count() > 1000);
+    assert!(damaged.filter(|bytes| parse_bytes(bytes).is_err()).count() > 1000);
 }

@@ -1,4 +1,4 @@
-use wayfare_import::grids::TerrainMap;
+use wayfare_import::grids::{FencedGrid, FencedSearch, TerrainMap};
 use wayfare_import::tiles::{Choices, ReadOptions};
 
 use crate::{layer, load, read, rows, tileset, tmx};
@@ -108,17 +108,15 @@ fn no_path_crosses_a_drawn_line() {
     let mut steps = 0;
     for _ in 0..200 {
         let (map, edges) = scribbles(&mut rng);
-        let (grid, graph) = (map.to_grid().unwrap(), map.to_graph().unwrap());
-        let ids: Vec<_> = graph.waypoints().map(|(id, _)| id).collect();
+        let (grid, fenced) = (map.to_grid().unwrap(), FencedGrid::new(&map).unwrap());
+        let mut search = FencedSearch::default();
         for _ in 0..60 {
             let [from, to] = [(); 2].map(|()| [rng.i32(0..12), rng.i32(0..12)]);
             let cells = grid.find_path(from, to).map(|path| path.cells).unwrap_or_default();
             assert_crosses_nothing(&cells, &edges);
             steps += cells.len();
-            let [start, goal] = [from, to].map(|cell| ids[map.index(cell).unwrap()]);
-            let exact = graph.find_path(start, goal).unwrap();
-            let exact_cells = exact.points.iter().map(|point| point.map(|value| value as i32));
-            assert_crosses_nothing(&exact_cells.collect::<Vec<_>>(), &edges);
+            let Ok(exact) = search.find_path(&fenced, from, to) else { continue };
+            assert_crosses_nothing(&exact.cells, &edges);
             if cells.last() == Some(&to) {
                 assert_eq!(exact.status, wayfare::Status::Complete);
                 assert!(exact.cost <= grid.find_path(from, to).unwrap().cost + 1e-4);

@@ -173,13 +173,11 @@ fn graph(file: &waypoints::WaypointFile) -> Result<JsValue> {
         Some(3) => save::to_bytes(&file.to_graph::<3>()?, ""),
         _ => save::to_bytes(&file.to_graph::<2>()?, ""),
     };
-    let unknown = |key: &String| format!("the key {} has no effect", text::quote(key));
     let linked_in = file.linked_in.as_ref().map(|linked_in| {
         let options = serde_json::Value::from(linked_in.options.clone()).to_string();
         object! { "level": &linked_in.level, "options": js_sys::JSON::parse(&options).ok() }
     });
     Ok(object! {
         "type": "waypoints", "bytes": &*bytes, "linkKinds": list(&file.kinds()), "linkedIn": linked_in,
-        "notes": list(file.unknown_keys().into_iter().map(|key| unknown(key).as_str().into_js())),
     })
 }

@@ -9,7 +9,7 @@ use base64::Engine;
 use std::{borrow::Cow, cell::OnceCell, path::Path};
 
 /// The most elements of an accessor that has no bytes to vouch for its count.
-const MOST_ZEROS: usize = 1 << 24;
+const MOST_ZEROS: usize = 1 << 20;
 
 pub(super) struct Data<'a> {
     document: &'a Document,

@@ -24,7 +24,14 @@ const UNDERSTOOD: [&str; 9] = [
 ];
 
 /// The most vertices and triangles of a scene, counting each instance.
-const MOST_PLACED: usize = 1 << 27;
+const MOST_PLACED: usize = 1 << 26;
+/// What an instance counts for, however small its mesh.
+const LEAST_SIZE: f64 = 16.0;
+
+/// The modes of primitive that have an area.
+const TRIANGLES: u32 = 4;
+const STRIP: u32 = 5;
+const FAN: u32 = 6;
 
 pub(super) fn parse(
     bytes: &[u8],
@@ -39,35 +46,52 @@ pub(super) fn parse(
     let document: Document = serde_json::from_str(json)?;
     let data = Data::new(&document, files, folder, binary);
     let mut models: Vec<Option<Model>> = document.meshes.iter().map(|_| None).collect();
-    let (mut placements, mut size) = (Vec::new(), 0usize);
-    for (index, transform) in scene(&document, builder.root)? {
+    let placed = scene(&document, builder.root)?;
+    check_size(&document, placed.iter().map(|&(index, _)| &document.nodes[index]))?;
+    for (index, transform) in placed {
         let node = &document.nodes[index];
         let Some(mesh) = node.mesh else { continue };
         let primitives = &item(&document.meshes, "mesh", mesh)?.primitives;
-        let model = match &mut models[mesh] {
+        let Model { vertices, triangles, surfaces } = match &mut models[mesh] {
             Some(model) => model,
             unread => unread.insert(Model::read(primitives, &document, &data, builder)?),
         };
-        let instances = instances(node, &data)?;
-        size += instances.len().saturating_mul(model.size()).min(MOST_PLACED + 1);
-        if size > MOST_PLACED {
-            return Err(too_large());
+        let named = |error| {
+            let name = node.name.as_deref().map_or(index.to_string(), text::quote);
+            Error::new(format!("node {name}: {error}"))
+        };
+        for own in instances(node, &data)? {
+            let added = builder.level.add(Shape::Mesh { vertices, triangles }, own.then(transform));
+            added.map_err(named)?.copy_from_slice(surfaces);
         }
-        placements.extend(instances.into_iter().map(|own| (index, mesh, own.then(transform))));
-    }
-    for (index, mesh, transform) in placements {
-        let Some(Model { vertices, triangles, surfaces }) = &models[mesh] else { continue };
-        let added = builder.level.add(Shape::Mesh { vertices, triangles }, transform);
-        let name = document.nodes[index].name.as_deref().map_or(index.to_string(), text::quote);
-        added
-            .map_err(|error| Error::new(format!("node {name}: {error}")))?
-            .copy_from_slice(surfaces);
     }
     Ok(())
 }
 
-fn too_large() -> Error {
-    Error::new(format!("its scene has over {MOST_PLACED} vertices and triangles"))
+/// Refuses a scene that is too large by what its accessors claim, before any is read.
+fn check_size<'a>(document: &Document, placed: impl Iterator<Item = &'a Node>) -> Result<()> {
+    let count = |accessor: Option<usize>| Some(document.accessors.get(accessor?)?.count as f64);
+    let primitive_size = |primitive: &Primitive| {
+        let vertices = count(primitive.attributes.position).unwrap_or(0.0);
+        let corners = count(primitive.indices).unwrap_or(vertices);
+        match primitive.mode.unwrap_or(TRIANGLES) {
+            ..TRIANGLES => 0.0,
+            TRIANGLES => vertices + corners / 3.0,
+            _ => vertices + corners,
+        }
+    };
+    let sizes: Vec<f64> = (document.meshes.iter())
+        .map(|mesh| mesh.primitives.iter().map(primitive_size).sum::<f64>().max(LEAST_SIZE))
+        .collect();
+    let node_size = |node: &Node| {
+        let lists = node.extensions.instancing.iter().map(|instancing| &instancing.attributes);
+        let counts = lists.flat_map(|lists| [lists.translation, lists.rotation, lists.scale]);
+        Some(sizes.get(node.mesh?)? * counts.filter_map(count).fold(1.0, f64::max))
+    };
+    if placed.filter_map(node_size).sum::<f64>() > MOST_PLACED as f64 {
+        return Err(Error::new(format!("its scene has over {MOST_PLACED} vertices and triangles")));
+    }
+    Ok(())
 }
 
 fn item<'a, T>(list: &'a [T], what: &str, index: usize) -> Result<&'a T> {
@@ -114,7 +138,8 @@ fn check(header: &Header) -> Result<()> {
 
 /// Each node of the default scene, in order, with its place in the level.
 fn scene(document: &Document, root: Transform) -> Result<Vec<(usize, Transform)>> {
-    let roots = if document.scenes.is_empty() {
+    let has_scene = !document.scenes.is_empty();
+    let roots = if !has_scene {
         let children: std::collections::BTreeSet<_> =
             document.nodes.iter().flat_map(|node| &node.children).collect();
         (0..document.nodes.len()).filter(|node| !children.contains(node)).collect()
@@ -136,7 +161,12 @@ fn scene(document: &Document, root: Transform) -> Result<Vec<(usize, Transform)>
         placed.push((index, transform));
         waiting.extend(node.children.iter().rev().map(|&child| (child, transform)));
     }
-    Ok(placed)
+    match is_placed.iter().position(|is_placed| !is_placed).filter(|_| !has_scene) {
+        Some(index) => {
+            Err(Error::new(format!("node {index} has no root: its parents form a cycle")))
+        }
+        None => Ok(placed),
+    }
 }
 
 fn compose(
@@ -191,22 +221,12 @@ impl Model {
             let name = material.and_then(|material| material.name.as_deref());
             let surface = name.map_or(Surface::Ground(0), |name| builder.surface(name));
             model.surfaces.resize(model.triangles.len(), surface);
-            if model.size() > MOST_PLACED {
-                return Err(too_large());
-            }
         }
         Ok(model)
     }
 
-    fn size(&self) -> usize {
-        1 + self.vertices.len() + self.triangles.len()
-    }
-
     /// Points and lines add nothing.
     fn add(&mut self, primitive: &Primitive, data: &Data) -> Result<()> {
-        const TRIANGLES: u32 = 4;
-        const STRIP: u32 = 5;
-        const FAN: u32 = 6;
         let mode = primitive.mode.unwrap_or(TRIANGLES);
         let Some(positions) = primitive.attributes.position.filter(|_| mode >= TRIANGLES) else {
             return Ok(());

@@ -7,16 +7,19 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::data::Data;
 use super::xml;
-use crate::Result;
+use crate::error::EMPTY;
 use crate::tiles::marks::{Mark, Way};
+use crate::{Error, Result};
 
 /// Parses a map, a tileset or a template, in either format.
 pub(super) fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    if text.trim_start().starts_with('<') {
-        Ok(serde_json::from_value(xml::to_json(text)?)?)
-    } else {
-        Ok(serde_json::from_str(text)?)
+    match text.trim_start().chars().next() {
+        Some('<') => Ok(serde_json::from_value(xml::to_json(text)?)?),
+        Some('{') => Ok(serde_json::from_str(text)?),
+        Some(_) => Err(Error::new("it is neither XML nor JSON, so it is not from Tiled")),
+        None => Err(Error::new(EMPTY)),
     }
 }
 
@@ -67,13 +70,6 @@ pub(super) struct Chunk {
     pub width: u32,
     pub height: u32,
     pub data: Data,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "tile data must be a list of tile IDs or a string")]
-pub(super) enum Data {
-    Ids(Vec<u32>),
-    Text(String),
 }
 
 /// What an object leaves out comes from its template.

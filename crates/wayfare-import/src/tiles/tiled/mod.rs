@@ -11,7 +11,7 @@ use std::path::Path;
 
 use wayfare::grid::Cell;
 
-use super::lattice::{Lattice, Orientation, TileBudget, Tiling, Window};
+use super::lattice::{Lattice, Orientation, Tiling, Window, check_tile_count};
 use super::marks::{Mark, Way};
 use super::outline::{Point, add, subtract};
 use super::sheet::{Content, Form, Patch};
@@ -19,7 +19,8 @@ use super::{ReadOptions, TileMap};
 use crate::grids::Stagger;
 use crate::text::quote;
 use crate::{Error, Files, Result};
-use document::{Data, Layer, Map, Object, class_of};
+use data::Data;
+use document::{Layer, Map, Object, class_of};
 use library::{ID_BITS, Library, Tilesets};
 
 pub(super) fn parse(
@@ -35,7 +36,13 @@ pub(super) fn parse(
         &layers.iter().filter_map(|layer| layer.names().last()).collect::<Vec<_>>(),
     )?;
     let mut builder = Builder::new(&map, files, folder, &layers)?;
-    for placed in layers.iter().filter(|placed| options.includes(placed.names())) {
+    layers.retain(|placed| options.includes(placed.names()));
+    let patches = layers
+        .iter()
+        .filter_map(|placed| placed.lineage.last())
+        .flat_map(|layer| patches(&map, layer));
+    check_tile_count(patches.filter_map(|(first, size, _)| Window::new(first, size).ok()))?;
+    for placed in &layers {
         let name = quote(placed.names().last().unwrap_or(""));
         builder.add(placed).map_err(|error| match error.file() {
             Some(_) => error,
@@ -47,9 +54,20 @@ pub(super) fn parse(
         Some([first, last]) => (first, [0, 1].map(|axis| last[axis].abs_diff(first[axis]) + 1)),
         None => ([0, 0], [map.width, map.height]),
     };
-    let extent = vec![Window::new(first, size, &mut TileBudget::default())?];
+    let extent = vec![Window::new(first, size)?];
     let (lattice, cost_property) = (Lattice::new(tiling, &extent)?, options.cost_property.clone());
     Ok(TileMap { lattice, extent, content, cost_property, notes: Vec::new() })
+}
+
+/// A layer's rectangles of tiles: the first cell, the size and the tiles of each.
+fn patches<'a>(
+    map: &Map,
+    layer: &'a Layer,
+) -> impl Iterator<Item = (Cell, [u32; 2], &'a Data)> + use<'a> {
+    let size = [layer.width.unwrap_or(map.width), layer.height.unwrap_or(map.height)];
+    let whole = layer.data.as_ref().filter(|_| !map.infinite).map(|data| ([0, 0], size, data));
+    let chunks = layer.chunks.iter().map(|c| ([c.x, c.y], [c.width, c.height], &c.data));
+    whole.into_iter().chain(chunks)
 }
 
 /// The first and the last cell of the box round all tiles. Chunks are padded, so their own box would
@@ -121,7 +139,6 @@ struct Builder<'a> {
     base: Point,
     library: Library<'a>,
     tilesets: Tilesets,
-    budget: TileBudget,
     content: Content,
 }
 
@@ -137,19 +154,14 @@ impl<'a> Builder<'a> {
         let base = bottom.map_or([0.0; 2], |placed| placed.offset);
         let mut library = Library::new(files);
         let (tiling, tilesets) = (tiling(map)?, library.tilesets(&map.tilesets, folder)?);
-        let (budget, content) = Default::default();
-        Ok(Self { map, folder, tiling, base, library, tilesets, budget, content })
+        Ok(Self { map, folder, tiling, base, library, tilesets, content: Content::default() })
     }
 
     fn add(&mut self, placed: &Placed) -> Result<()> {
         let Some(layer) = placed.lineage.last() else { return Ok(()) };
-        let size = [layer.width.unwrap_or(self.map.width), layer.height.unwrap_or(self.map.height)];
-        let whole =
-            layer.data.iter().filter(|_| !self.map.infinite).map(|data| ([0, 0], size, data));
-        let chunks = layer.chunks.iter().map(|c| ([c.x, c.y], [c.width, c.height], &c.data));
         let mut pieces = HashMap::from([(0, 0)]);
-        for (first, size, data) in whole.chain(chunks) {
-            let window = Window::new(self.shifted(first, placed), size, &mut self.budget)?;
+        for (first, size, data) in patches(self.map, layer) {
+            let window = Window::new(self.shifted(first, placed), size)?;
             self.add_tiles(placed, window, data, &mut pieces)?;
         }
         layer.objects.iter().try_for_each(|object| self.add_object(placed, object))

@@ -29,6 +29,10 @@ const NUMERIC: [&str; 14] = [
 ];
 
 pub(super) fn to_json(text: &str) -> Result<Value> {
+    // Entities can expand to the square of the file's size.
+    if text.contains("<!ENTITY") {
+        return Err(Error::new("the XML declares entities, which Tiled never writes"));
+    }
     // Early versions of Tiled name a DTD. The parser never fetches it.
     let options = ParsingOptions { allow_dtd: true, ..ParsingOptions::default() };
     let document = Document::parse_with_options(text, options)

@@ -9,7 +9,9 @@
 //! # Ok::<(), wayfare_import::Error>(())
 //! ```
 
-use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
+mod rows;
+
+use std::collections::{BTreeSet, HashMap, HashSet};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -17,20 +19,21 @@ use serde_json::Value;
 use wayfare::Kind;
 use wayfare::waypoints::{Graph, Link, Waypoint};
 
-use crate::text::{self, number, quote};
+use crate::text::{self, quote};
 use crate::{Error, Result};
+pub use rows::parse_rows;
 
-/// A file of waypoints. It keeps the keys that Wayfare does not use, and writes them back.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+/// A file of waypoints. Unknown keys are refused, since a misspelt `one_way` would open a way in
+/// silence. What a game keeps under `data` is written back.
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub struct WaypointFile {
     /// The level whose walls the links avoid.
-    #[serde(skip_serializing_if = "Option::is_none")]
     pub linked_in: Option<LinkedIn>,
     waypoints: Vec<FileWaypoint>,
     #[serde(default)]
     links: Vec<FileLink>,
-    #[serde(flatten)]
-    others: BTreeMap<String, Value>,
+    data: Option<Value>,
 }
 
 /// The level that waypoints were linked in.
@@ -45,6 +48,7 @@ pub struct LinkedIn {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a waypoint: {\"position\", ...}")]
 struct FileWaypoint {
     #[serde(skip_serializing_if = "Option::is_none")]
     name: Option<String>,
@@ -53,8 +57,14 @@ struct FileWaypoint {
     tags: Vec<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
     enabled: Option<bool>,
-    #[serde(flatten)]
-    others: BTreeMap<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<Box<Value>>,
+}
+
+impl FileWaypoint {
+    fn at(position: Vec<f64>) -> Self {
+        Self { position, ..Self::default() }
+    }
 }
 
 /// How a link names a waypoint or its own kind.
@@ -72,6 +82,7 @@ impl Default for Label {
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(deny_unknown_fields, expecting = "a link: {\"from\", \"to\", ...}")]
 struct FileLink {
     from: Label,
     to: Label,
@@ -83,8 +94,8 @@ struct FileLink {
     kind: Option<Label>,
     #[serde(skip_serializing_if = "Option::is_none")]
     enabled: Option<bool>,
-    #[serde(flatten)]
-    others: BTreeMap<String, Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data: Option<Box<Value>>,
 }
 
 impl FileLink {
@@ -103,63 +114,18 @@ pub fn read(file: &Path) -> Result<WaypointFile> {
 
 /// Parses a graph's JSON, or a bare list of positions or of waypoints.
 pub fn parse(text: &str) -> Result<WaypointFile> {
-    #[derive(Deserialize)]
-    #[serde(untagged, expecting = "each item must be a position, or an object with a \"position\"")]
-    enum Item {
-        Position(Vec<f64>),
-        Waypoint(FileWaypoint),
-    }
     if !text.trim_start().starts_with('[') {
         return Ok(serde_json::from_str(text)?);
     }
-    let waypoints = serde_json::from_str::<Vec<Item>>(text)?.into_iter().map(|item| match item {
-        Item::Position(position) => FileWaypoint { position, ..FileWaypoint::default() },
-        Item::Waypoint(waypoint) => waypoint,
-    });
-    Ok(WaypointFile { waypoints: waypoints.collect(), ..WaypointFile::default() })
-}
-
-/// Parses rows that each hold a position of so many `dimensions`. A name may follow it or, in
-/// every row, come first.
-pub fn parse_rows(text: &str, dimensions: usize) -> Result<WaypointFile> {
-    let mut file = WaypointFile::default();
-    let (mut fields, mut name_first) = (Vec::new(), None);
-    for (line, row) in text::lines(text) {
-        text::split_fields(text::without_comment(row), &mut fields);
-        if file.waypoints.is_empty() && fields.iter().all(|field| number(field).is_none()) {
-            let x = fields.iter().position(|field| field.eq_ignore_ascii_case("x"));
-            name_first = x.map(|column| column > 0).or(name_first);
-        } else if let Some(first) = fields.first() {
-            let name_first = *name_first.get_or_insert(number(first).is_none());
-            let waypoint = row_waypoint(&fields, dimensions, name_first).ok_or_else(|| {
-                let axes = if dimensions == 2 { "X,Y" } else { "X,Y,Z" };
-                let form = if name_first {
-                    format!("NAME,{axes}")
-                } else {
-                    format!("{axes} or {axes},NAME")
-                };
-                Error::at_line(line, format!("{} is no waypoint: write {form}", quote(row)))
-            })?;
-            file.waypoints.push(waypoint);
-        }
-    }
-    Ok(file)
-}
-
-fn row_waypoint(fields: &[&str], dimensions: usize, name_first: bool) -> Option<FileWaypoint> {
-    let (position, name) = if name_first {
-        let words = 1 + fields[1..].iter().take_while(|field| number(field).is_none()).count();
-        (&fields[words..], &fields[..words])
-    } else {
-        fields.split_at(fields.iter().take_while(|field| number(field).is_some()).count())
+    let waypoint = |(index, item): (usize, Value)| {
+        let read = match item {
+            Value::Array(_) => serde_json::from_value(item).map(FileWaypoint::at),
+            _ => serde_json::from_value(item),
+        };
+        read.map_err(|error| Error::new(format!("waypoint {index}: {error}")))
     };
-    let position: Vec<f64> = position.iter().map(|field| number(field)).collect::<Option<_>>()?;
-    let name = Some(name.join(" ")).filter(|name| !name.is_empty());
-    (position.len() == dimensions).then(|| FileWaypoint {
-        name,
-        position,
-        ..FileWaypoint::default()
-    })
+    let waypoints = serde_json::from_str::<Vec<Value>>(text)?.into_iter().enumerate().map(waypoint);
+    Ok(WaypointFile { waypoints: waypoints.collect::<Result<_>>()?, ..WaypointFile::default() })
 }
 
 impl WaypointFile {
@@ -171,13 +137,6 @@ impl WaypointFile {
     /// The names of the links' kinds. The graph numbers them from 1; a link with no kind has 0.
     pub fn kinds(&self) -> Vec<String> {
         BTreeSet::from_iter(self.links.iter().filter_map(FileLink::kind_name)).into_iter().collect()
-    }
-
-    /// The keys that have no meaning here, and so may be misspelt.
-    pub fn unknown_keys(&self) -> BTreeSet<&String> {
-        let on_waypoints = self.waypoints.iter().map(|waypoint| &waypoint.others);
-        let all = on_waypoints.chain(self.links.iter().map(|link| &link.others));
-        all.chain([&self.others]).flat_map(BTreeMap::keys).collect()
     }
 
     /// The graph, with its waypoints and links in the file's order.
@@ -228,8 +187,7 @@ impl WaypointFile {
     pub fn add_waypoint(&mut self, position: &[f32]) {
         // Through its shortest spelling, 0.1 is written as that and not as 0.10000000149.
         let widen = |value: &f32| value.to_string().parse().unwrap_or(f64::NAN);
-        let position = position.iter().map(widen).collect();
-        self.waypoints.push(FileWaypoint { position, ..FileWaypoint::default() });
+        self.waypoints.push(FileWaypoint::at(position.iter().map(widen).collect()));
     }
 
     /// Names each waypoint that has no name `w0`, `w1` and so on, skipping names that are taken.
@@ -256,10 +214,9 @@ impl WaypointFile {
             let lines = items.iter().map(line).collect::<Result<Vec<_>>>()?;
             Ok(format!("  \"{key}\": [{}\n  ]", lines.join(",")))
         }
-        let others =
-            self.others.iter().map(|(key, value)| format!("  {}: {value}", Value::from(&**key)));
+        let data = self.data.iter().map(|data| format!("  \"data\": {data}"));
         let level = self.linked_in.as_ref().map(serde_json::to_string).transpose()?;
-        let others = others.chain(level.map(|level| format!("  \"linked_in\": {level}")));
+        let others = data.chain(level.map(|level| format!("  \"linked_in\": {level}")));
         let lists = [list("waypoints", &self.waypoints)?, list("links", &self.links)?];
         Ok(format!("{{\n{}\n}}\n", others.chain(lists).collect::<Vec<_>>().join(",\n")))
     }

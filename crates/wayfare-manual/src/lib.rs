@@ -1,0 +1,20 @@
+//! Runs the code of the manual as tests. A published crate cannot, since `docs/` is outside it.
+
+macro_rules! pages {
+    ($($name:ident: $file:literal,)*) => {
+        $(
+            #[cfg(doctest)]
+            #[doc = include_str!(concat!("../../../", $file))]
+            struct $name;
+        )*
+    };
+}
+
+pages! {
+    Agents: "docs/agents.md",
+    Changes: "docs/changes.md",
+    Grids: "docs/grids.md",
+    Precomputing: "docs/precomputing.md",
+    TileMaps: "docs/tile-maps.md",
+    Waypoints: "docs/waypoints.md",
+}
