@@ -44,7 +44,7 @@ pub mod prelude {
     pub use wayfare::{grid::Grid, navmesh::NavMesh, waypoints::Graph};
 }
 
-/// Runs the code of the guide as tests.
+/// Runs the code of the guide as tests. It is the README, so that a package holds it too.
 #[cfg(all(doctest, feature = "assets", feature = "bake", feature = "gizmos"))]
-#[doc = include_str!("../../../docs/bevy.md")]
+#[doc = include_str!(concat!("../", env!("CARGO_PKG_README")))]
 struct Guide;
