@@ -16,8 +16,10 @@ pub mod waypoints;
 mod error;
 mod files;
 mod format;
+mod position;
 mod table;
 
 pub use error::{Error, Result};
 pub use files::{Disk, Files, Memory};
 pub use format::Format;
+pub use position::Position;

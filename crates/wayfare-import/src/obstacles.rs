@@ -5,12 +5,11 @@ use std::path::Path;
 use serde::Deserialize;
 use wayfare::{Footprint, MAX_CORNERS, Outline};
 
+use crate::position::{LARGEST, Position, in_range};
 use crate::{Error, Result, text};
 
 /// How high an obstacle is that stands at a height and gives none of its own.
 const USUAL_HEIGHT: f32 = 2.0;
-/// No coordinate or size may be larger.
-const LARGEST: f32 = 1e9;
 
 /// A shape for a map of two or three dimensions.
 #[derive(Clone, Debug, PartialEq, Deserialize)]
@@ -38,45 +37,6 @@ struct Entry {
     bottom: Option<f32>,
     top: Option<f32>,
     height: Option<f32>,
-}
-
-/// Two coordinates, or three with Y up.
-#[derive(Clone, Debug, PartialEq, Deserialize)]
-#[serde(try_from = "Vec<f32>")]
-pub struct Position(Vec<f32>);
-
-impl TryFrom<Vec<f32>> for Position {
-    type Error = String;
-
-    fn try_from(numbers: Vec<f32>) -> std::result::Result<Self, String> {
-        if !(2..=3).contains(&numbers.len()) {
-            return Err(format!("a point is [x, y] or [x, y, z], not {} numbers", numbers.len()));
-        }
-        numbers.iter().try_for_each(|&number| in_range("a coordinate", number))?;
-        Ok(Self(numbers))
-    }
-}
-
-impl Position {
-    /// Its coordinates, if it has as many as the map.
-    pub fn to_array<const D: usize>(&self) -> Result<[f32; D]> {
-        let form = if D == 2 { "2D: write [x, y]" } else { "3D: write [x, y, z], with Y up" };
-        let cause = |_| format!("{:?} has {} numbers, but the map is {form}", self.0, self.0.len());
-        self.0.as_slice().try_into().map_err(cause).map_err(Error::new)
-    }
-
-    fn on_ground(&self) -> [f32; 2] {
-        [self.0[0], self.0[self.0.len() - 1]]
-    }
-
-    fn height(&self) -> Option<f32> {
-        (self.0.len() == 3).then(|| self.0[1])
-    }
-}
-
-fn in_range(what: &str, number: f32) -> std::result::Result<(), String> {
-    let cause = || format!("{what} is {number:e}; it must be within ±{LARGEST:e}");
-    (number.abs() <= LARGEST).then_some(()).ok_or_else(cause)
 }
 
 impl Entry {
@@ -125,7 +85,7 @@ impl TryFrom<Entry> for Obstacle {
 
     fn try_from(entry: Entry) -> std::result::Result<Self, String> {
         let (outline, points) = entry.outline()?;
-        if points.iter().any(|point| point.0.len() != points[0].0.len()) {
+        if points.iter().any(|point| point.height().is_some() != points[0].height().is_some()) {
             return Err("the polygon mixes points of two and of three numbers".into());
         }
         let heights = || points.iter().filter_map(Position::height);

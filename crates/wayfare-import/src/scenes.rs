@@ -8,13 +8,13 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 use wayfare::crowd::{AgentSettings, WhenIdle};
 
-use crate::obstacles::{Obstacle, Position};
-use crate::{Error, Result, text};
+use crate::obstacles::Obstacle;
+use crate::{Error, Position, Result, text};
 
 /// The most agents in a scene.
-pub const MAX_AGENTS: usize = 1_000_000;
+const MAX_AGENTS: usize = 1_000_000;
 /// The most steps that a scene may last.
-pub const MAX_STEPS: u64 = 10_000_000;
+const MAX_STEPS: u64 = 10_000_000;
 /// The range of a step's length, in seconds.
 const STEP_LENGTHS: RangeInclusive<f64> = 1e-4..=10.0;
 

@@ -9,7 +9,7 @@ use std::time::Instant;
 use anyhow::{Context, Result};
 use wayfare::Filter;
 use wayfare::crowd::{AgentId, AgentSettings, Crowd};
-use wayfare_import::obstacles::Position;
+use wayfare_import::Position;
 use wayfare_import::scenes::Scene;
 
 use crate::commands::Report;

@@ -1,7 +1,9 @@
 //! Navmeshes in 2D and 3D, wherever they came from.
 
-use std::collections::BTreeMap;
+mod export;
+mod look;
 
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use anyhow::{Result, ensure};
@@ -17,9 +19,8 @@ use super::{Finder, Handle, Map, Names, Walls, indexing, options, padded};
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console::{self, counted, rounded};
-use crate::obj::{Obj, is_sliver, lift};
-use crate::picture::palette::{self, Colour};
-use crate::picture::{self, Arrow, Facet, Key, MeshView, Picture, Request};
+use crate::obj::Obj;
+use crate::picture::{Picture, Request};
 use crate::route::{Points, Route};
 use crate::simulation::{Run, Stage};
 
@@ -132,47 +133,6 @@ impl<const D: usize> MeshMap<D> {
         let middle: [f32; D] = std::array::from_fn(mean);
         Some(self.surface().nearest(middle)?.point().map(rounded).to_vec())
     }
-
-    /// Terrain shows in its own colour, and plain ground in that of its island.
-    fn colours(&self, is_film: bool) -> (impl Fn(&Polygon<D>) -> Colour, Vec<Key>) {
-        const NAMED_ISLANDS: usize = 5;
-        let islands = self.islands();
-        let main = match (D, is_film) {
-            (2, _) => palette::FLOOR,
-            (_, false) => palette::WATER,
-            (_, true) => palette::mix(palette::WATER, palette::PAPER, 60),
-        };
-        let colours = std::iter::once(main).chain(palette::ISLANDS.into_iter().cycle());
-        let by_island: BTreeMap<_, _> =
-            islands.iter().map(|island| island.0).zip(colours).collect();
-        let kinds = self.terrain_areas().into_keys().filter(|kind| *kind != 0);
-        let wet = |(kind, dry)| {
-            (
-                kind,
-                if self.name(kind).to_lowercase().contains("water") { palette::POND } else { dry },
-            )
-        };
-        let by_kind: BTreeMap<_, _> =
-            kinds.zip(palette::TERRAINS.into_iter().cycle()).map(wet).collect();
-        let island_key = |&(island, area): &(usize, f64)| {
-            Key::new(by_island[&island], format!("island of area {}", (area * 10.0).round() / 10.0))
-        };
-        let mut keys: Vec<_> = islands.iter().take(NAMED_ISLANDS).map(island_key).collect();
-        if let more @ 1.. = islands.len().saturating_sub(NAMED_ISLANDS) {
-            keys.push(Key::new(palette::PAPER, format!("and {more} more")));
-        }
-        keys.retain(|_| !is_film);
-        keys.extend(by_kind.iter().map(|(&kind, &colour)| {
-            Key::new(
-                colour,
-                format!("terrain {}, cost {}", self.name(kind), rounded(self.mesh.cost(kind))),
-            )
-        }));
-        let colour = move |polygon: &Polygon<D>| {
-            *by_kind.get(&polygon.kind()).unwrap_or(&by_island[&polygon.island()])
-        };
-        (colour, keys)
-    }
 }
 
 impl<const D: usize> Map for MeshMap<D>
@@ -246,24 +206,8 @@ where
         }
     }
 
-    fn draw(&self, mut request: Request) -> Result<Picture> {
-        request.add_obstacles(self.mesh.obstacles().map(|(_, footprint)| footprint));
-        let (surface, (colour, keys)) = (self.surface(), self.colours(request.is_film()));
-        let facet = |polygon: Polygon<D>| Facet {
-            outline: polygon.vertices().map(lift).collect(),
-            is_wall: polygon.neighbors().map(|beyond| beyond.is_none()).collect(),
-            colour: colour(&polygon),
-        };
-        let middle =
-            |[a, b]: [[f32; D]; 2]| lift::<D>(std::array::from_fn(|i| (a[i] + b[i]) / 2.0));
-        let links = surface
-            .links()
-            .map(|link| Arrow { ends: [link.from, link.to].map(middle), one_way: link.one_way });
-        let (facets, links) = (surface.polygons().map(facet).collect(), links.collect());
-        let level = self.level.triangles().map(|(corners, _)| corners).collect();
-        let view =
-            MeshView { is_flat: D == 2, radius: surface.size().radius, facets, links, keys, level };
-        Ok(picture::draw_mesh(view, &request))
+    fn draw(&self, request: Request) -> Result<Picture> {
+        Ok(self.picture(request))
     }
 
     fn walls(&self) -> Result<Walls<'_>> {
@@ -279,24 +223,7 @@ where
     }
 
     fn export(&self, obj: &mut Obj) {
-        let mut polygons: Vec<_> = self.surface().polygons().collect();
-        polygons.sort_by_key(Polygon::kind);
-        for polygon in polygons {
-            obj.group(&format!("terrain {}", self.name(polygon.kind())));
-            let (outline, triangles): (Vec<_>, _) =
-                (polygon.vertices().collect(), polygon.triangles());
-            let is_fan = triangles.iter().all(|triangle| triangle[0] == outline[0]);
-            if is_fan && is_flat(&outline) {
-                obj.floor(&outline);
-            } else {
-                let solid = triangles.iter().filter(|triangle| !is_sliver(triangle.map(lift)));
-                solid.for_each(|triangle| obj.floor(triangle));
-            }
-        }
-        for link in self.surface().links() {
-            obj.group("links");
-            obj.line(&[link.from[0], link.to[0]]);
-        }
+        self.add_to(obj);
     }
 
     fn save(&self, _: &Path) -> Result<Vec<u8>> {
@@ -328,18 +255,6 @@ where
     }
 }
 
-/// Whether a convex outline lies in one plane, so that it makes no odds how a reader cuts it up.
-fn is_flat<const D: usize>(outline: &[[f32; D]]) -> bool {
-    const TOLERANCE: f64 = 1e-3;
-    let first = lift(outline[0]).map(f64::from);
-    let offset = |&point| [0, 1, 2].map(|axis| f64::from(lift(point)[axis]) - first[axis]);
-    let offsets: Vec<[f64; 3]> = outline.iter().map(offset).collect();
-    let normal = [(1, 2), (2, 0), (0, 1)]
-        .map(|(u, v)| offsets.array_windows().map(|[a, b]| a[u] * b[v] - a[v] * b[u]).sum::<f64>());
-    let along = |point: &[f64; 3]| (0..3).map(|axis| point[axis] * normal[axis]).sum::<f64>();
-    offsets.iter().all(|point| along(point).abs() <= TOLERANCE * along(&normal).sqrt())
-}
-
 struct MeshFinder<'a, const D: usize> {
     mesh: &'a NavMesh<D>,
     query: NavQuery<'a>,
@@ -358,17 +273,5 @@ impl<const D: usize> Finder for MeshFinder<'_, D> {
             points,
             links: &path.links,
         })
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::is_flat;
-
-    #[test]
-    fn a_slope_is_flat_but_a_fold_is_not() {
-        let quad = |y| [[60.0, 0.0, 30.0], [62.0, 1.0, 30.0], [64.0, y, 30.0], [60.0, 5.0, 28.0]];
-        assert!(is_flat(&quad(2.0)));
-        assert!(!is_flat(&quad(2.05)));
     }
 }
