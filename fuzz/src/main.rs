@@ -25,9 +25,10 @@ static TARGET: LazyLock<fn(&[u8])> =
         other => panic!("there is no target {other}"),
     });
 
-/// The places that have panicked, and a report if the latest is new.
-static PANICS: Mutex<(BTreeSet<String>, Option<(String, String)>)> =
-    Mutex::new((BTreeSet::new(), None));
+/// The places that have panicked.
+static SEEN: Mutex<BTreeSet<String>> = Mutex::new(BTreeSet::new());
+/// The place and the report of a panic that is new.
+static NEW: Mutex<Option<(String, String)>> = Mutex::new(None);
 
 fn folder(name: &str) -> PathBuf {
     env::var_os(name).unwrap_or_else(|| panic!("{name} names a folder")).into()
@@ -45,17 +46,16 @@ fn prepare() {
     // A restart replays the corpus, so a panic is recorded and the run goes on.
     panic::set_hook(Box::new(|info| {
         let place = info.location().map_or(String::new(), |at| at.to_string());
-        let (seen, latest) = &mut *PANICS.lock().unwrap();
-        if seen.insert(place.clone()) {
+        if SEEN.lock().unwrap().insert(place.clone()) {
             let trace = std::backtrace::Backtrace::force_capture();
-            *latest = Some((place, format!("{info}\n{trace}")));
+            *NEW.lock().unwrap() = Some((place, format!("{info}\n{trace}")));
         }
     }));
 }
 
 libfuzzer_sys::fuzz_target!(init: prepare(), |input: &[u8]| {
     if panic::catch_unwind(|| TARGET(input)).is_err()
-        && let Some((place, report)) = PANICS.lock().unwrap().1.take()
+        && let Some((place, report)) = NEW.lock().unwrap().take()
     {
         let name = format!("panic-{:08x}", crc32fast::hash(place.as_bytes()));
         fs::write(folder("FINDINGS").join(&name), input).unwrap();

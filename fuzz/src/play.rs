@@ -19,7 +19,9 @@ pub fn grid(grid: &mut Grid) -> Result<()> {
         let by_steps = GridQuery { algorithm: Algorithm::AStar, ..GridQuery::default() };
         for (&[from, to], query) in cells.array_windows().zip([None, None, Some(by_steps)]) {
             let query = query.unwrap_or_default();
-            _ = search.find_path(grid, from, to, &query).map(|path| path.smoothed(grid, 0.3, &query));
+            _ = search
+                .find_path(grid, from, to, &query)
+                .map(|path| path.smoothed(grid, 0.3, &query));
         }
     };
     ask(grid);
