@@ -13,7 +13,9 @@ macro_rules! pages {
 pages! {
     Agents: "docs/agents.md",
     Changes: "docs/changes.md",
+    Choosing: "docs/choosing.md",
     Grids: "docs/grids.md",
+    Navmeshes: "docs/navmeshes.md",
     Precomputing: "docs/precomputing.md",
     TileMaps: "docs/tile-maps.md",
     Waypoints: "docs/waypoints.md",
