@@ -66,6 +66,10 @@ pub trait Map: Sync {
     fn own_position(&self, position: [f32; 2]) -> [f32; 2] {
         position
     }
+    /// Where an agent stands that is put at a position among such waypoints, close to a wall.
+    fn footing(&self, position: [f32; 3]) -> [f32; 3] {
+        position
+    }
     /// Runs a scene on it.
     fn simulate(&mut self, run: Run) -> Result<Report>;
     /// Sets how paths are searched for.
@@ -160,7 +164,12 @@ fn build<M: Map + 'static>(args: &MapArgs, build: impl FnOnce() -> Result<M>) ->
 }
 
 fn position<const D: usize>(point: [f64; 3]) -> [f32; D] {
-    std::array::from_fn(|axis| point[axis] as f32)
+    trimmed(point.map(|value| value as f32))
+}
+
+/// The reverse of [`padded`].
+fn trimmed<const D: usize>(position: [f32; 3]) -> [f32; D] {
+    std::array::from_fn(|axis| position[axis])
 }
 
 /// A position with 0 for a third coordinate that it lacks.

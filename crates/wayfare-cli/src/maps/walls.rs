@@ -9,6 +9,8 @@ pub struct Walls<'a> {
     pub(super) sight: Box<dyn Sight<3> + 'a>,
     /// The sight for ends that may be nearer to a wall than the agent's radius, if that differs.
     pub(super) lenient: Option<Box<dyn Sight<3> + 'a>>,
+    /// The sight for a body, which may never be nearer than that, if that differs.
+    pub(super) strict: Option<Box<dyn Sight<3> + 'a>>,
     /// How far from an obstacle, and how far under it, the agent may have no room.
     pub(super) reach: [f32; 2],
     /// Where the agent rounds the corners of the walls.
@@ -19,6 +21,11 @@ impl Walls<'_> {
     /// Lets a path start and end right beside a wall, as a link may not.
     pub(super) fn lenient(self) -> Self {
         Self { sight: self.lenient.unwrap_or(self.sight), lenient: None, ..self }
+    }
+
+    /// Keeps agents out of the margin round the walls, where a waypoint may lie.
+    pub(super) fn strict(self) -> Self {
+        Self { sight: self.strict.unwrap_or(self.sight), strict: None, ..self }
     }
 }
 

@@ -18,6 +18,7 @@ use wayfare_import::waypoints::{self, LinkedIn};
 use super::blockade::Blockade;
 use super::{
     Finder, Handle, Map, Names, Opened, Setting, Walls, build, indexing, options, padded, position,
+    trimmed,
 };
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
@@ -294,7 +295,7 @@ where
 {
     fn step(&self, crowd: &mut Crowd<D>, dt: f32) -> Result<()> {
         Ok(match self.level.map() {
-            Some(level) => crowd.step(&self.graph.with_sight(&level.walls()?), dt),
+            Some(level) => crowd.step(&self.graph.with_sight(&level.walls()?.strict()), dt),
             None if self.blockade.footprints().len() == 0 => crowd.step(&self.graph, dt),
             None => crowd.step(&self.graph.with_sight(&self.blockade), dt),
         }?)
@@ -302,6 +303,10 @@ where
 
     fn filter(&self) -> Filter {
         self.filter.clone()
+    }
+
+    fn inward(&self, point: [f32; D]) -> [f32; D] {
+        self.level.map().map_or(point, |level| trimmed(level.footing(padded(point))))
     }
 }
 

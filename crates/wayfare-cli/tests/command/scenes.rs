@@ -230,3 +230,23 @@ fn a_level_is_baked_for_the_height_of_its_agents() {
         assert_eq!(folder.json("simulate a.json")["arrived"], arrived, "{height}");
     }
 }
+
+#[test]
+fn agents_on_waypoints_keep_their_radius_from_the_walls_of_a_level() {
+    let corridor = r#"{"walkable": [[[0, 0], [20, 0], [20, 2.4], [0, 2.4]]]}"#;
+    let agent = |from: f32, to: f32| json!({"position": [from, 0.6], "destination": [to, 0.3]});
+    let agents = [agent(1.0, 17.0), agent(3.0, 19.0), agent(19.0, 3.0), agent(17.0, 1.0)];
+    let scene = json!({"map": "graph.json", "agents": agents}).to_string();
+    let points = "1 0.6\n10 0.6\n19 0.6\n";
+    let folder = Folder::with(&[("a.json", corridor), ("points.txt", points), ("s.json", &scene)]);
+    folder.json("link points.txt --level a.json --max-distance 10 -o graph.json");
+    assert_eq!(folder.json("simulate s.json --trace steps")["arrived"], 4);
+    for line in folder.read("steps").lines() {
+        let step: serde_json::Value = serde_json::from_str(line).unwrap();
+        step["positions"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .for_each(|at| crate::assert_near(&at[1], 1.2, 0.71));
+    }
+}

@@ -9,13 +9,13 @@ use std::path::Path;
 use anyhow::{Result, ensure};
 use serde_json::json;
 use wayfare::crowd::Crowd;
-use wayfare::navmesh::{NavMesh, NavQuery, NavSearch, Polygon};
+use wayfare::navmesh::{NavMesh, NavQuery, NavSearch, Polygon, Surface};
 use wayfare::save::{self, MapRef};
 use wayfare::{Filter, Kind, ObstacleId, Sight, bake};
 use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 
-use super::{Finder, Handle, Map, Names, Walls, indexing, options, padded};
+use super::{Finder, Handle, Map, Names, Walls, indexing, options, padded, trimmed};
 use crate::args::{MapArgs, SearchArgs};
 use crate::commands::Report;
 use crate::console::{self, counted, rounded};
@@ -100,7 +100,7 @@ impl<const D: usize> MeshMap<D> {
         NavQuery { filter: &self.filter, size: self.size, snap: self.snap, ..NavQuery::default() }
     }
 
-    fn surface(&self) -> wayfare::navmesh::Surface<'_, D> {
+    fn surface(&self) -> Surface<'_, D> {
         self.mesh.surface_for(&self.query()).expect("the size and the snap distance were checked")
     }
 
@@ -165,6 +165,11 @@ where
         Ok(self.mesh.set_index(index)?)
     }
 
+    fn footing(&self, position: [f32; 3]) -> [f32; 3] {
+        let place = self.surface().locate(trimmed::<D>(position));
+        place.map_or(position, |place| padded(place.point()))
+    }
+
     fn simulate(&mut self, run: Run) -> Result<Report> {
         run.on(self)
     }
@@ -212,11 +217,17 @@ where
 
     fn walls(&self) -> Result<Walls<'_>> {
         let (surface, size) = (self.surface(), self.surface().size());
-        let own = |point: [f32; 3]| -> [f32; D] { std::array::from_fn(|axis| point[axis]) };
+        let own = trimmed::<D>;
         let sight = Box::new(move |from, to| surface.is_clear(own(from), own(to)));
+        let exact = self.surface();
+        let strict = move |from, to| {
+            let [from, to] = [from, to].map(own);
+            is_on(&exact, from) && is_on(&exact, to) && exact.is_clear(from, to)
+        };
         Ok(Walls {
             sight,
             lenient: None,
+            strict: Some(Box::new(strict)),
             reach: [2.0 * size.radius, size.height],
             corners: Box::new(|| self.surface().corners().into_iter().map(padded).collect()),
         })
@@ -253,6 +264,13 @@ where
         );
         Ok(())
     }
+}
+
+/// Whether a point is over the mesh, but for rounding.
+fn is_on<const D: usize>(surface: &Surface<D>, point: [f32; D]) -> bool {
+    let is_near = |at: f32, own: f32| (at - own).abs() <= 1e-3 + 4.0 * f32::EPSILON * own.abs();
+    let place = surface.locate(point).map(|place| place.point());
+    place.is_some_and(|at| [0, D - 1].into_iter().all(|axis| is_near(at[axis], point[axis])))
 }
 
 struct MeshFinder<'a, const D: usize> {
