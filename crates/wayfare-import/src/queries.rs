@@ -48,11 +48,13 @@ pub fn parse(text: &str, dimensions: usize) -> Result<Queries> {
         }
         if fields[0].eq_ignore_ascii_case("version") {
             scenario = true;
+        } else if queries.rows.is_empty() && is_title(&fields, columns.is_some()) {
+            match Columns::new(row, dimensions).map_err(|cause| Error::at_line(line, cause))? {
+                None => queries.headings.push(line),
+                named => columns = named,
+            }
         } else if let Some(columns) = &columns {
             queries.rows.push(Row { line, ends: Columns::ends(columns, whole, &fields) });
-        } else if queries.rows.is_empty() && is_heading(&fields) {
-            columns = Columns::new(row, dimensions).map_err(|cause| Error::at_line(line, cause))?;
-            queries.headings.extend(columns.is_none().then_some(line));
         } else if scenario || is_scenario_row(&fields) {
             queries.rows.push(Row { line, ends: scenario_ends(&fields, dimensions) });
         } else {
@@ -65,6 +67,11 @@ pub fn parse(text: &str, dimensions: usize) -> Result<Queries> {
         }
         _ => Ok(queries),
     }
+}
+
+/// Under a heading, a query may start with a name, so only a row with no number is skipped.
+fn is_title(fields: &[&str], has_heading: bool) -> bool {
+    is_heading(fields) && !(has_heading && fields.iter().any(|field| number(field).is_some()))
 }
 
 fn expected(dimensions: usize) -> String {

@@ -21,7 +21,8 @@ pub fn parse_rows(text: &str, dimensions: usize) -> Result<WaypointFile> {
     let waypoints = match found.transpose()? {
         Some((heading, columns)) => {
             let read = |(line, row)| columns.read(row).map_err(|cause| Error::at_line(line, cause));
-            rows.filter(|(line, _)| *line > heading).map(read).collect()
+            let is_units = |row: &str| !row.contains(|symbol: char| symbol.is_numeric());
+            rows.skip_while(|&(line, row)| line <= heading || is_units(row)).map(read).collect()
         }
         None => unnamed_columns(rows, dimensions),
     };

@@ -10,6 +10,7 @@ fn every_spelling_of_a_query_gives_the_same_points() {
         "Queries for level 2\nfrom_x;from_y;to_x;to_y\n;;;\n1,5;2;-3;4",
         "\"1.5\"\t\"2\"\t\"-3\"\t\"4e0\"",
         "to_y,to_x,note,from_y,from_x\n4,-3,\"a, b\",2,1.5",
+        "sx,sy,gx,gy\n(m),(m),(m),(m)\n1.5,2,-3,4",
         ";x1;x2;y1;y2\n0;1,5;-3;2;4",
         "id StartX StartZ GoalX GoalZ\n7 1.5 2 -3 4",
         "version 1\n0\tmaps/a.map\t9\t9\t1.5\t2\t-3\t4\t7",
