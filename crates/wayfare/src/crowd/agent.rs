@@ -3,7 +3,7 @@
 use super::{
     AgentSettings, EventKind, State, WhenIdle,
     claim::{Claim, Standing, Ticket},
-    escape::Escape,
+    lay_by::Yielding,
     neighbours::{Bearing, Presence, Role},
     routes::{Bend, Span},
 };
@@ -30,8 +30,6 @@ pub(super) enum Errand {
     Going,
     /// It is on its way back to its anchor, having made way.
     Returning,
-    /// It is on its way out of a dead end, to let another in.
-    Vacating,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -94,6 +92,8 @@ pub(super) struct Extras {
     pub(super) filter: Filter,
     pub(super) patrol: Vec<Point>,
     pub(super) patrol_next: u32,
+    /// A patrol that another order has ended is kept, to be taken up again.
+    pub(super) is_on_patrol: bool,
     /// Those who would not let it pass on the way to this destination.
     pub(super) posts: Vec<Post>,
 }
@@ -106,6 +106,7 @@ impl News {
     pub(super) const WANTS_PLAN: Self = Self(1 << 8);
     pub(super) const WANTS_LINK: Self = Self(1 << 9);
     pub(super) const ENDED_ROUTE: Self = Self(1 << 10);
+    pub(super) const WANTS_REFEREE: Self = Self(1 << 11);
 
     pub(super) fn add(&mut self, news: impl Into<Self>) {
         self.0 |= news.into().0;
@@ -159,8 +160,6 @@ pub(super) struct Agent {
     pub(super) request: Request,
     pub(super) news: News,
 
-    /// Where it last set out from.
-    pub(super) origin: Point,
     /// Where it rests.
     pub(super) anchor: Point,
     /// Its anchor goes with it until it stands: it has been told to rest, or was put on someone.
@@ -184,7 +183,7 @@ pub(super) struct Agent {
     pub(super) ticket: Ticket,
     /// What it has won by having nowhere to make way to.
     pub(super) bid: Claim,
-    pub(super) escape: Escape,
+    pub(super) yielding: Yielding,
     /// The seconds that it has stood waiting.
     pub(super) waited: f32,
     /// The seconds that it has been pressed against someone and got no nearer.
@@ -221,7 +220,7 @@ impl Agent {
     #[inline]
     pub(super) fn is_patrolling(&self) -> bool {
         self.errand == Errand::Going
-            && self.extras.as_ref().is_some_and(|extras| !extras.patrol.is_empty())
+            && self.extras.as_ref().is_some_and(|extras| extras.is_on_patrol)
     }
 
     #[inline(always)]
@@ -278,21 +277,32 @@ impl Agent {
     /// Where its errand leads.
     #[inline]
     pub(super) fn goal(&self) -> Option<Point> {
+        if let Some(lay_by) = &self.yielding.lay_by {
+            return Some(lay_by.point);
+        }
         match self.errand {
             Errand::None => self.destination.filter(|_| self.outcome == State::AtPartialEnd),
             Errand::Going => self.destination,
             Errand::Returning if self.is_gathered => self.destination,
             Errand::Returning => Some(self.anchor),
-            Errand::Vacating => Some(self.origin),
+        }
+    }
+
+    /// The length of the rest of its route, with the way back from any lay-by.
+    #[inline]
+    pub(super) fn way_left(&self) -> f32 {
+        let beyond = self.yielding.lay_by.as_ref().map_or(0.0, |lay_by| lay_by.beyond);
+        if self.has_route() {
+            distance(self.point(), self.route.bend.point) as f32 + self.route.bend.rest + beyond
+        } else {
+            beyond
         }
     }
 
     #[inline]
     pub(super) fn remaining(&self) -> f32 {
         match (self.errand, self.has_route()) {
-            (Errand::Going, true) => {
-                distance(self.point(), self.route.bend.point) as f32 + self.route.bend.rest
-            }
+            (Errand::Going, true) => self.way_left(),
             (Errand::Going, false) => f32::INFINITY,
             _ => 0.0,
         }
@@ -301,12 +311,13 @@ impl Agent {
     #[inline]
     pub(super) fn state(&self) -> State {
         match self.footing {
+            Footing::Link if self.is_stuck => State::Stuck,
             Footing::Link => State::OnLink,
             Footing::OffMap => State::OffMap,
             _ if self.errand != Errand::Going => self.outcome,
             _ if self.is_stopped => State::Idle,
-            _ if !self.has_route() => State::Planning,
             _ if self.is_stuck => State::Stuck,
+            _ if !self.has_route() => State::Planning,
             _ => State::Moving,
         }
     }
@@ -346,7 +357,14 @@ impl Agent {
             Role::Resting | Role::Absent => (Standing::Resting, 0, Ticket::default()),
         };
         let claim = Claim::new(standing, priority, ticket);
-        if role == Role::Walking { claim.max(self.bid).boosted(self.boost) } else { claim }
+        match &self.yielding.lay_by {
+            _ if role != Role::Walking => claim,
+            None => claim.max(self.bid).boosted(self.boost),
+            Some(lay_by) if lay_by.is_reached => {
+                Claim::new(Standing::Resting, 0, Ticket::default())
+            }
+            Some(lay_by) => lay_by.claim,
+        }
     }
 
     /// How others see it, unless it is pushing or being pushed.

@@ -45,6 +45,9 @@ impl Ticket {
 }
 
 impl Claim {
+    /// Of one who stands in another. It is just enough to make those at rest give room.
+    pub(super) const OVERLAPPED: Self = Self(1 << TICKET | OWN);
+
     #[inline(always)]
     pub(super) fn new(standing: Standing, priority: u8, ticket: Ticket) -> Self {
         Self(
@@ -73,12 +76,6 @@ impl Claim {
     #[inline]
     pub(super) fn ticket(self) -> Ticket {
         Ticket((self.0 >> TICKET) % TICKETS)
-    }
-
-    /// A claim that beats this one by its boost alone.
-    pub(super) fn exceeded(self) -> Self {
-        Self(self.0 >> TICKET << TICKET | OWN)
-            .boosted(self.boost().saturating_add(2).min(BOOSTS - 1))
     }
 
     /// A claim that beats this one by its newer ticket alone.

@@ -1,6 +1,6 @@
 //! Agents that are close: the limits that keep them apart.
 //!
-//! Two neighbours share out the gap between them, and each keeps to its share , as in buffered Voronoi
+//! Two neighbours share out the gap between them, and each keeps to its share, as in buffered Voronoi
 //! cells. Standing still is always allowed, so no two can ever overlap, whatever
 //! else they decide.
 
@@ -20,6 +20,9 @@ const CUSHION: f64 = 0.2;
 const GIVE: f64 = 0.02;
 /// Two who will pass this far apart need not mind each other.
 const CLEAR: f64 = 1.05;
+
+/// It minds no more than so many of those in whom it stands.
+const MOST_OVERLAPS: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Contact {
@@ -70,9 +73,12 @@ impl Turn<'_> {
             return;
         }
         let range = |span: f64| span + (CONTACT * span).max(2.0 * scene.longest_stride);
-        let radius = f64::from(me.radius);
+        let (radius, mut overlaps) = (f64::from(me.radius), 0);
         scene.neighbours.visit(me.at, range(radius + scene.neighbours.widest_common()), |others| {
-            for other in others {
+            // In a heap, each minds a few others of its own, or the time would grow with the square.
+            let first =
+                if others.len() > MOST_OVERLAPS { me.index as usize % others.len() } else { 0 };
+            for other in others[first..].iter().chain(&others[..first]) {
                 let (offset, span) = (other.at - me.at, radius + f64::from(other.radius));
                 let is_near = offset.dot(offset) < range(span) * range(span);
                 if is_near & (other.index != me.index) && span > 0.0 && me.is_level_with(other) {
@@ -83,9 +89,14 @@ impl Turn<'_> {
                         apart(me.index, other.index)
                     };
                     contacts.push(Contact { other: *other, normal, gap: distance - span, span });
+                    overlaps += usize::from(distance < (1.0 - 1.5 * GIVE) * span);
+                    if overlaps >= MOST_OVERLAPS {
+                        break;
+                    }
                 }
             }
         });
+        self.notes.overlaps = overlaps;
     }
 
     /// Makes the first planes, one for each contact, the limits that no move may pass.
@@ -93,9 +104,14 @@ impl Turn<'_> {
     pub(super) fn set_limits(&mut self) {
         let (me, per_second) = (self.me, 1.0 / self.scene.seconds);
         let speed = self.agent.speed();
+        // In a heap, every way leads further into someone.
+        let is_in_heap = self.notes.overlaps > 2;
         self.notes.planes.clear();
         self.notes.planes.extend(self.notes.contacts.iter().map(|contact| {
             let Contact { ref other, normal, gap, span } = *contact;
+            if is_in_heap && contact.overlaps() {
+                return Plane { normal, limit: speed };
+            }
             let [mine, theirs] = [me, other].map(|one| Vec2::from(one.velocity).dot(normal));
             // Both work out the same shares: most of the gap goes to whoever was closing it.
             let [my_need, their_need] =

@@ -33,8 +33,12 @@ impl Agent {
 }
 
 impl Presence {
+    fn is_on_its_way(&self) -> bool {
+        self.role == Role::Walking && !self.is(Self::BACKING | Self::IN_LAY_BY)
+    }
+
     fn goes_with(&self, other: &Self) -> bool {
-        other.role == Role::Walking
+        other.is_on_its_way()
             && self.wish.unit().dot(other.wish.unit()) > 0.4
             && self.course.unit().dot(other.course.unit()) > 0.5
     }
@@ -42,7 +46,7 @@ impl Presence {
     fn opposes(&self, other: &Self) -> bool {
         let [near, far] =
             [self.wish.unit().dot(other.wish.unit()), self.course.unit().dot(other.course.unit())];
-        other.role == Role::Walking && near < 0.0 && far < 0.0
+        other.is_on_its_way() && near < 0.0 && far < 0.0
     }
 }
 
@@ -87,16 +91,25 @@ impl Turn<'_> {
 
     /// Draws a ticket against oncomers: soon if neither has right of way, and else once they have had it long.
     fn wait_for_turn(&mut self, wish: Wish) {
-        let (me, agent) = (self.me, &mut *self.agent);
-        let rivals =
-            self.notes.contacts.iter().filter(|contact| {
-                contact.normal.dot(wish.toward) > 0.0 && me.opposes(&contact.other)
-            });
+        let (me, agent) = (self.me, &*self.agent);
+        let is_held_up = agent.route.stalled > DEADLOCK * agent.pace();
+        // In a winding passage, two can meet head-on though their courses are alike.
+        let is_head_on = |Contact { other, normal, .. }: &Contact| {
+            is_held_up
+                && other.is_on_its_way()
+                && normal.dot(wish.toward).min(-normal.dot(other.wish.unit())) > 0.3
+                && !agent.scout(self.scene.map).has_room(agent.spot, normal.left(), other.radius)
+        };
+        let rivals = self.notes.contacts.iter().filter(|contact| {
+            contact.normal.dot(wish.toward) > 0.0
+                && (me.opposes(&contact.other) || is_head_on(contact))
+        });
         let own = agent.own_claim(Role::Walking);
         let claims = rivals
             .map(|rival| rival.other.claim)
             .filter(|claim| !own.overrules(*claim) && !claim.outranks(own));
         let Some(strongest) = claims.max() else { return };
+        let agent = &mut *self.agent;
         // While it is backing out of a passage, the others' turn has not yet begun.
         let is_backing = agent.left_of_route() > f64::from(agent.route.best) + 3.0 * agent.scale()
             && !strongest.ties_with(own)
@@ -153,8 +166,7 @@ impl Turn<'_> {
                     && other.at.distance(goal) > f64::from(me.radius + other.radius) * 1.1
             };
             for other in others.iter().filter(is_post) {
-                let [x, y] = other.at.to_f32();
-                let post = Post { foot: [x, y, other.span[0]], radius: other.radius };
+                let post = Post { foot: other.foot(), radius: other.radius };
                 if posts.len() < MOST_POSTS && !posts.contains(&post) {
                     posts.push(post);
                 }

@@ -20,8 +20,9 @@ const SIN: [f32; 16] = [
     0.0, -0.069_756, 0.069_756, -0.156_434, 0.156_434, -0.258_819, 0.258_819, -0.390_731,
     0.390_731, -0.544_639, 0.544_639, -0.719_34, 0.719_34, -0.882_948, 0.882_948, -0.984_808,
 ];
-/// How far ahead it looks, in its radii.
+/// How far ahead it looks, in its radii: alone, and in a throng, which takes longer to turn.
 const SIGHT: f64 = 10.0;
+const FAR_SIGHT: f64 = 20.0;
 /// How far apart it likes to pass, as a share of the sum of the radii.
 const BERTH: f32 = 1.3;
 /// What it costs to change heading, beside the detour.
@@ -77,7 +78,9 @@ impl Turn<'_> {
 
     pub(super) fn choose_dodge(&mut self, wish: Wish) {
         let scale = self.agent.scale();
-        let sight = (SIGHT * scale).min(wish.left).min(wish.distance + 4.0 * scale);
+        let is_in_throng = self.notes.contacts.len() >= 2 && self.agent.is_in_the_open(wish);
+        let radii = if is_in_throng { FAR_SIGHT } else { SIGHT };
+        let sight = (radii * scale).min(wish.left).min(wish.distance + 4.0 * scale);
         let view = if sight > 2.0 * scale { self.look(wish, sight) } else { View::default() };
         let agent = &mut *self.agent;
         let wanted = view.veer.max((view.oncomers - THRONG[0]) / (THRONG[1] - THRONG[0])).min(1.0);
@@ -187,7 +190,6 @@ impl Turn<'_> {
             _ if agent.route.stalled > 0.7 * agent.pace() => 0.0,
             Role::Walking if me.claim.outranks(other.claim) => 0.02,
             Role::Walking if me.course.unit().dot(other.course.unit()) > 0.5 => 0.1,
-
             _ => 1.0,
         }
     }

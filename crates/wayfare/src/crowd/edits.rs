@@ -6,7 +6,10 @@ use super::{
     neighbours::Presence,
     routes::Routes,
 };
-use crate::{Change, geometry::Vec2};
+use crate::{
+    Change,
+    geometry::{Vec2, coordinates::Point},
+};
 
 impl Agent {
     pub(super) fn note_changes(
@@ -25,7 +28,13 @@ impl Agent {
             {
                 presence.is_asleep = false;
             }
-            if change.opens {
+            // A goal that is off the map may now belong to another place on it.
+            let is_by_goal = |[x, y, _]: Point| {
+                distance_to(change, [x, y].into(), margin) <= self.shortfall.into()
+            };
+            if change.opens
+                || self.outcome == State::AtPartialEnd && self.destination.is_some_and(is_by_goal)
+            {
                 self.try_again();
             }
             if self.errand == Errand::None || !self.has_route() || self.route.is_doubtful {
@@ -45,6 +54,7 @@ impl Agent {
         if self.errand != Errand::Going && self.outcome == State::AtPartialEnd {
             if std::mem::take(&mut self.errand) != Errand::None {
                 self.withdraw();
+                self.yielding.lay_by = None;
                 self.news.add(News::ENDED_ROUTE);
             }
             self.ask_for(Want::Shortcut);

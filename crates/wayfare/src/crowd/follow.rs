@@ -84,8 +84,9 @@ impl Agent {
     /// How much of its route it leaves unwalked.
     #[inline(always)]
     pub(super) fn stopping_distance(&self) -> f64 {
-        let stops_short =
-            (self.errand == Errand::Going || self.is_gathered) && !self.route.is_partial;
+        let stops_short = (self.errand == Errand::Going || self.is_gathered)
+            && !self.route.is_partial
+            && self.yielding.lay_by.is_none();
         if stops_short { self.settings.stopping_distance.into() } else { 0.0 }
     }
 

@@ -30,7 +30,6 @@ const LEAST_EAGERNESS: f64 = 0.15;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Demand {
     claim: Claim,
-
     plane: Plane,
 }
 
@@ -53,7 +52,9 @@ impl Turn<'_> {
     fn yields_to(&self, contact: &Contact) -> bool {
         let (me, other) = (self.me, &contact.other);
         if other.claim != me.claim {
-            return other.claim > me.claim;
+            // It leaves room for one who is getting out of its way.
+            return other.claim > me.claim
+                || other.is(Presence::BACKING) && other.claim.ties_with(me.claim);
         }
         let onward =
             (me.wish.unit() + other.wish.unit()) + (me.course.unit() + other.course.unit()) * 0.5;
@@ -66,16 +67,20 @@ impl Turn<'_> {
     fn hear_demands(&mut self, resolve: &mut Resolve) -> Vec2 {
         let (me, mut demands, mut sidestep) =
             (self.me, std::mem::take(&mut self.notes.demands), Vec2::ZERO);
-        let preferred = resolve.intent;
+        let (preferred, is_backing) = (resolve.intent, self.agent.yielding.is_backing());
         demands.clear();
         for contact @ Contact { other, normal, gap, span } in &self.notes.contacts {
             if contact.overlaps() {
                 sidestep = sidestep - *normal * (self.agent.speed() * (0.25 - 2.0 * gap / span));
                 (resolve.is_hindered, resolve.pusher) =
-                    (true, resolve.pusher.or(Some(Claim::default())));
+                    (true, resolve.pusher.or(Some(Claim::OVERLAPPED)));
             }
             let mut step = None;
             let mut hear = |claim: Claim, intent: Vec2| {
+                // It would be driven past its lay-by.
+                if is_backing && claim.ties_with(me.claim) {
+                    return;
+                }
                 let coming = -intent.dot(*normal);
                 let plane = self.room_for(contact, coming, claim);
                 demands.push(Demand { claim, plane });

@@ -42,6 +42,15 @@ impl Agent {
         self.is_located = true;
     }
 
+    /// Has the map find its place again, without moving it.
+    pub(super) fn renumber(&mut self, map: &dyn Ground) {
+        if self.is_alive() && self.is_located && self.footing == Footing::Ground {
+            let found = map.locate(self.body(), self.spot);
+            self.spot.cell = found.map_or(0, |found| found.cell);
+            self.is_located = found == Some(self.spot);
+        }
+    }
+
     fn stand_on(&mut self, spot: Spot) {
         self.spot = spot;
         if std::mem::replace(&mut self.footing, Footing::Ground) == Footing::OffMap {
@@ -60,7 +69,7 @@ impl Agent {
         let point = self.route.bend.point;
         (self.spot, self.height, self.anchor) = (Spot::near(point), point[2], point);
         (self.footing, self.is_located, self.moved_to) = (Footing::Ground, false, None);
-        (self.route.best, self.route.stalled) = (self.route.bend.rest, 0.0);
+        (self.route.best, self.route.stalled, self.is_stuck) = (self.route.bend.rest, 0.0, false);
         self.news.add(EventKind::LeftLink);
         if self.errand == Errand::None {
             self.news.add(News::ENDED_ROUTE);
@@ -154,8 +163,11 @@ impl Turn<'_> {
         } else {
             agent.route.stalled
         };
+        agent.is_stuck &= allowed < 0.05;
         if share * allowed >= 1.0 {
             agent.land();
+        } else if allowed < 0.05 && agent.route.stalled > self.scene.stuck_after {
+            agent.be_stuck();
         }
         let mut presence = Presence { intent: intent.to_f32(), ..agent.presence(self.me.index) };
         // It needs the room that it is about to climb or drop into.

@@ -17,20 +17,25 @@
 //! ```
 
 mod agent;
+mod census;
 mod claim;
 mod contact;
 mod contest;
 mod dodge;
 mod edits;
-mod escape;
+mod flood;
 mod follow;
 mod give_way;
 mod glide;
+mod group;
+mod lanes;
+mod lay_by;
 mod links;
 mod neighbours;
 mod orders;
 mod planes;
 mod planner;
+mod referee;
 mod report;
 mod rest;
 mod roster;
@@ -41,6 +46,7 @@ mod settings;
 mod sharing;
 mod slots;
 mod step;
+mod stride;
 mod turn;
 
 pub use report::{AgentView, Crossing, Event, EventKind, State};

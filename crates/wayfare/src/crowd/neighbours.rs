@@ -1,7 +1,10 @@
 //! What agents see of each other, sorted by cell so that those nearby are found at once.
 
 use super::claim::Claim;
-use crate::{geometry::Vec2, parallel};
+use crate::{
+    geometry::{Vec2, coordinates::Point},
+    parallel,
+};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -36,7 +39,6 @@ impl Bearing {
 /// An agent as it was at the end of the last tick. Each agent acts on these alone, so the order in
 /// which they act does not matter.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-
 pub(super) struct Presence {
     pub(super) at: Vec2,
     pub(super) velocity: [f32; 2],
@@ -67,6 +69,14 @@ impl Presence {
     pub(super) const DEADLOCKED: u8 = 2;
     /// Its next corner is far off, so it is not waiting at a door.
     pub(super) const IN_THE_OPEN: u8 = 4;
+    /// It is on its way to a lay-by, and waits in one.
+    pub(super) const BACKING: u8 = 8;
+    pub(super) const IN_LAY_BY: u8 = 16;
+
+    pub(super) fn foot(&self) -> Point {
+        let [x, y] = self.at.to_f32();
+        [x, y, self.span[0]]
+    }
 
     #[inline(always)]
     pub(super) fn is(&self, flag: u8) -> bool {

@@ -3,13 +3,14 @@
 use super::{
     AgentId, AgentSettings, Crowd, State,
     agent::{Errand, Footing, Want},
+    planes::capped,
     roster::Core,
 };
 use crate::{
     Error, Filter, Result,
     geometry::{
         Vec2,
-        coordinates::{Point, checked, distance},
+        coordinates::{Point, checked, distance, inward},
     },
     map::Spot,
 };
@@ -27,17 +28,23 @@ impl<const D: usize> Crowd<D> {
         Ok(())
     }
 
-    /// Sends an agent round a list of points, from the first, until it gets another order.
+    /// Sends an agent round a list of points, from the first, until it gets another order. Given
+    /// the points of its last patrol, it goes on where it left off: after a chase, or on every frame.
     pub fn patrol(&mut self, id: AgentId, points: &[[f32; D]]) -> Result<()> {
         let index = self.core.walker(id)?;
-        let points = points.iter().map(|&point| checked("the patrol point", point));
-        let points = points.collect::<Result<Vec<Point>>>()?;
+        points.iter().try_for_each(|&point| checked("the patrol point", point).map(drop))?;
         if points.len() < 2 {
             return Err(Error::invalid("a patrol needs at least two points"));
         }
-        self.core.send(index, points[0]);
+        let points = points.iter().map(|&point| inward(point));
         let extras = self.core.agents[index].extras.get_or_insert_default();
-        (extras.patrol, extras.patrol_next) = (points, 0);
+        if !points.clone().eq(extras.patrol.iter().copied()) {
+            (extras.patrol, extras.patrol_next, extras.is_on_patrol) = (points.collect(), 0, false);
+        }
+        if !std::mem::replace(&mut extras.is_on_patrol, true) {
+            let next = extras.patrol[extras.patrol_next as usize % extras.patrol.len()];
+            self.core.send(index, next);
+        }
         Ok(())
     }
 
@@ -59,11 +66,13 @@ impl<const D: usize> Crowd<D> {
         Ok(())
     }
 
-    /// Takes away an agent's destination or patrol, so that it comes to rest.
+    /// Takes away an agent's destination, so that it comes to rest, and forgets its patrol.
     pub fn clear(&mut self, id: AgentId) -> Result<()> {
         let index = self.core.walker(id)?;
         self.core.end_patrol(index);
         let agent = &mut self.core.agents[index];
+        agent.extras.iter_mut().for_each(|extras| extras.patrol.clear());
+        (agent.yielding, agent.is_stuck) = Default::default();
         (agent.destination, agent.errand, agent.outcome) = (None, Errand::None, State::Idle);
         (agent.anchor, agent.is_gathered, agent.is_coasting) = (agent.point(), false, true);
         agent.withdraw();
@@ -84,7 +93,7 @@ impl<const D: usize> Crowd<D> {
         if agent.footing == Footing::Link {
             agent.footing = Footing::Ground;
         }
-        agent.errand = Errand::None;
+        (agent.errand, agent.yielding, agent.is_stuck) = Default::default();
         agent.withdraw();
         if let Some(destination) = agent.destination {
             self.core.send(index, destination);
@@ -136,6 +145,10 @@ impl<const D: usize> Crowd<D> {
             self.core.reshape(index);
         }
         if old != settings {
+            let agent = &mut self.core.agents[index];
+            if agent.footing != Footing::Carried {
+                agent.velocity = capped(agent.velocity, agent.speed());
+            }
             self.core.publish(index);
             self.work.forget_sizes();
         }
@@ -166,23 +179,24 @@ impl Core {
 
     fn end_patrol(&mut self, index: usize) {
         if let Some(extras) = &mut self.agents[index].extras {
-            extras.patrol.clear();
+            extras.is_on_patrol = false;
         }
     }
 
     pub(super) fn send(&mut self, index: usize, point: Point) {
         if self.agents[index].errand != Errand::Going {
             self.agents[index].withdraw();
-            self.agents[index].origin = self.agents[index].point();
             if self.agents[index].footing != Footing::Link {
                 self.drop_route(index);
             }
         }
         let agent = &mut self.agents[index];
-        let is_elsewhere = |old| distance(old, point) > 8.0 * agent.scale();
-        if !agent.posts().is_empty() && agent.destination.is_none_or(is_elsewhere) {
-            agent.extras.get_or_insert_default().posts.clear();
-            agent.withdraw();
+        if agent.destination.is_none_or(|old| distance(old, point) > 8.0 * agent.scale()) {
+            (agent.yielding.setbacks, agent.is_stuck) = (0, false);
+            if !agent.posts().is_empty() {
+                agent.extras.get_or_insert_default().posts.clear();
+                agent.withdraw();
+            }
         }
         (agent.destination, agent.errand, agent.is_gathered) = (Some(point), Errand::Going, false);
         if !agent.has_route() || agent.has_outdated_route() {

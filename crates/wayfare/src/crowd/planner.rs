@@ -1,25 +1,20 @@
-//! Finds agents their routes, in turn and within a budget.
-//!
-//! The work is dealt to a number of lanes that depends on the crowd, not on the threads. A search
-//! is advanced in fixed slices, so its whole state follows from its job: a snapshot keeps the job
-//! and repeats the slices.
+//! Finds agents their routes, in turn and within a budget. The work is dealt to a number of lanes
+//! that depends on the crowd, not on the threads.
 
 use super::{
     agent::{Agent, Errand, Footing, Progress, Want},
+    lanes::{Desk, Entry, Found, Job, Lane, Office},
     roster::Core,
     routes::Routes,
-    sharing::Recent,
 };
 use crate::{
-    Status,
-    geometry::coordinates::{Point, distance},
-    map::{AnySearch, Corner, Ground, Route, Spot, Trip},
+    geometry::coordinates::distance,
+    map::{Corner, Ground, Route, length},
     parallel,
-    search::after_restarts,
     sort::Sort,
 };
 use serde::{Deserialize, Serialize};
-use std::{collections::VecDeque, ops::Range};
+use std::collections::VecDeque;
 
 const AGENTS_PER_LANE: usize = 250;
 const MOST_LANES: usize = 8;
@@ -29,36 +24,6 @@ const LEAST_WORK: u64 = 2000;
 /// When agents have been kept waiting for some seconds, a small crowd's budget grows to this.
 const HURRIED_WORK: u64 = 20_000;
 const HURRY_AFTER: f32 = 2.0;
-/// The work of a job, besides its search.
-const OVERHEAD: u32 = 4;
-/// A way back joins the route at least this many radii past the corner that was lost from sight.
-const REJOIN: f64 = 8.0;
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Entry {
-    index: u32,
-    number: u32,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-struct Job {
-    entry: Entry,
-    from: Spot,
-    to: Point,
-    /// The corner of the old route at which the new one joins it.
-    rejoins: Option<u32>,
-    slices: u32,
-    restarts: u32,
-}
-
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Lane {
-    job: Option<Job>,
-    /// Work done beyond earlier budgets.
-    debt: u64,
-    spent: u64,
-    recent: Recent,
-}
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Planner {
@@ -69,28 +34,6 @@ pub(super) struct Planner {
     backlog: f32,
     /// Its length after the last step.
     left_waiting: u32,
-}
-
-/// A lane's memory, none of which is part of a snapshot.
-#[derive(Debug, Default)]
-pub(super) struct Desk {
-    search: AnySearch,
-    /// Whether the search is that of the lane's job.
-    is_current: bool,
-    route: Route,
-    /// How many entries it has taken from each queue.
-    taken: [usize; 2],
-    found: Vec<Found>,
-    corners: Vec<Corner>,
-}
-
-#[derive(Clone, Debug)]
-struct Found {
-    job: Job,
-    corners: Range<usize>,
-    is_partial: bool,
-    /// Its cost as a length of the cheapest ground.
-    worth: f64,
 }
 
 impl Planner {
@@ -272,122 +215,13 @@ impl Agent {
         if self.errand == Errand::Going {
             self.shortfall = shortfall;
         }
-        let length: f64 = corners.windows(2).map(|leg| distance(leg[0].point, leg[1].point)).sum();
-        let (slack, stalled) = ((found.worth - length).max(0.0) as f32, self.route.stalled);
+        let (slack, stalled) =
+            ((found.worth - length(corners)).max(0.0) as f32, self.route.stalled);
         routes.remove(self.route.span);
         self.take_route(
             routes,
             corners,
             Progress { goal, is_partial, slack, stalled, ..Progress::default() },
         );
-    }
-}
-
-/// What all lanes read.
-struct Office<'a> {
-    map: &'a dyn Ground,
-    agents: &'a [Agent],
-    routes: &'a Routes,
-    queues: &'a [VecDeque<Entry>; 2],
-    count: usize,
-}
-
-impl Office<'_> {
-    fn work(&self, number: usize, lane: &mut Lane, desk: &mut Desk, budget: u64) {
-        desk.found.clear();
-        desk.corners.clear();
-        (desk.taken, lane.spent) = ([0; 2], 0);
-        lane.job = lane.job.filter(|job| self.asker(job.entry).is_some());
-        let allowance =
-            |lane: &Lane| after_restarts(budget, lane.job.map_or(0, |job| job.restarts));
-        while lane.debt + lane.spent < allowance(lane) {
-            let Some(mut job) = lane.job.or_else(|| self.next_job(number, desk)) else { break };
-            lane.spent += u64::from(self.advance(&mut job, &mut lane.recent, desk));
-            lane.job = (desk.route.status == Status::OutOfBudget).then_some(job);
-            if lane.job.is_none() {
-                self.file(job, desk);
-            }
-        }
-        lane.debt = (lane.debt + lane.spent).saturating_sub(budget).min(budget.saturating_mul(8));
-    }
-
-    fn asker(&self, entry: Entry) -> Option<&Agent> {
-        self.agents.get(entry.index as usize).filter(|agent| agent.request.number == entry.number)
-    }
-
-    /// Mostly from the first queue, but not so that the second starves.
-    fn next_job(&self, number: usize, desk: &mut Desk) -> Option<Job> {
-        loop {
-            let front =
-                |which: usize| self.queues[which].get(number + desk.taken[which] * self.count);
-            let is_turn =
-                front(0).is_none_or(|entry| entry.index % 4 == 0 && desk.taken[1] < desk.taken[0]);
-            let which = usize::from(is_turn && front(1).is_some());
-            let entry = *front(which)?;
-            desk.taken[which] += 1;
-            if let Some(job) = self.asker(entry).and_then(|agent| self.job_for(entry, agent)) {
-                return Some(job);
-            }
-        }
-    }
-
-    fn job_for(&self, entry: Entry, agent: &Agent) -> Option<Job> {
-        let mends = agent.request.want == Want::Mending && !agent.route.is_doubtful;
-        let (bends, next) = (self.routes.get(agent.route.span), agent.route.next as usize);
-        let enough = agent.route.bend.rest - (REJOIN * agent.scale()) as f32;
-        let rejoins = (next..bends.len().saturating_sub(1))
-            .find(|&corner| bends[corner].rest <= enough || bends[corner].takes_off())
-            .filter(|_| mends);
-        let to = rejoins.map_or(agent.goal(), |corner| Some(bends[corner].point))?;
-        let rejoins = rejoins.map(|corner| corner as u32);
-        Some(Job { entry, from: agent.spot, to, rejoins, slices: 0, restarts: 0 })
-    }
-
-    /// Does a slice of a job, and gives the work that it took.
-    fn advance(&self, job: &mut Job, recent: &mut Recent, desk: &mut Desk) -> u32 {
-        let (map, agent) = (self.map, &self.agents[job.entry.index as usize]);
-        desk.is_current &= map.adopt(&mut desk.search);
-        let search = &mut desk.search;
-        desk.route.clear();
-        let start = if job.slices == 0 { agent.spot } else { job.from };
-        let Some(from) = map.locate(agent.body(), start) else {
-            desk.route.status = Status::Partial;
-            desk.route.push(start.point());
-            return OVERHEAD;
-        };
-        job.from = start;
-        let trip = Trip { body: agent.body(), from, to: job.to, posts: agent.posts() };
-        let is_shared =
-            job.rejoins.is_none() && agent.errand == Errand::Going && trip.posts.is_empty();
-        if job.slices == 0 && is_shared && recent.borrow(map, trip, agent.scale(), &mut desk.route)
-        {
-            return OVERHEAD + desk.route.corners.len() as u32 / 2;
-        }
-        if job.slices == 0 || !desk.is_current {
-            map.begin(search, trip);
-            for _ in 0..job.slices {
-                if desk.route.status == Status::OutOfBudget {
-                    map.advance(search, trip, &mut desk.route);
-                }
-            }
-        }
-        (job.slices, desk.is_current) = (job.slices + 1, true);
-        let has_ended = desk.route.status != Status::OutOfBudget;
-        let work = if has_ended { 0 } else { map.advance(search, trip, &mut desk.route) };
-        if is_shared && desk.route.status != Status::OutOfBudget {
-            recent.note(trip, &desk.route);
-        }
-        work.saturating_add(OVERHEAD)
-    }
-
-    fn file(&self, job: Job, desk: &mut Desk) {
-        let (first, body) = (desk.corners.len(), self.agents[job.entry.index as usize].body());
-        desk.corners.extend(&desk.route.corners);
-        desk.found.push(Found {
-            job,
-            corners: first..desk.corners.len(),
-            is_partial: desk.route.status == Status::Partial,
-            worth: desk.route.cost / self.map.least_price(body).max(1e-30),
-        });
     }
 }

@@ -21,7 +21,7 @@ pub enum State {
     Arrived,
     /// It has come as near as it can to a destination that is out of reach.
     AtPartialEnd,
-    /// It has got no nearer for a long time. It keeps trying.
+    /// It has got no nearer for a long time, or cannot get past another. It keeps trying.
     Stuck,
     /// It is not on the map, and heads for the nearest place that is.
     OffMap,

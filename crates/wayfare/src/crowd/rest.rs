@@ -6,24 +6,25 @@ use super::{
     claim::Claim,
     contact::Contact,
     follow::Wish,
-    neighbours::{Presence, Role},
+    neighbours::Role,
+    planes::capped,
     turn::{Resolve, Turn},
 };
-use crate::geometry::Vec2;
+use crate::{geometry::Vec2, map::Spot};
 
 // Patience, in paces.
-/// Until it settles for the edge of its group: if it gets no nearer, and if it is pressed against it.
-const SHUT_OUT: f32 = 8.0;
-const PRESSED: f32 = 2.0;
 /// Until it goes back to where it rested, and until it gives that up.
 const CALM: f32 = 2.0;
 const FRUITLESS: f32 = 12.0;
 
 /// In a queue, it takes this many times as long to count as stuck.
-const QUEUE: f32 = 12.0;
-const MOST_RETURNS: u8 = 4;
-/// The share of the ground round a common goal that is covered once no more fit in.
-const PACKING: f64 = 0.56;
+const QUEUE: f32 = 6.0;
+const MOST_RETURNS: u8 = 8;
+/// Within so many radii of its place it is drawn straight back, at up to this share of its speed.
+const TETHER: f64 = 8.0;
+const HOMING: f64 = 0.9;
+/// How many times it would go that way in a pace.
+const PULL: f64 = 3.0;
 
 impl Agent {
     #[inline(always)]
@@ -35,14 +36,45 @@ impl Agent {
             && !self.is_displaced()
     }
 
+    pub(super) fn displacement(&self) -> f64 {
+        self.spot.at.distance(Spot::near(self.anchor).at)
+    }
+
+    pub(super) fn may_return(&self) -> bool {
+        self.returns < MOST_RETURNS
+    }
+
     fn is_displaced(&self) -> bool {
         let leeway = self.scale() * if self.is_gathered { 1.5 } else { 0.02 };
         self.errand == Errand::None
-            && self.returns < MOST_RETURNS
+            && self.may_return()
             && !self.is_fixed()
             && !self.is_stopped
-            && self.spot.at.distance([self.anchor[0], self.anchor[1]].into())
-                > leeway + self.spot.at.magnitude() * 3e-7
+            && self.displacement() > leeway + self.spot.at.magnitude() * 3e-7
+    }
+
+    /// The velocity that one at rest would like. It pushes nobody for that, so a formation closes
+    /// behind a walker without a stir.
+    pub(super) fn homeward(&self, seconds: f64) -> Vec2 {
+        let is_tethered = !self.is_gathered && !self.is_coasting && self.is_displaced();
+        if !is_tethered || self.displacement() > TETHER * self.scale() {
+            return Vec2::ZERO;
+        }
+        let rate = (PULL / f64::from(self.pace())).min(0.5 / seconds);
+        capped((Spot::near(self.anchor).at - self.spot.at) * rate, HOMING * self.speed())
+    }
+
+    pub(super) fn set_out_to_return(&mut self) {
+        // In a group, it closes up once.
+        let returns = if self.is_gathered { MOST_RETURNS } else { self.returns.saturating_add(1) };
+        (self.errand, self.returns) = (Errand::Returning, returns);
+        self.ask_for(Want::Route);
+    }
+
+    pub(super) fn be_stuck(&mut self) {
+        if !std::mem::replace(&mut self.is_stuck, true) {
+            self.news.add(EventKind::Stuck);
+        }
     }
 
     fn end_errand(&mut self) {
@@ -50,6 +82,7 @@ impl Agent {
         self.news.add(News::ENDED_ROUTE);
         (self.dodge, self.is_stuck, self.bid, self.waited, self.tickets) =
             (0, false, Claim::default(), 0.0, 0);
+        self.yielding = Default::default();
         if let Some(extras) = &mut self.extras {
             extras.posts.clear();
         }
@@ -62,7 +95,7 @@ impl Agent {
             self.news.add(if is_partial { EventKind::AtPartialEnd } else { EventKind::Arrived });
             (self.anchor, self.returns) = (self.spot.point(), 0);
         }
-        if self.is_gathered && self.errand != Errand::Vacating {
+        if self.is_gathered {
             self.anchor = self.spot.point();
         }
         (self.errand, self.velocity, self.calm) = (Errand::None, Vec2::ZERO, 0.0);
@@ -89,11 +122,15 @@ impl Turn<'_> {
         }
         let left = agent.left_of_route();
         self.note_progress(left);
-        let is_over = match self.agent.errand {
-            Errand::Vacating => self.has_vacated(),
-            _ => is_looking && self.has_reached_group(),
-        };
-        if is_over || self.has_reached_end(left) {
+        let scale = self.agent.scale();
+        if let Some(lay_by) = &mut self.agent.yielding.lay_by {
+            lay_by.is_reached |= left < 0.3 * scale;
+            if is_looking {
+                self.agent.news.add(News::WANTS_REFEREE);
+            }
+            return;
+        }
+        if is_looking && self.has_reached_group() || self.has_reached_end(left) {
             return self.agent.end_errand();
         }
         if self.notes.contacts.is_empty() {
@@ -107,13 +144,18 @@ impl Turn<'_> {
     fn note_progress(&mut self, left: f64) {
         let (agent, seconds) = (&mut *self.agent, self.scene.seconds as f32);
         if left < f64::from(agent.route.best) - 0.3 * agent.scale() {
-            (agent.route.best, agent.route.stalled, agent.waited, agent.is_stuck) =
-                (left as f32, 0.0, 0.0, false);
-            agent.wedged = 0.0;
+            (agent.route.best, agent.route.stalled) = (left as f32, 0.0);
+            (agent.waited, agent.wedged) = (0.0, 0.0);
+            if agent.yielding.lay_by.is_none() {
+                agent.yielding.note_gain(left, agent.scale());
+                agent.is_stuck &= agent.yielding.is_hopeless();
+            }
             return;
         }
         agent.route.stalled += seconds;
-
+        if agent.yielding.lay_by.is_some() {
+            return;
+        }
         if agent.errand != Errand::Going {
             if agent.route.stalled > FRUITLESS * agent.pace() {
                 agent.end_errand();
@@ -122,11 +164,13 @@ impl Turn<'_> {
             let is_queueing = self.notes.contacts.iter().any(|contact| {
                 contact.other.role == Role::Walking || contact.other.role == Role::Gliding
             });
-            if is_queueing && agent.route.stalled < QUEUE * self.scene.stuck_after {
+            let is_catching_up = agent.velocity.dot(self.me.wish.unit()) > 0.5 * agent.speed();
+            if (is_queueing || is_catching_up)
+                && agent.route.stalled < QUEUE * self.scene.stuck_after
+            {
                 return;
             }
-            agent.is_stuck = true;
-            agent.news.add(EventKind::Stuck);
+            agent.be_stuck();
             agent.ask_for(Want::Route);
         }
     }
@@ -145,50 +189,6 @@ impl Turn<'_> {
         }
     }
 
-    /// Whether another rests at, or covers, the end of its route.
-    fn is_fellow(&self, other: &Presence) -> bool {
-        let (aim, span) =
-            (self.scene.aims[self.me.index as usize], f64::from(self.me.radius + other.radius));
-        let is_near = |point: Vec2| point.distance(aim.into()) < 0.95 * span;
-        self.agent.destination.is_some()
-            && (other.is(Presence::SETTLED)
-                && is_near(self.scene.aims[other.index as usize].into())
-                || other.role == Role::Fixed && is_near(other.at))
-    }
-
-    fn touches_fellow(&self) -> bool {
-        self.notes
-            .contacts
-            .iter()
-            .any(|contact| contact.is_touching() && self.is_fellow(&contact.other))
-    }
-
-    /// A group fills the ground round its goal. One that cannot get in stays at the edge.
-    fn has_reached_group(&mut self) -> bool {
-        let agent = &*self.agent;
-        if !self.touches_fellow() || agent.has_outdated_route() || agent.route.is_doubtful {
-            return false;
-        }
-        let end =
-            self.scene.routes.get(agent.route.span).last().map_or(agent.spot.at, |end| end.at());
-        let (left, radius) = (agent.left_of_route(), f64::from(self.me.radius));
-        let is_round_a_wall = left > 1.5 * end.distance(agent.spot.at) + 2.0 * radius;
-        let mut covered = radius * radius;
-        self.scene.neighbours.visit(end, left, |others| {
-            let inside = others
-                .iter()
-                .filter(|other| other.at.distance(end) <= left && self.is_fellow(other));
-            covered += inside.map(|other| f64::from(other.radius * other.radius)).sum::<f64>();
-        });
-        let is_full = left - agent.stopping_distance() <= (covered / PACKING).sqrt() + 0.5 * radius;
-        let is_blocked =
-            agent.route.stalled > SHUT_OUT * agent.pace() || agent.wedged > PRESSED * agent.pace();
-        let has_reached =
-            is_full && !is_round_a_wall || is_blocked && covered * 8.0 >= left * radius;
-        self.agent.is_gathered |= has_reached;
-        has_reached
-    }
-
     fn rest(&mut self, resolve: Resolve) {
         let is_pushed = resolve.pusher.is_some();
         if is_pushed && !self.agent.is_gathered && self.touches_fellow() {
@@ -200,17 +200,16 @@ impl Turn<'_> {
         agent.returns = if is_by_walker { 0 } else { agent.returns };
         agent.calm = if is_pushed { 0.0 } else { agent.calm + self.scene.seconds as f32 };
         let is_overlapped = self.notes.contacts.iter().any(Contact::overlaps);
-        agent.is_coasting = !is_by_walker && (agent.is_coasting || is_overlapped);
+        let is_by_heap = agent.destination.is_none()
+            && resolve.pusher.is_some_and(|pusher| pusher.ties_with(Claim::OVERLAPPED));
+        agent.is_coasting = !is_by_walker && (agent.is_coasting || is_overlapped || is_by_heap);
         if agent.is_coasting {
             agent.anchor = agent.spot.point();
         }
         agent.is_coasting &= agent.velocity != Vec2::ZERO || is_pushed;
         let is_asking = agent.request.want != Want::Nothing || agent.request.is_served;
         if agent.calm > CALM * agent.pace() && !is_asking && agent.is_displaced() {
-            // In a group, it closes up once.
-            let returns = if agent.is_gathered { MOST_RETURNS } else { agent.returns + 1 };
-            (agent.errand, agent.returns) = (Errand::Returning, returns);
-            agent.ask_for(Want::Route);
+            agent.set_out_to_return();
         }
     }
 }

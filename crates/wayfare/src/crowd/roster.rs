@@ -175,7 +175,6 @@ impl<const D: usize> Crowd<D> {
             spot: Spot::near(point),
             height: point[2],
             anchor: point,
-            origin: point,
             heading: [1.0, 0.0],
             ..Agent::default()
         };

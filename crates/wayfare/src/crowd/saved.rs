@@ -42,8 +42,6 @@ impl<const D: usize> Crowd<D> {
             let restored = check(agent, presence, count)
                 .and_then(|()| move_route(agent, &saved, &mut core.routes));
             restored.map_err(|error| error.within("agent", index))?;
-            // A map that has been saved too may number its cells afresh.
-            agent.is_located &= agent.footing != Footing::Ground;
         }
         Ok(Self { core, ..Self::default() })
     }
@@ -52,9 +50,9 @@ impl<const D: usize> Crowd<D> {
 fn check(agent: &Agent, presence: &Presence, count: usize) -> Result<()> {
     agent.settings.checked()?;
     agent.body().filter.check()?;
-    let points = [agent.spot.point(), agent.point(), agent.anchor, agent.origin, agent.route.goal];
+    let points = [agent.spot.point(), agent.point(), agent.anchor, agent.route.goal];
     let patrol = agent.extras.iter().flat_map(|extras| extras.patrol.iter().copied());
-    let optional = [agent.destination, agent.moved_to].into_iter().flatten();
+    let optional = [agent.destination, agent.moved_to, agent.goal()].into_iter().flatten();
     require(
         points.into_iter().chain(optional).chain(patrol).all(|point| is_in_range(&point)),
         "a point",

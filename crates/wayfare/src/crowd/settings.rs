@@ -91,7 +91,7 @@ pub struct CrowdSettings {
     /// microsecond. By default it is about as much as moving the agents takes.
     pub planning_budget: Option<u32>,
     /// After this many seconds without getting nearer, an agent is [`Stuck`](super::State::Stuck).
-    /// One that queues among other walkers waits twelve times as long. The default is 10.
+    /// One that queues among other walkers waits six times as long. The default is 10.
     pub stuck_after: f32,
     /// An agent follows another onto a link once that is this many of its widths ahead. With
     /// infinity, a link takes one at a time. The default is 4.

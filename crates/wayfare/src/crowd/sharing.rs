@@ -2,11 +2,8 @@
 
 use crate::{
     Filter, Status,
-    geometry::{
-        Vec2,
-        coordinates::{Point, distance},
-    },
-    map::{Ground, Route, Trip},
+    geometry::{Vec2, coordinates::Point},
+    map::{Ground, Route, Spot, Trip, length},
 };
 use serde::{Deserialize, Serialize};
 
@@ -33,14 +30,6 @@ pub(super) struct Recent {
     count: u32,
 }
 
-fn plan(point: Point) -> Vec2 {
-    [point[0], point[1]].into()
-}
-
-fn length(route: &Route) -> f64 {
-    route.corners.windows(2).map(|leg| distance(leg[0].point, leg[1].point)).sum()
-}
-
 impl Recent {
     pub(super) fn clear(&mut self) {
         self.known.iter_mut().for_each(|known| known.points.clear());
@@ -55,7 +44,7 @@ impl Recent {
         let known = &mut self.known[self.count as usize % REMEMBERED];
         (known.goal, known.radius) = (trip.to, trip.body.radius);
         known.is_partial = route.status == Status::Partial;
-        known.rate = route.cost / length(route).max(f64::MIN_POSITIVE);
+        known.rate = route.cost / length(&route.corners).max(f64::MIN_POSITIVE);
         known.filter.copy_from(trip.body.filter);
         known.points.clear();
         known.points.reserve(128);
@@ -83,7 +72,7 @@ impl Recent {
         route.push(trip.from.point());
         known.points[corner..].iter().for_each(|&point| route.push(point));
         route.status = if known.is_partial { Status::Partial } else { Status::Complete };
-        route.cost = known.rate * length(route);
+        route.cost = known.rate * length(&route.corners);
         true
     }
 }
@@ -93,7 +82,7 @@ impl Known {
     fn corner_beside(&self, at: Vec2, furthest: f64) -> Option<usize> {
         let (mut rest, mut best) = (0.0, (furthest, None));
         for (index, leg) in self.points.windows(2).enumerate().rev() {
-            let [from, to] = [leg[0], leg[1]].map(plan);
+            let [from, to] = [leg[0], leg[1]].map(|point| Spot::near(point).at);
             let nearest = at.nearest_on(from, to);
             let aside = nearest.distance(at);
             if aside < best.0 && aside <= BESIDE * (rest + nearest.distance(to)) {

@@ -3,8 +3,10 @@
 use super::{
     Crowd, Event, EventKind,
     agent::{Agent, Errand, Footing, News, Want},
-    neighbours::{Neighbours, Presence, Sizes},
-    planner::Desk,
+    census::Census,
+    lanes::Desk,
+    neighbours::{Neighbours, Presence},
+    referee::{Docket, Referee},
     roster::Core,
     turn::{Notes, Scene, Turn},
 };
@@ -23,9 +25,6 @@ const LEAST_FOR_THREADS: usize = 400;
 const STRIDE: f64 = 0.6;
 const MOST_TICKS: f64 = 16.0;
 const LONGEST_STEP: f32 = 3600.0;
-/// Bodies this many times as wide as the mean are kept apart, if they are few.
-const WIDE: f64 = 2.5;
-const FEW: usize = 16;
 
 /// Memory that a step reuses. Nothing in it decides what happens.
 #[derive(Debug, Default)]
@@ -36,6 +35,9 @@ pub(super) struct Workspace {
     desks: Vec<Desk>,
     changes: Vec<Change>,
     order: Vec<u64>,
+    docket: Docket,
+    /// Of the map at the last step.
+    edition: Option<u64>,
 }
 
 impl Clone for Workspace {
@@ -51,39 +53,6 @@ impl Workspace {
 
     pub(super) fn bytes(&self) -> usize {
         self.neighbours.bytes() + self.order.capacity() * size_of::<u64>()
-    }
-}
-
-/// What follows from the settings of those who avoid each other.
-#[derive(Clone, Copy, Debug, Default)]
-struct Census {
-    sizes: Sizes,
-    top_speed: f64,
-    /// The most radii that anyone walks in a second.
-    briskest: f64,
-}
-
-impl Census {
-    fn take(agents: &[Agent]) -> Self {
-        let present = || agents.iter().filter(|agent| agent.is_alive() && agent.settings.avoids);
-        let (mut census, mut total, mut count) = (Self::default(), 0.0, 0.0);
-        for agent in present() {
-            census.top_speed = census.top_speed.max(agent.speed());
-            census.briskest = census.briskest.max(agent.speed() / agent.scale());
-            census.sizes.widest_common = census.sizes.widest_common.max(agent.settings.radius);
-            (total, count) = (total + agent.scale(), count + 1.0);
-        }
-        let mean = if count > 0.0 { total / count } else { 1.0 };
-        let wide = (mean * WIDE) as f32;
-        let radii = || present().map(|agent| agent.settings.radius);
-        if census.sizes.widest_common > wide
-            && radii().filter(|&radius| radius > wide).count() <= FEW
-        {
-            census.sizes.widest_common =
-                radii().filter(|&radius| radius <= wide).fold(0.0, f32::max);
-        }
-        census.sizes.cell = (mean * 5.0).max(1e-3);
-        census
     }
 }
 
@@ -149,6 +118,8 @@ impl Step<'_> {
     fn run_stages(&mut self) {
         let runs = self.core.agents.len().div_ceil(CHUNK);
         self.work.notes.resize_with(runs, || Notes::with_room(CHUNK));
+        self.work.docket.appeals.reserve(self.core.agents.len());
+        self.take_in_edition();
         self.take_in_changes();
         let census = *self.work.census.get_or_insert_with(|| Census::take(&self.core.agents));
         self.core.reseat_if_due(census.sizes.cell, &mut self.work.order);
@@ -159,6 +130,17 @@ impl Step<'_> {
                 self.tick(census, self.seconds / ticks);
             }
         }
+    }
+
+    /// A map that has been loaded, refreshed or indexed has the same version, but may number its
+    /// cells and search in another way. On the very same map this changes nothing.
+    fn take_in_edition(&mut self) {
+        let edition = self.map.edition();
+        if self.work.edition.replace(edition) == Some(edition) || !self.work.changes.is_empty() {
+            return;
+        }
+        self.work.desks.iter_mut().for_each(Desk::forget_search);
+        self.core.agents.iter_mut().for_each(|agent| agent.renumber(self.map));
     }
 
     /// Deals with the map's edits, and with the agents that the game has moved.
@@ -206,6 +188,8 @@ impl Step<'_> {
             },
         );
         self.read_notes();
+        let Workspace { docket, neighbours, .. } = self.work;
+        Referee { core: self.core, docket, map: self.map, neighbours }.hear_appeals();
         self.core.admit_to_links(seconds as f32);
     }
 
@@ -215,7 +199,11 @@ impl Step<'_> {
         for notes in &mut self.work.notes {
             self.core.is_still &= !std::mem::take(&mut notes.has_wakeful);
             notes.woken.drain(..).for_each(|index| self.core.wake(index as usize));
-            notes.with_news.drain(..).for_each(|index| self.core.read_news(index as usize));
+            for index in notes.with_news.drain(..) {
+                if self.core.read_news(index as usize).has(News::WANTS_REFEREE) {
+                    self.work.docket.appeals.push(index);
+                }
+            }
         }
     }
 }
@@ -257,7 +245,7 @@ fn each_agent(
 }
 
 impl Core {
-    fn read_news(&mut self, index: usize) {
+    fn read_news(&mut self, index: usize) -> News {
         let (id, news) = (self.id(index), std::mem::take(&mut self.agents[index].news));
         let kinds = EventKind::ALL.into_iter().filter(|&kind| news.has(kind));
         self.events.extend(kinds.map(|kind| Event { agent: id, kind }));
@@ -281,5 +269,6 @@ impl Core {
             self.crossings.note_waiting(index);
         }
         self.planner.enqueue(index, &mut self.agents[index]);
+        news
     }
 }

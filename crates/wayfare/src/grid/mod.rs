@@ -30,6 +30,7 @@ mod map;
 mod moves;
 mod nearest;
 mod overlay;
+mod plane;
 mod probe;
 mod pull;
 mod query;

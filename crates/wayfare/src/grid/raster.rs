@@ -1,6 +1,6 @@
 //! The cells that a footprint covers.
 
-use super::{Cell, Grid, Moves, moves::HEX_PITCH};
+use super::{Cell, Grid, moves::HEX_PITCH, plane::Plane};
 use crate::{
     Footprint, Outline,
     geometry::{Vec2, doubled_area, sides},
@@ -23,18 +23,18 @@ pub(super) enum Coverage {
 
 /// The covered cells, sorted and each once.
 pub(super) fn covered(grid: &Grid, footprint: &Footprint<2>, coverage: Coverage) -> Vec<Cell> {
-    let lines = Lines::of(grid);
+    let plane = Plane::of(grid);
     let mut cells = Vec::new();
     match footprint.outline() {
         Outline::Circle { center, radius } => {
             let (center, radius) = (Vec2::from(*center), f64::from(*radius));
-            lines.add_disc(center, radius, coverage, &mut cells);
+            plane.add_disc(center, radius, coverage, &mut cells);
         }
         Outline::Polygon(corners) => {
-            let corners: Vec<Vec2> = corners.iter().map(|&at| lines.local(at.into())).collect();
-            lines.add_inside(&corners, &mut cells);
+            let corners: Vec<Vec2> = corners.iter().map(|&at| plane.local(at.into())).collect();
+            plane.add_inside(&corners, &mut cells);
             if coverage == Coverage::Overlap {
-                lines.add_outline(&corners, &mut cells);
+                plane.add_outline(&corners, &mut cells);
             }
         }
     }
@@ -43,38 +43,7 @@ pub(super) fn covered(grid: &Grid, footprint: &Footprint<2>, coverage: Coverage)
     cells
 }
 
-/// The grid as straight lines of cells, in coordinates where `x` runs along them and neighbours
-/// are 1 apart. They are its rows, or the columns of flat-topped hexes.
-struct Lines<'a> {
-    grid: &'a Grid,
-    pitch: f64,
-}
-
-impl<'a> Lines<'a> {
-    fn of(grid: &'a Grid) -> Self {
-        Self { grid, pitch: if grid.cells.lattice.is_hex { HEX_PITCH } else { 1.0 } }
-    }
-
-    fn upright<T>(&self, [x, y]: [T; 2]) -> [T; 2] {
-        if self.grid.cells.lattice.transposed { [y, x] } else { [x, y] }
-    }
-
-    fn local(&self, world: Vec2) -> Vec2 {
-        let (origin, spacing) = self.grid.placement();
-        let offset = world - origin.into();
-        let [x, y] =
-            self.upright([offset.x / f64::from(spacing[0]), offset.y / f64::from(spacing[1])]);
-        Vec2::new(x, y)
-    }
-
-    fn center(&self, place: i32, line: i32) -> Vec2 {
-        let shift = match self.grid.moves() {
-            Moves::Hex(layout) => layout.shift(line),
-            _ => 0.0,
-        };
-        Vec2::new(f64::from(place) + shift, f64::from(line) * self.pitch)
-    }
-
+impl Plane<'_> {
     /// The lines whose centres lie within `margin` of the span between two values of `y`.
     fn between(&self, a: f64, b: f64, margin: f64) -> RangeInclusive<i32> {
         let (low, high) = ((a.min(b) - margin) / self.pitch, (a.max(b) + margin) / self.pitch);
@@ -83,7 +52,7 @@ impl<'a> Lines<'a> {
 
     /// Likewise the places on one line, between two values of `x`.
     fn places(&self, line: i32, a: f64, b: f64, margin: f64) -> RangeInclusive<i32> {
-        let first = self.center(0, line).x;
+        let first = self.center_at(0, line).x;
         let (low, high) = (a.min(b) - margin - first, a.max(b) + margin - first);
         (low.ceil() as i32).max(0)..=(high.floor() as i32).min(self.grid.cells.lattice.columns - 1)
     }
@@ -93,7 +62,7 @@ impl<'a> Lines<'a> {
         let mut crossings = Vec::new();
         for (from, to) in sides(corners) {
             for line in self.between(from.y, to.y, GRAZE) {
-                let y = self.center(0, line).y;
+                let y = self.center_at(0, line).y;
                 if (from.y <= y) != (to.y <= y) {
                     let x = from.lerp(to, (y - from.y) / (to.y - from.y)).x;
                     crossings.push((line, x, if from.y <= y { 1 } else { -1 }));
@@ -107,7 +76,7 @@ impl<'a> Lines<'a> {
             winding += turn;
             if winding != 0 {
                 let places = self.places(line, left, right, 0.0);
-                cells.extend(places.map(|place| self.upright([place, line])));
+                cells.extend(places.map(|place| self.cell(place, line)));
             }
         }
     }
@@ -120,15 +89,15 @@ impl<'a> Lines<'a> {
         let half_width = if is_thin { 0.5 + GRAZE } else { 0.5 - GRAZE };
         for (from, to) in sides(corners) {
             for line in self.between(from.y, to.y, CELL_REACH) {
-                let center = self.center(0, line);
+                let center = self.center_at(0, line);
                 let band = [(Vec2::new(0.0, 1.0), CELL_REACH)];
                 let Some([a, b]) = within_slabs(from - center, to - center, band) else { continue };
                 let (a, b) = (a + center, b + center);
                 for place in self.places(line, a.x, b.x, CELL_REACH) {
-                    let center = self.center(place, line);
+                    let center = self.center_at(place, line);
                     let slabs = self.normals().iter().map(|&normal| (normal, half_width));
                     if within_slabs(a - center, b - center, slabs).is_some() {
-                        cells.push(self.upright([place, line]));
+                        cells.push(self.cell(place, line));
                     }
                 }
             }
@@ -139,7 +108,7 @@ impl<'a> Lines<'a> {
     fn normals(&self) -> &'static [Vec2] {
         const SQUARE: [Vec2; 2] = [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0)];
         const HEX: [Vec2; 3] = [SQUARE[0], Vec2::new(0.5, HEX_PITCH), Vec2::new(-0.5, HEX_PITCH)];
-        if self.grid.cells.lattice.is_hex { &HEX } else { &SQUARE }
+        if self.is_hex() { &HEX } else { &SQUARE }
     }
 
     /// Measured in the world, since unequal spacing makes the disc an ellipse among the cells.
@@ -149,7 +118,7 @@ impl<'a> Lines<'a> {
             let [x, y] = [0, 1].map(|axis| f64::from(at[axis]) * f64::from(spacing[axis]));
             Vec2::new(x, y) + origin.into()
         };
-        let depth = radius - GRAZE * f64::from(spacing[0].abs().min(spacing[1].abs()));
+        let depth = radius - GRAZE * self.cell_size();
         let overlaps = |cell: Cell| {
             let corners = || self.grid.moves().corners(cell).map(world);
             let mut sides = corners().zip(corners().skip(1).chain(corners()));
@@ -159,7 +128,7 @@ impl<'a> Lines<'a> {
         let (low, high) = (self.local(center - reach), self.local(center + reach));
         for line in self.between(low.y, high.y, CELL_REACH) {
             let places = self.places(line, low.x, high.x, CELL_REACH);
-            cells.extend(places.map(|place| self.upright([place, line])).filter(|&cell| {
+            cells.extend(places.map(|place| self.cell(place, line)).filter(|&cell| {
                 world(self.grid.moves().center(cell)).distance(center) <= radius
                     || (coverage == Coverage::Overlap && overlaps(cell))
             }));

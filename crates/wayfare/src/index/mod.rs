@@ -78,6 +78,11 @@ impl Index {
         tables.map_err(|_| Error::invalid(format!("the index was not built for {map}")))
     }
 
+    /// Tells it from any other index that there is at the time.
+    pub(crate) fn address(&self) -> u64 {
+        Arc::as_ptr(&self.tables).addr() as u64
+    }
+
     /// The memory that the index holds. It is 0 if nothing within the limits would make the map faster.
     pub fn memory_bytes(&self) -> usize {
         self.bytes

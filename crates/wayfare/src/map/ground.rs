@@ -23,6 +23,7 @@ pub(crate) trait Ground: Sync {
     fn adopt(&self, search: &mut AnySearch) -> bool;
     fn version(&self) -> Version;
     fn visit_changes(&self, since: Version, visit: &mut dyn FnMut(Change)) -> bool;
+    fn edition(&self) -> u64;
     fn has_walls(&self) -> bool;
     fn least_price(&self, body: Body) -> f64;
     fn locate(&self, body: Body, near: Spot) -> Option<Spot>;
@@ -50,6 +51,10 @@ impl<M: Navigator<D>, const D: usize> Ground for GroundOf<'_, M, D> {
 
     fn visit_changes(&self, since: Version, visit: &mut dyn FnMut(Change)) -> bool {
         self.0.visit_changes(since, visit)
+    }
+
+    fn edition(&self) -> u64 {
+        self.0.edition()
     }
 
     fn has_walls(&self) -> bool {

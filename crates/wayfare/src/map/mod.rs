@@ -7,7 +7,7 @@ mod post;
 mod route;
 
 pub(crate) use ground::{AnySearch, Ground, GroundOf};
-pub(crate) use route::{Corner, Passage, Route};
+pub(crate) use route::{Corner, Passage, Route, length};
 
 use crate::{
     Change, Filter, Version,
@@ -74,6 +74,10 @@ pub(crate) trait Navigator<const D: usize>: Sync {
     type Search: Default + Send + Sync + 'static;
 
     fn version(&self) -> Version;
+
+    /// Differs if the map may number its cells otherwise, or has another index. Unlike all else
+    /// here it may differ between runs, so nothing that follows from it may change a result.
+    fn edition(&self) -> u64;
 
     /// Calls `visit` with each change since a version, with its bounds in the world. Gives false
     /// if they are not known.

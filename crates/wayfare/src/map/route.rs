@@ -1,6 +1,9 @@
 //! A path as agents follow it.
 
-use crate::{LinkId, Status, geometry::coordinates::Point};
+use crate::{
+    LinkId, Status,
+    geometry::coordinates::{Point, distance},
+};
 use serde::{Deserialize, Serialize};
 
 /// A link that is not walked along, but jumped, climbed or teleported through.
@@ -16,6 +19,11 @@ pub(crate) struct Corner {
     pub(crate) point: Point,
     /// The link that leads from here to the next corner.
     pub(crate) passage: Option<Passage>,
+}
+
+/// The length in space of the way through some corners.
+pub(crate) fn length(corners: &[Corner]) -> f64 {
+    corners.windows(2).map(|leg| distance(leg[0].point, leg[1].point)).sum()
 }
 
 #[derive(Clone, Debug, Default)]

@@ -12,6 +12,7 @@ use crate::{
         Bounds, Vec2,
         coordinates::{LARGEST, Point, inward, outward},
     },
+    index::Index,
     map::{Body, Navigator, Passage, Post, Route, Spot, Trip},
 };
 use std::iter::successors;
@@ -62,7 +63,8 @@ impl<const D: usize> NavMesh<D> {
         mesh
     }
 
-    /// For a body under an obstacle, if the `nearest` free place is behind a real wall: one that is not.
+    /// The `nearest` free place, unless the body is under an obstacle and that is behind a real wall
+    /// or on another storey. Then it is one that the body could walk to, if there is any.
     #[cold]
     fn way_out(walkable: &Walkable, body: Body, near: Spot, nearest: Place) -> Option<Place> {
         let (ground, base) = (&walkable.ground, &walkable.base.ground);
@@ -78,24 +80,27 @@ impl<const D: usize> NavMesh<D> {
                 !holds
             },
         );
-        let from = under?;
-        let reached = |at| Some(Place { at, polygon: base.walk(from, at, |_| 1.0, |_| {}).ok()? });
-        let slid = Self::slide_on(base, Body { filter: Filter::NONE, ..body }, from, nearest.at);
-        if slid.at.distance(nearest.at)
-            <= 0.01 * f64::from(body.radius) + near.at.magnitude() * 3e-7
+        let Some(from) = under else { return Some(nearest) };
+        let reached = |at| Self::slide_on(base, Body { filter: Filter::NONE, ..body }, from, at);
+        let [slid, free] = [Self::spot(base, reached(nearest.at)), Self::spot(ground, nearest)];
+        let rounding = 0.01 * f64::from(body.radius) + near.at.magnitude() * 3e-7;
+        if slid.at.distance(free.at) <= rounding
+            && (slid.height - free.height).abs() <= ground.size.step
         {
-            return None;
+            return Some(nearest);
         }
-        let rings = successors(Some(near.at.distance(nearest.at)), |radius| Some(radius * 1.2));
+        let first =
+            near.at.distance(free.at).max(f64::from((near.height - free.height).abs()) * 0.5);
+        let rings = successors(Some(first), |radius| Some(radius * 1.2));
         let points = rings.take(24).flat_map(|radius| {
             (0..24).map(move |step| {
                 let (sin, cos) = libm::sincos(f64::from(step) * std::f64::consts::TAU / 24.0);
                 near.at + Vec2::new(cos, sin) * radius
             })
         });
-        let snap = Snap { sideways: 0.0, down: ground.size.step, up: ground.size.step };
+        let snap = Snap { sideways: rounding as f32, down: ground.size.step, up: ground.size.step };
         points
-            .filter_map(reached)
+            .map(reached)
             .find_map(|place| ground.locate(base.point(place), snap, Self::admits(ground, body)))
     }
 
@@ -133,6 +138,11 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
         self.journal.version()
     }
 
+    fn edition(&self) -> u64 {
+        let histories = self.walkables.iter().map(|walkable| walkable.history.bits());
+        histories.fold(self.index().map_or(0, Index::address), u64::wrapping_add)
+    }
+
     fn visit_changes(&self, since: Version, visit: impl FnMut(Change)) -> bool {
         self.changes_since(since).map(|changes| changes.copied().for_each(visit)).is_some()
     }
@@ -149,7 +159,7 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
         let admits = Self::admits(ground, body);
         let is_still_there = near.cell < ground.polygons.len()
             && ground.is_there(near.cell)
-            && ground.depth(near.cell, near.at) >= 0.0
+            && ground.depth(near.cell, near.at) >= -near.at.magnitude() * 1e-12
             && admits(near.cell)
             && Self::spot(ground, place_of(near)) == near;
         if is_still_there {
@@ -157,10 +167,11 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
         }
         let mut place = ground.locate(near.point(), Snap::ANYWHERE, admits)?;
         // The mesh looks up points that are rounded to `f32`.
-        if place.at.distance(near.at) <= near.at.magnitude() * 3e-7 {
+        let is_level = (Self::spot(ground, place).height - near.height).abs() <= ground.size.step;
+        if is_level && place.at.distance(near.at) <= near.at.magnitude() * 3e-7 {
             place = Self::slide_on(ground, body, place, near.at);
         } else {
-            place = Self::way_out(self.walkable_for(body), body, near, place).unwrap_or(place);
+            place = Self::way_out(self.walkable_for(body), body, near, place)?;
         }
         Some(Self::spot(ground, place))
     }

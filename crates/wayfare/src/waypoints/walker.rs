@@ -7,6 +7,7 @@ use crate::{
         Vec2,
         coordinates::{Point, distance, inward, outward},
     },
+    index::Index,
     map::{Body, Corner, Navigator, Passage, Post, Route, Spot, Trip},
 };
 
@@ -189,6 +190,10 @@ impl<const D: usize> Navigator<D> for Sighted<'_, D> {
         self.graph.version()
     }
 
+    fn edition(&self) -> u64 {
+        self.graph.edition()
+    }
+
     fn visit_changes(&self, since: Version, visit: impl FnMut(Change)) -> bool {
         self.graph.changes_since(since).map(|changes| changes.copied().for_each(visit)).is_some()
     }
@@ -261,6 +266,10 @@ impl<const D: usize> Navigator<D> for Graph<D> {
 
     fn version(&self) -> Version {
         self.version()
+    }
+
+    fn edition(&self) -> u64 {
+        self.index().map_or(0, Index::address)
     }
 
     fn visit_changes(&self, since: Version, visit: impl FnMut(Change)) -> bool {

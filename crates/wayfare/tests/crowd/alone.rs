@@ -190,6 +190,35 @@ fn it_patrols_until_told_otherwise() {
 }
 
 #[test]
+fn a_patrol_can_be_ordered_on_every_frame_and_goes_on_after_a_chase() {
+    let (points, mut world) =
+        ([[-10.0, 0.0], [10.0, 0.0], [10.0, 10.0]], World::new(Sort::NavMesh, &hall()));
+    let id = world.add([-12.0, 0.0], AgentSettings::default());
+    let next_point = |world: &mut World| {
+        world.crowd.patrol(id, &points).unwrap();
+        world.agent(id).destination.unwrap()
+    };
+    world.until(8.0, |world| next_point(world) == points[2]);
+    world.crowd.set_destination(id, [0.0, 5.0]).unwrap();
+    world.track(id, State::Arrived, 5.0);
+    assert_eq!(next_point(&mut world), points[2]);
+    world.crowd.clear(id).unwrap();
+    assert_eq!(next_point(&mut world), points[0]);
+}
+
+#[test]
+fn a_lower_speed_holds_at_once() {
+    let mut world = World::new(Sort::NavMesh, &hall());
+    let id = world.send([-10.0, 0.0], [10.0, 0.0]);
+    world.wait(1.0);
+    world
+        .crowd
+        .set_agent_settings(id, &AgentSettings { speed: 1.0, ..AgentSettings::default() })
+        .unwrap();
+    assert_eq!(world.agent(id).velocity, [1.0, 0.0]);
+}
+
+#[test]
 fn acceleration_braking_and_turning_rate_hold() {
     let mut world = World::new(Sort::NavMesh, &hall());
     let gentle =

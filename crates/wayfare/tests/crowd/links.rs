@@ -7,7 +7,7 @@ use crate::{
 };
 use wayfare::{
     LinkId,
-    crowd::{AgentSettings, EventKind, State},
+    crowd::{AgentSettings, EventKind, State, WhenIdle},
     navmesh::{Link, NavMesh},
 };
 
@@ -113,4 +113,30 @@ fn an_agent_that_is_cleared_on_a_link_lands_and_rests() {
     world.track(id, State::Idle, 2.0);
     world.assert_still(1.0);
     assert_eq!(world.at(id), [2.0, 0.0]);
+}
+
+#[test]
+fn on_waypoints_they_queue_at_a_jump_from_both_ends() {
+    let mut world = World::new(Sort::Waypoints, &chasm(narrow()).0.floor);
+    let Map::Waypoints(graph, _) = &mut world.map else { unreachable!() };
+    let [from, to] = [-3.0, 3.0]
+        .map(|x| graph.nearest_waypoint([x, 0.0], &Default::default()).unwrap().unwrap());
+    graph.add_link(wayfare::waypoints::Link::new(from, to)).unwrap();
+    opposed(block(1, 4, -8.0, 24.0))
+        .iter()
+        .for_each(|walker| _ = world.send(walker.from, walker.to));
+    assert!(most_on_link(&mut world, 30.0) <= 2);
+    assert_eq!(world.events.iter().filter(|event| event.1 == EventKind::LeftLink).count(), 8);
+}
+
+#[test]
+fn one_whose_landing_is_held_says_it_is_stuck_and_lands_when_it_can() {
+    let (mut world, _) = chasm(narrow());
+    let holding = AgentSettings { when_idle: WhenIdle::Hold, ..AgentSettings::default() };
+    let (guard, id) = (world.add([2.0, 0.0], holding), world.send([-10.0, 0.0], [10.0, 0.0]));
+    world.track(id, State::Stuck, 15.0);
+    assert!(world.agent(id).crossing.is_some());
+    world.crowd.remove(guard).unwrap();
+    world.all_arrive(4.0);
+    assert_eq!(world.count(id, EventKind::Stuck), 1);
 }

@@ -6,7 +6,8 @@ use crate::{
 };
 use fastrand::Rng;
 use wayfare::{
-    crowd::{AgentSettings, Crowd, CrowdSettings, State},
+    crowd::{AgentSettings, AgentView, Crowd, CrowdSettings, State},
+    navmesh::Link,
     save,
 };
 
@@ -172,6 +173,53 @@ fn a_crowd_and_its_map_can_both_be_saved() {
             play(&mut world.map, &mut world.crowd, 60..150),
             "{sort:?}"
         );
+    }
+}
+
+/// Neither changes the version, but both number the polygons afresh.
+#[test]
+fn a_crowd_walks_on_when_its_navmesh_is_refreshed_or_loaded() {
+    for is_loaded in [false, true] {
+        let mut world = busy(Sort::NavMesh, 100);
+        play(&mut world.map, &mut world.crowd, 0..60);
+        let Map::NavMesh(mesh) = &mut world.map else { unreachable!() };
+        mesh.add_link(Link::new([1.0, 1.0], [1.0, 9.0])).unwrap();
+        world.crowd.step(mesh, STEP).unwrap();
+        if is_loaded {
+            *mesh = save::from_bytes(&save::to_bytes(&*mesh, "")).unwrap().map.try_into().unwrap();
+        } else {
+            mesh.refresh();
+        }
+        world.until(60.0, |world| {
+            let is_clear = |agent: AgentView<2>| {
+                agent.state == State::OffMap || world.floor.clearance(agent.position) > 0.49
+            };
+            assert!(world.crowd.agents().all(is_clear));
+            world.crowd.agents().all(|agent| agent.state != State::Moving)
+        });
+    }
+}
+
+#[test]
+fn a_snapshot_is_exact_when_the_map_gets_an_index_during_a_search() {
+    let mut world = busy(Sort::Hexes, 50);
+    set_budget(&mut world, 50);
+    for steps in 1..8 {
+        world.wait(steps as f32 * STEP);
+        let (Map::Grid(grid), mut snapshot) = (&mut world.map, world.crowd.clone()) else {
+            unreachable!()
+        };
+        if steps % 2 == 1 {
+            grid.precompute()
+        } else {
+            grid.clear_index()
+        }
+        for _ in 0..10 {
+            [&mut world.crowd, &mut snapshot]
+                .into_iter()
+                .for_each(|crowd| world.map.step(crowd, STEP));
+        }
+        assert_eq!(world.crowd.hash(), snapshot.hash());
     }
 }
 

@@ -6,6 +6,7 @@ mod floor;
 mod links;
 mod machinery;
 mod meeting;
+mod passages;
 mod scene;
 mod storeys;
 mod throngs;

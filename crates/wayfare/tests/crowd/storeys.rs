@@ -1,8 +1,10 @@
 //! Agents in 3D.
 
 use wayfare::{
+    Footprint, Walkable,
     crowd::{AgentSettings, Crowd, EventKind, State},
     navmesh::{AgentSize, Layer, Link, NavMesh, Tile},
+    waypoints::{self, Graph, Waypoint},
 };
 
 /// Each strip is 6 wide, and runs from one x and height to another.
@@ -29,7 +31,7 @@ fn distance(a: [f32; 3], b: [f32; 3]) -> f32 {
 /// Runs until all rest where they were sent, and gives each step's positions and all events.
 #[track_caller]
 fn run(
-    mesh: &NavMesh<3>,
+    map: &impl Walkable<3>,
     trips: &[[[f32; 3]; 2]],
     steps: usize,
 ) -> (Vec<Vec<[f32; 3]>>, Vec<EventKind>) {
@@ -40,7 +42,7 @@ fn run(
     }
     let (mut frames, mut events) = (vec![crowd.positions().collect::<Vec<_>>()], Vec::new());
     for _ in 0..steps {
-        crowd.step(mesh, 0.02).unwrap();
+        crowd.step(map, 0.02).unwrap();
         events.extend(crowd.events().iter().map(|event| event.kind));
         let now: Vec<_> = crowd.positions().collect();
         for (index, (&at, &before)) in now.iter().zip(frames.last().unwrap()).enumerate() {
@@ -113,4 +115,46 @@ fn a_ladder_is_climbed_in_turn_both_ways() {
         .map(|z| [[[-5.0, 0.0, z], [12.0, 4.0, z]], [[5.0, 4.0, z], [-12.0, 0.0, z]]]);
     let (_, events) = run(&mesh, trips.as_flattened(), 1100);
     assert_eq!(events.iter().filter(|&&kind| kind == EventKind::LeftLink).count(), 6);
+}
+
+#[test]
+fn under_an_obstacle_that_covers_its_floor_it_leaves_by_no_other() {
+    let mut mesh = mesh(&[[-10.0, 0.0, 10.0, 0.0], [-10.0, 3.0, 10.0, 3.0]], Vec::new());
+    let mut crowd = Crowd::new();
+    let id = crowd.add([0.0, 3.0, 0.0], &AgentSettings::default()).unwrap();
+    let mut after_a_while = |mesh: &NavMesh<3>| {
+        (0..200).for_each(|_| crowd.step(mesh, 0.02).unwrap());
+        crowd.agent(id).map(|agent| (agent.state, agent.position)).unwrap()
+    };
+    let cover = |length| Footprint::cuboid([-1.0, 4.0, 0.0], [length, 2.0, 10.0], 0.0);
+    let obstacle = mesh.add_obstacle(cover(30.0)).unwrap();
+    assert_eq!(after_a_while(&mesh), (State::OffMap, [0.0, 3.0, 0.0]));
+    mesh.move_obstacle(obstacle, cover(16.0)).unwrap();
+    let (state, [x, y, _]) = after_a_while(&mesh);
+    assert!(state == State::Idle && x >= 7.5 && y == 3.0, "{state:?} at {x}, {y}");
+}
+
+/// Two floors, with a ramp between them at one end and a ladder at the other.
+#[test]
+fn on_waypoints_too_storeys_are_apart_and_ramps_and_ladders_are_taken_both_ways() {
+    let places = [
+        [-20.0, 0.0, 0.0],
+        [14.0, 0.0, 0.0],
+        [20.0, 2.0, 6.0],
+        [14.0, 4.0, 0.0],
+        [-20.0, 4.0, 0.0],
+    ];
+    let links = (0..5).map(|from| waypoints::Link::new(from, (from + 1) % 5));
+    let graph = Graph::from_parts(places.map(Waypoint::at), links).unwrap();
+    let (frames, _) = run(
+        &graph,
+        &[[[-5.0, 0.0, 0.0], [5.0, 0.0, 0.0]], [[5.0, 4.0, 0.0], [-5.0, 4.0, 0.0]]],
+        170,
+    );
+    assert!(frames.iter().flatten().all(|at| at[2] == 0.0));
+    for (xs, ladders) in [([-16.0, -14.0], 4), ([11.0, 9.0], 0)] {
+        let trips = xs.map(|x| [[[x, 0.0, 0.0], [x, 4.0, 0.0]], [[x, 4.0, 0.0], [x, 0.0, 0.0]]]);
+        let (_, events) = run(&graph, trips.as_flattened(), 1000);
+        assert_eq!(events.iter().filter(|&&kind| kind == EventKind::LeftLink).count(), ladders);
+    }
 }

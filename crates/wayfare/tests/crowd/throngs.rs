@@ -3,9 +3,10 @@
 use crate::{
     floor::Floor,
     scene::{Scene, Walker, block, circle, classics, opposed, walker},
-    world::{ALL, Map, Sort},
+    world::{ALL, Map, Sort, World},
 };
 use fastrand::Rng;
+use wayfare::crowd::AgentSettings;
 
 #[track_caller]
 fn passes(scene: &Scene, sort: Sort) -> crate::scene::Verdict {
@@ -133,4 +134,41 @@ fn nobody_sticks_to_the_slanted_post_of_a_tight_door() {
         Scene::new("tight door", Floor::parted(1.05, 0.5), opposed(block(3, 5, -5.0, 20.0)), 40.0);
     door.step = 0.05;
     (1..=12).for_each(|seed| _ = passes(&door.clone().shaken(seed), Sort::NavMesh));
+}
+
+/// Discs that are poured together cover about 0.8 of the ground, and those that keep a little apart 0.55.
+#[test]
+fn a_group_takes_little_more_room_than_it_must_even_in_a_corner() {
+    for (goal, open_share) in [([0.0, 0.0], 1.0), ([0.0, 19.0], 0.5), ([19.0, 19.0], 0.25)] {
+        let walkers =
+            block(8, 10, -14.0, 0.0).into_iter().map(|walker| Walker { to: goal, ..walker });
+        let floor = Floor::new([-32.0, -20.0, 20.0, 20.0], &[]);
+        let verdict = passes(&Scene::new("group", floor, walkers.collect(), 30.0), Sort::NavMesh);
+        let covered = 80.0 * 0.25 / (open_share * verdict.astray * verdict.astray);
+        assert!(covered > 0.42, "{goal:?}: {covered}, {verdict:?}");
+    }
+}
+
+#[test]
+fn a_tight_formation_that_is_shuffled_comes_to_rest_in_its_places() {
+    for seed in 0..3 {
+        let places: Vec<_> =
+            (0..49).map(|n| [n / 7, n % 7].map(|line| 1.3 * line as f32)).collect();
+        let mut goals = places.clone();
+        Rng::with_seed(seed).shuffle(&mut goals);
+        let walkers = places.into_iter().zip(goals).map(|(from, to)| walker(from, to)).collect();
+        let scene =
+            Scene::new("formation", Floor::new([-9.0, -9.0, 18.0, 18.0], &[]), walkers, 20.0);
+        assert!(passes(&scene, Sort::NavMesh).astray < 0.02);
+    }
+}
+
+#[test]
+fn a_heap_of_agents_on_one_point_spreads_out() {
+    let floor = Floor::new([-30.0, -30.0, 30.0, 30.0], &[]);
+    let mut world = World { is_checked: false, ..World::new(Sort::NavMesh, &floor) };
+    (0..300).for_each(|_| _ = world.add([0.0, 0.0], AgentSettings::default()));
+    world.wait(20.0);
+    world.is_checked = true;
+    world.tick();
 }

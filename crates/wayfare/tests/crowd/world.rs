@@ -195,7 +195,7 @@ impl World {
         self.events.extend(self.crowd.events().iter().map(|event| (event.agent, event.kind)));
         let agents: Vec<_> = self.crowd.agents().filter(|_| self.is_checked).collect();
         for (index, agent) in agents.iter().enumerate() {
-            let is_aloft = matches!(agent.state, State::OnLink | State::OffMap);
+            let is_aloft = agent.crossing.is_some() || agent.state == State::OffMap;
             let clearance = self.floor.clearance(agent.position);
             assert!(
                 is_aloft || clearance > 0.49,

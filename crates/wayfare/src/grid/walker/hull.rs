@@ -1,11 +1,10 @@
 //! A body among a grid's walls. Each wall is grown by the body's radius, to a polygon with twice its
 //! sides, and the body becomes a point. Positions here are those of the [`Plane`].
 
-use super::plane::Plane;
 use crate::{
     Filter, Kind,
     geometry::Vec2,
-    grid::{Grid, MAX_WIDTH, WALL, lattice::Point, moves::HEX_PITCH},
+    grid::{Grid, MAX_WIDTH, WALL, lattice::Point, moves::HEX_PITCH, plane::Plane},
     map::Body,
 };
 use std::f64::consts::FRAC_1_SQRT_2;

@@ -3,18 +3,17 @@
 mod hull;
 mod lines;
 mod plan;
-mod plane;
 mod ruler;
 
-use super::{Grid, WALL};
+use super::{Grid, WALL, plane::Plane};
 use crate::{
     Change, Version,
     geometry::{Vec2, coordinates::Point},
+    index::Index,
     map::{Body, Navigator, Route, Spot, Trip},
 };
 use hull::Hull;
 use plan::Plan;
-use plane::Plane;
 
 /// How many cells an agent under an obstacle looks for a way out on its own side of the walls.
 const WAY_OUT: i32 = 32;
@@ -24,6 +23,10 @@ impl Navigator<2> for Grid {
 
     fn version(&self) -> Version {
         self.version()
+    }
+
+    fn edition(&self) -> u64 {
+        self.index().map_or(0, Index::address)
     }
 
     fn visit_changes(&self, since: Version, visit: impl FnMut(Change)) -> bool {

@@ -1,15 +1,12 @@
 //! The grid as straight lines of cells: `x` runs along them, and neighbours are 1 apart. They are
 //! its rows, or the columns of flat-topped hexes.
 
-use crate::{
-    Kind,
-    geometry::Vec2,
-    grid::{
-        Grid, Moves,
-        lattice::{MARGIN, Point},
-        moves::HEX_PITCH,
-    },
+use super::{
+    Cell, Grid, Moves,
+    lattice::{MARGIN, Point},
+    moves::HEX_PITCH,
 };
+use crate::{Kind, geometry::Vec2};
 use std::ops::RangeInclusive;
 
 #[derive(Clone, Copy)]
@@ -77,10 +74,19 @@ impl<'a> Plane<'a> {
         if let Moves::Hex(layout) = self.grid.moves() { layout.shift(line) } else { 0.0 }
     }
 
+    /// The cell at a place along a line.
+    pub fn cell(&self, place: i32, line: i32) -> Cell {
+        if self.grid.cells.lattice.transposed { [line, place] } else { [place, line] }
+    }
+
+    #[inline(always)]
+    pub fn center_at(&self, place: i32, line: i32) -> Vec2 {
+        Vec2::new(f64::from(place) + self.shift(line), f64::from(line) * self.pitch)
+    }
+
     #[inline(always)]
     pub fn center(&self, point: Point) -> Vec2 {
-        let (line, first) = (point.r - MARGIN, self.grid.cells.lattice.row_start(point.r));
-        Vec2::new(f64::from(point.q - first.q) + self.shift(line), f64::from(line) * self.pitch)
+        self.center_at(point.q - self.grid.cells.lattice.row_start(point.r).q, point.r - MARGIN)
     }
 
     /// The cell of the grid at a position, or the nearest one.
