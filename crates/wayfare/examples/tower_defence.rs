@@ -69,7 +69,7 @@ impl Game {
     fn play_wave(&mut self, wave: u32) -> Result<()> {
         for second in 0.. {
             if second < 10 {
-                self.spawn(12 * wave)?;
+                self.spawn(5 * wave)?;
             } else if self.creeps.is_empty() {
                 break;
             }
