@@ -320,7 +320,7 @@ impl Link<3> {
     }
 
     /// For each end, the box in which it may snap.
-    fn reaches(&self, size: AgentSize) -> [Bounds; 2] {
+    pub(super) fn reaches(&self, size: AgentSize) -> [Bounds; 2] {
         let snap = Snap::near(size);
         [self.from, self.to]
             .map(|end| Bounds::around(end).grown(snap.sideways, snap.down.max(size.step)))

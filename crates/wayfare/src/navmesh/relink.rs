@@ -19,15 +19,23 @@ const UNBOUNDED: u32 = 1 << 16;
 impl Walkable {
     /// Replaces the links of an owner.
     pub(super) fn relink(&mut self, wound: &mut Wound, owner: Owner, links: &[Link<3>]) {
+        // A loose link changes no path now, but will once its ends have ground again.
+        let size = self.ground.size;
         for number in self.links.of(owner).collect::<Vec<_>>() {
+            let given = &self.links.given[number];
+            if !given.lanes.clone().all(|lane| self.links.lanes[lane].is_attached()) {
+                given.link.reaches(size).into_iter().for_each(|end| wound.report(end, true, false));
+            }
             for lane in self.links.given[number].lanes.clone() {
                 self.move_lane(wound, lane, None);
                 self.islands.note_crossing(&self.ground, &mut self.links, lane);
             }
-            self.links.remove(self.ground.size, number);
+            self.links.remove(size, number);
         }
         for &link in links {
-            wound.lanes.extend(self.links.add(self.ground.size, owner, link));
+            let [from, to] = link.reaches(size);
+            wound.report(from.join(to), false, true);
+            wound.lanes.extend(self.links.add(size, owner, link));
         }
         self.is_measured = false;
     }

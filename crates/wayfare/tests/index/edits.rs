@@ -8,6 +8,7 @@ use fastrand::Rng;
 use std::ops::ControlFlow;
 use wayfare::{
     Filter, Footprint,
+    grid::{Grid, Moves},
     navmesh::{Link, NavMesh, NavQuery, NavSearch},
 };
 
@@ -81,6 +82,53 @@ fn an_obstacle_that_roams_a_mesh_leaves_no_trail() {
         compare([&mesh, &mesh], 200)[0]
     });
     assert!(moved <= 2 * placed + 200, "{moved} {placed}");
+}
+
+/// New walls make paths leave the old corners in directions that were never taut.
+#[test]
+fn a_grid_agrees_with_its_search_among_long_new_walls() {
+    for seed in seeds(30) {
+        let mut rng = Rng::with_seed(seed);
+        let moves = [Moves::Eight, Moves::Eight, Moves::Four][seed as usize % 3];
+        let (mut plain, mut indexed) = (Grid::new(64, 64, moves).unwrap(), None::<Grid>);
+        for count in 0..26 {
+            if count == 16 {
+                indexed.insert(plain.clone()).precompute();
+            }
+            let mut size = [rng.u8(4..30), rng.u8(1..3)].map(f32::from);
+            rng.shuffle(&mut size);
+            let wall = Footprint::rectangle([(); 2].map(|()| rng.f32() * 64.0), size, 0.0);
+            for grid in indexed.iter_mut().chain([&mut plain]) {
+                grid.add_obstacle(wall.clone()).unwrap();
+            }
+        }
+        let indexed = indexed.unwrap();
+        for _ in 0..600 {
+            let [from, to] = [(); 2].map(|()| [(); 2].map(|()| rng.i32(0..64)));
+            let [found, expected] = [&indexed, &plain].map(|grid| grid.distance(from, to).ok());
+            let is_alike = found == expected || is_close(found.unwrap(), expected.unwrap());
+            assert!(is_alike, "seed {seed}, {from:?} to {to:?}: {found:?} is not {expected:?}");
+        }
+    }
+}
+
+#[test]
+fn a_link_that_is_edited_while_an_obstacle_covers_it_is_not_forgotten() {
+    let (link, ends) =
+        (Link { cost: Some(1.0), ..Link::new([3.0; 2], [45.0; 2]) }, [[4.0; 2], [44.0; 2]]);
+    for is_there_first in [true, false] {
+        let mut mesh = mesh();
+        let id = is_there_first.then(|| mesh.add_link(link).unwrap());
+        mesh.precompute();
+        let cover = mesh.add_obstacle(Footprint::circle([3.0; 2], 6.0)).unwrap();
+        match id {
+            Some(id) => mesh.remove_link(id).unwrap(),
+            None => _ = mesh.add_link(link).unwrap(),
+        }
+        mesh.remove_obstacle(cover).unwrap();
+        assert!(!mesh.is_index_fresh());
+        assert_eq!(mesh.find_path(ends[0], ends[1]).unwrap().links.is_empty(), is_there_first);
+    }
 }
 
 fn edit(rng: &mut Rng, mesh: &mut NavMesh<2>, size: f32) {

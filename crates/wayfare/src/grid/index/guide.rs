@@ -1,7 +1,10 @@
 //! Sharpens a search's estimates with the index, where that does not hold the path itself.
 
 use super::{
-    Method, Shortcut, Stamp, Survey, corners::is_one_jump, drift::Opening, shortcut::Trip,
+    Method, Shortcut, Stamp, Survey,
+    corners::{is_one_jump, length},
+    drift::Opening,
+    shortcut::Trip,
 };
 use crate::{
     grid::{
@@ -9,7 +12,7 @@ use crate::{
         lattice::Point,
         targets::{Target, Targets},
     },
-    index::{Lookup, Potential, fields::Span},
+    index::{Lookup, Potential, Seed, fields::Span},
     search::Goal,
 };
 use std::{cell::RefCell, f64::consts::SQRT_2};
@@ -41,7 +44,7 @@ impl Shortcut {
         let straight =
             targets.iter().map(|&target| trip.metric().of(target - start)).min().unwrap_or(0);
         let indexed_cost = match &survey.method {
-            // Only a search by jumps comes to corners alone.
+            // Joining a cell to the corners is too slow for a search by steps.
             Method::Corners(..) if !(unit.is_plain && unit.is_uniform) => return,
             Method::Corners(_, hubs) | Method::Cells(_, hubs) => {
                 self.join_goals(trip);
@@ -87,7 +90,7 @@ impl Shortcut {
             openings: &indexed.drift.openings,
             spans: &self.spans,
             lookup: &self.lookup,
-            potential: RefCell::new(&mut self.potential),
+            scratch: RefCell::new((&mut self.potential, &mut self.starts)),
         })
     }
 }
@@ -98,7 +101,7 @@ pub(in crate::grid) struct Guiding<'a> {
     openings: &'a [Opening],
     spans: &'a [Span],
     lookup: &'a Lookup,
-    potential: RefCell<&'a mut Potential>,
+    scratch: RefCell<(&'a mut Potential, &'a mut Vec<Seed>)>,
 }
 
 /// Targets whose estimates the index sharpens.
@@ -111,15 +114,31 @@ impl<const SIMPLE: bool> Guided<'_, '_, SIMPLE> {
     /// Holds wherever the grid has only been made dearer.
     #[inline(never)]
     fn by_hubs(&self, point: Point) -> f64 {
-        let Guiding { survey, lookup, potential, .. } = &self.by;
-        let (Method::Corners(nodes, hubs) | Method::Cells(nodes, hubs)) = &survey.method else {
-            return 0.0;
+        let Guiding { survey: survey @ Survey { base, .. }, lookup, scratch, .. } = &self.by;
+        let (potential, seeds) = &mut *scratch.borrow_mut();
+        let (corners, hubs) = match &survey.method {
+            Method::Corners(corners, hubs) => (corners, hubs),
+            Method::Cells(cells, hubs) => {
+                return cells.number(point).map_or(0.0, |node| potential.of(hubs, lookup, node));
+            }
+            Method::Fields(..) => return 0.0,
         };
-        let sees = |target: &Target| is_one_jump(&survey.base, target.point, point);
-        let node = nodes
-            .number(point)
-            .filter(|_| !(survey.is_on_corners() && self.targets.all.iter().any(sees)));
-        node.map_or(0.0, |node| potential.borrow_mut().of(hubs, lookup, node))
+        let targets = || self.targets.all.iter().map(|target: &Target| target.point);
+        if !base.cells.is_open(point) || targets().any(|target| is_one_jump(base, point, target)) {
+            return 0.0;
+        }
+        // The hubs know only the taut ways on from a corner. New walls can make a path leave one in
+        // any direction, so even a corner is joined to them as a start is.
+        seeds.clear();
+        survey.join(point, seeds);
+        let price = f64::from(base.cost(base.cells.kind(point)));
+        let through = |&(node, cost): &Seed| {
+            let corner = corners.point(node);
+            let in_sight = targets().filter(|&target| is_one_jump(base, target, corner));
+            let direct = in_sight.map(|target| price * length(base, corner - target));
+            cost + direct.fold(potential.of(hubs, lookup, node), f64::min)
+        };
+        seeds.iter().map(through).fold(f64::INFINITY, f64::min)
     }
 
     #[inline(always)]

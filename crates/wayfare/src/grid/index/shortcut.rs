@@ -32,7 +32,7 @@ const STEPS_TO_JOIN: [u64; 2] = [400, 16];
 #[derive(Clone, Debug, Default)]
 pub(in crate::grid) struct Shortcut {
     pub(super) lookup: Lookup,
-    starts: Vec<Seed>,
+    pub(super) starts: Vec<Seed>,
     /// The seeds of all targets, and where each target's end.
     pub(super) goals: Vec<Seed>,
     goal_ends: Vec<usize>,
