@@ -7,12 +7,13 @@ use super::{
 use crate::{AreaId, Change, Error, Footprint, Kind, ObstacleId, Result, ids::stale};
 use serde::{Deserialize, Serialize};
 use slotmap::SlotMap;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Overlay {
     pub shapes: Shapes,
-    covers: BTreeMap<Cell, Cover>,
+    /// By row and then column. Clones share the rows that they do not change.
+    covers: Vec<Arc<BTreeMap<i32, Cover>>>,
 }
 
 /// The order and types of these fields are part of the save format.
@@ -62,15 +63,35 @@ impl Overlay {
     /// Changes the ground of a cell, and gives the kind that then shows.
     #[inline]
     pub fn set_ground(&mut self, cell: Cell, ground: Kind) -> Kind {
-        self.covers.get_mut(&cell).map_or(ground, |cover| {
-            cover.ground = ground;
-            cover.kind()
-        })
+        if self.cover(cell).is_none() {
+            return ground;
+        }
+        self.alter(cell, ground, |cover| cover.ground = ground)
+    }
+
+    #[inline]
+    fn cover(&self, [x, y]: Cell) -> Option<&Cover> {
+        self.covers.get(y as usize)?.get(&x)
+    }
+
+    /// Alters what lies on a cell, which has this ground if it is bare. Gives the kind that then shows.
+    fn alter(&mut self, [x, y]: Cell, ground: Kind, alter: impl Fn(&mut Cover)) -> Kind {
+        if self.covers.len() <= y as usize {
+            self.covers.resize(y as usize + 1, Arc::default());
+        }
+        let row = Arc::make_mut(&mut self.covers[y as usize]);
+        let cover = row.entry(x).or_insert(Cover { ground, obstacles: 0, areas: Vec::new() });
+        alter(cover);
+        let kind = cover.kind();
+        if cover.obstacles == 0 && cover.areas.is_empty() {
+            row.remove(&x);
+        }
+        kind
     }
 
     pub fn memory_bytes(&self) -> usize {
         let Shapes { obstacles, areas, .. } = &self.shapes;
-        self.covers.len() * size_of::<(Cell, Cover)>()
+        self.covers.iter().map(|row| row.len()).sum::<usize>() * size_of::<(i32, Cover)>()
             + (obstacles.capacity() + areas.capacity()) * size_of::<Area>()
     }
 }
@@ -78,7 +99,7 @@ impl Overlay {
 impl Grid {
     /// The kind that a cell has under its obstacles and areas, or `None` off the grid.
     pub fn ground(&self, cell: Cell) -> Option<Kind> {
-        self.overlay.covers.get(&cell).map(|cover| cover.ground).or(self.kind(cell))
+        self.overlay.cover(cell).map(|cover| cover.ground).or(self.kind(cell))
     }
 
     /// Walls up every cell that a shape overlaps, until it is removed. It is in world coordinates.
@@ -152,7 +173,8 @@ impl Grid {
 
     /// Finds the cells of every shape anew, as when the grid has been moved under them.
     pub(super) fn lay_shapes(&mut self) {
-        let cells: Vec<Cell> = self.overlay.covers.keys().copied().collect();
+        let rows = self.overlay.covers.iter().zip(0..);
+        let cells: Vec<Cell> = rows.flat_map(|(row, y)| row.keys().map(move |&x| [x, y])).collect();
         self.recover(&cells, |cover| (cover.obstacles, cover.areas) = (0, Vec::new()));
         let shapes = std::mem::take(&mut self.overlay.shapes);
         for footprint in shapes.obstacles.values() {
@@ -215,13 +237,7 @@ impl Grid {
         let (mut whole, mut detail) = (None::<Change>, 0_u64);
         for &cell in cells {
             let Some(ground) = self.kind(cell) else { continue };
-            let bare = Cover { ground, obstacles: 0, areas: Vec::new() };
-            let cover = self.overlay.covers.entry(cell).or_insert(bare);
-            alter(cover);
-            let kind = cover.kind();
-            if cover.obstacles == 0 && cover.areas.is_empty() {
-                self.overlay.covers.remove(&cell);
-            }
+            let kind = self.overlay.alter(cell, ground, &alter);
             if let Some(change) = self.show(cell, kind) {
                 whole = Some(whole.map_or(change, |whole| whole.join(change)));
                 let [x, y] = cell.map(|value| value as u64);
