@@ -16,8 +16,10 @@ pub(super) struct Approach {
     /// The corners from which a last leg can start, and a bit for each by its number modulo 256.
     lasts: Vec<u32>,
     last_bits: [u64; 4],
-    /// From those, if they all have landmark distances; and from anything near that has.
+    /// From those that have landmark distances, and from anything near that has.
     bearings: Bearings,
+    near_bearings: Bearings,
+    /// Made from the latter. They hold too where the last leg starts from a point with no distances.
     rough_bearings: Bearings,
     has_unmeasured_last: bool,
     /// What is taken off the landmarks' bounds.
@@ -41,7 +43,7 @@ impl Approach {
         (self.dear_radius, self.surcharge) =
             if prices.is_uniform { (0.0, 0.0) } else { self.dear_ground(trip) };
         self.lasts.clear();
-        (self.last_bits, self.bearings, self.rough_bearings) = Default::default();
+        (self.last_bits, self.bearings, self.near_bearings) = Default::default();
         if !links.has_lanes() {
             return;
         }
@@ -112,12 +114,12 @@ impl Approach {
         let Walkable { graph, landmarks, .. } = trip.walkable;
         let homes = if is_first { &self.homes[..] } else { &[] };
         let seen = sweep.look(trip.walkable.eye(trip.goal, None), homes.iter().copied(), gate);
-        if graph.corners.len() > graph.measured {
+        if graph.corners.len() > graph.measured || !trip.prices.is_uniform {
             let sides = homes.iter().flat_map(|&home| trip.walkable.measured_round(home));
             let near = sides.map(|edge| edge.corner).chain(seen.iter().map(|seen| seen.corner));
             for corner in near.filter(|&corner| trip.walkable.has_distances(corner)) {
                 landmarks.add(
-                    &mut self.rough_bearings,
+                    &mut self.near_bearings,
                     corner,
                     graph.corner(corner).at.distance(trip.goal),
                 );
@@ -138,11 +140,11 @@ impl Approach {
                 }
             }
         }
+        // Where walls touch, the goal has another distance from each landmark on each side.
+        let near = if self.homes.len() == 1 { self.near_bearings } else { Bearings::default() };
+        self.rough_bearings = near.of_any_nodes();
         if self.has_unmeasured_last {
-            // Where walls touch, the goal has another distance from each landmark on each side.
-            let is_on_one_side = self.homes.len() == 1;
-            let rough = if is_on_one_side { self.rough_bearings } else { Bearings::default() };
-            self.bearings = rough.of_any_nodes();
+            self.bearings = self.rough_bearings;
         }
     }
 }
@@ -207,16 +209,28 @@ impl Target<'_> {
         (self.trip.walkable.landmarks.bound(bearings, corner) - allowance) * rates[1]
     }
 
+    /// The same for a corner that may lie outside the fence, on a way through a point on a border.
+    #[inline(always)]
+    fn roughly_by_landmarks(&self, corner: u32) -> f64 {
+        let Approach { rough_bearings, allowance, rates, .. } = self.approach;
+        let landmarks = &self.trip.walkable.landmarks;
+        (landmarks.bound(rough_bearings, corner) - allowance - landmarks.unit) * rates[1]
+    }
+
     /// For a point that has none, from the starts of some edges that it sees.
     #[inline(always)]
-    fn estimate_beside<'e>(&self, at: Vec2, edges: impl IntoIterator<Item = &'e Edge>) -> f64 {
+    fn estimate_beside<'e>(
+        &self,
+        at: Vec2,
+        edges: impl IntoIterator<Item = &'e Edge>,
+        bound: impl Fn(u32) -> f64,
+    ) -> f64 {
         let walkable = self.trip.walkable;
         let distance = at.distance(self.trip.goal);
         let mut most = self.approach.at_lowest_price(distance);
         if walkable.landmarks.unit > 0.0 {
             for edge in edges.into_iter().filter(|edge| walkable.has_distances(edge.corner)) {
-                let bound = self.by_landmarks(edge.corner)
-                    - at.distance(edge.at()) * self.approach.rates[1];
+                let bound = bound(edge.corner) - at.distance(edge.at()) * self.approach.rates[1];
                 most = if bound > most { bound } else { most };
             }
         }
@@ -241,13 +255,14 @@ impl Target<'_> {
             }
             Node::Corner(corner) => {
                 let Place { at, polygon } = graph.corner(corner).place(ground, links);
-                self.estimate_beside(at, walkable.measured_round(polygon))
+                self.estimate_beside(at, walkable.measured_round(polygon), |c| self.by_landmarks(c))
             }
             Node::OnEdge { edge, share } => {
                 let edges = ground.edges_with(edge);
                 self.estimate_beside(
                     ground.along(edge, share),
                     [edges(edge), edges(edges(edge).next)],
+                    |corner| self.roughly_by_landmarks(corner),
                 )
             }
         }

@@ -30,7 +30,8 @@ impl Ellipse {
     #[inline(always)]
     pub(super) fn holds(&self, offset: Vec2) -> bool {
         let room = self.excess + 2.0 * offset.dot(self.other);
-        4.0 * self.length * self.length * offset.dot(offset) <= room * room.abs()
+        self.length == f64::INFINITY
+            || 4.0 * self.length * self.length * offset.dot(offset) <= room * room.abs()
     }
 
     /// Whether it misses all that a window shows of an edge. The shortest way through that goes

@@ -168,6 +168,9 @@ impl Walkable {
                 && self.holder(number).is_none_or(|edge| fan.contains(&edge))
         };
         let Some(number) = known.find(fits) else { return self.graph.corners.add(corner) };
+        if number < self.graph.measured && !self.graph.corner(number).is_settled {
+            self.unsettle();
+        }
         self.graph.corners[number].edge = corner.edge;
         number
     }

@@ -81,7 +81,7 @@ impl Floods {
         self.floods[flood as usize][1] += 1;
     }
 
-    /// Floods from all seeds in turns, until at most one flood is left running. Gives that one.
+    /// Floods from all seeds at one pace, until at most one flood is left running. Gives that one.
     fn run(&mut self, ground: &Ground, links: &Links, seeds: std::ops::Range<usize>) -> u32 {
         self.queue.clear();
         self.floods.clear();
@@ -178,7 +178,8 @@ impl Islands {
         }
     }
 
-    /// Joins and parts islands round a wound. Either way, only the smaller side is visited.
+    /// Joins and parts islands round a wound. Joining visits the smaller side. To tell whether
+    /// an island has been parted, the sides are flooded equally deep until they meet or one runs out.
     pub(super) fn heal(
         &mut self,
         ground: &mut Ground,

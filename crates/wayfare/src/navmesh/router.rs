@@ -49,7 +49,7 @@ pub(super) struct Router {
     pub(super) status: Status,
     /// The polygons that hold the start.
     pub(super) homes: Vec<u32>,
-    /// A path that costs more is of no interest, and may be missed.
+    /// If set, a path that costs more or is partial is of no interest, and may be missed.
     pub(super) ceiling: Option<f64>,
     stage: Stage,
     start: Place,
@@ -167,7 +167,9 @@ impl Router {
     fn attempt(&mut self, walkable: &Walkable, limit: f64) {
         let trip =
             Trip { walkable, prices: &self.prices, start: self.start.at, goal: self.goal.at };
-        let bound = self.straight.into_iter().chain(self.ceiling).fold(f64::INFINITY, f64::min);
+        let ceiling =
+            self.ceiling.map(|most| if self.status == Status::Partial { 0.0 } else { most });
+        let bound = self.straight.into_iter().chain(ceiling).fold(f64::INFINITY, f64::min);
         let longest = self.approach.longest(limit.min(bound), trip.start.distance(trip.goal));
         self.fences.iter_mut().for_each(|fence| fence.widen(longest));
         let ([from_start, from_goal], is_first) = (&mut self.fences, !self.is_fenced);

@@ -133,15 +133,15 @@ impl<const D: usize> NavSearch<D> {
 
     /// Whether no edit has touched what a suspended search has explored, or else the path that it found.
     pub fn is_current(&self, mesh: &NavMesh<D>) -> bool {
+        if !self.rivals.goals.is_empty() && self.path.status == Status::OutOfBudget {
+            return self.rivals.version == mesh.version();
+        }
         let (Some(snapshot), Some(Request { version: Some(last), .. })) =
             (&self.snapshot, self.request)
         else {
             return self.path.status != Status::OutOfBudget && mesh.is_current(&self.path);
         };
         let Some(changes) = mesh.changes_since(last) else { return false };
-        if !self.rivals.goals.is_empty() {
-            return last == mesh.version();
-        }
         let mut changes = changes.filter(|change| change.closes || change.opens).peekable();
         changes.peek().is_none() || {
             let explored = self.router.explored(snapshot);
@@ -236,7 +236,7 @@ impl<const D: usize> NavSearch<D> {
             let start = ground.locate(from, snap.times(START_SNAP), allows);
             let start =
                 start.ok_or_else(|| off_mesh::<D>(walkable, from, snap.times(START_SNAP)))?;
-            self.router.ceiling = Some(self.rivals.ceiling());
+            self.router.ceiling = self.rivals.ceiling();
             self.router.begin(walkable, start, to, ground.locate(to, snap, allows));
         }
         self.request = Some(Request { version: Some(mesh.version()), ..request });

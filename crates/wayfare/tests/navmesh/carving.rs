@@ -4,14 +4,30 @@ use crate::{oracle::Room, shapes::*, world::World};
 use fastrand::Rng;
 use wayfare::{Footprint, Status, navmesh::*};
 
+/// Three walls that a path from side to side must wind round, and posts enough for landmarks.
+fn slalom() -> Level {
+    let wall = |x: f32| rectangle([x, x + 1.0], if x == 30.0 { [9.0, 60.0] } else { [0.0, 51.0] });
+    let post = |y: u8| rectangle([5.0, 6.0], [3.0, 4.0].map(|at| at + 6.0 * f32::from(y)));
+    room(60.0, 60.0, [15.0, 30.0, 45.0].map(wall).into_iter().chain((0..9).map(post)).collect())
+}
+
+#[test]
+fn a_corner_that_an_area_hid_at_a_refresh_is_found_again() {
+    let plain = mesh(&slalom(), 0.0);
+    let mut mesh = plain.clone();
+    for x in [15.5, 30.5, 45.5] {
+        mesh.add_area(Footprint::rectangle([x, 30.0], [5.0, 5.0], 0.0), 1).unwrap();
+    }
+    mesh.refresh();
+    mesh.add_area(Footprint::rectangle([30.0, 30.0], [70.0, 70.0], 0.0), 0).unwrap();
+    assert_same_costs(&mesh, &plain, 200, "cleared");
+}
+
 #[test]
 fn refreshing_among_many_obstacles_changes_no_cost_then_or_after_more_edits() {
     let mut search = NavSearch::new();
     for seed in seeds(6) {
-        let (mut rng, walls) = (Rng::with_seed(seed), [15.0, 30.0, 45.0]);
-        let wall =
-            |x: f32| rectangle([x, x + 1.0], if x == 30.0 { [9.0, 60.0] } else { [0.0, 51.0] });
-        let mut mesh = mesh(&room(60.0, 60.0, walls.map(wall).to_vec()), 0.3);
+        let (mut rng, mut mesh) = (Rng::with_seed(seed), mesh(&slalom(), 0.3));
         let mut fence = |mesh: &mut NavMesh<2>| {
             let (center, yaw) = ([(); 2].map(|()| rng.f32() * 60.0), rng.f32() * 6.0);
             mesh.add_obstacle(Footprint::rectangle(center, [7.0, 0.5], yaw)).unwrap()

@@ -21,6 +21,14 @@ fn a_one_way_link_leads_only_there() {
 }
 
 #[test]
+fn links_that_start_at_the_start_and_at_each_other_are_taken_among_prices() {
+    let mut level = with_area(room(100.0, 20.0, vec![]), rectangle([40.0, 50.0], [0.0, 5.0]), 5.0);
+    let free = |from, to| Link { cost: Some(0.0), ..Link::new([from, 10.0], [to, 10.0]) };
+    level.links.extend([free(5.0, 30.0), free(30.0, 95.0)]);
+    assert_near(mesh(&level, 0.5).find_path([5.0, 10.0], [90.0, 10.0]).unwrap().cost, 5.0, 1e-6);
+}
+
+#[test]
 fn a_wide_link_is_crossed_at_the_best_point() {
     let edge = |x| [[x, 1.0], [x, 29.0]];
     let mesh = platforms(Link { cost: Some(2.0), ..Link::wide(edge(9.5), edge(14.5)) });

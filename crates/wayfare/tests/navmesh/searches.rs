@@ -72,6 +72,20 @@ fn the_nearest_of_many_goals_is_the_cheapest_of_their_own_paths() {
 }
 
 #[test]
+fn a_search_for_the_nearest_outlasts_a_covered_start_and_a_rollback() {
+    let open = mesh(&room(40.0, 40.0, vec![rectangle([12.0, 13.0], [0.0, 38.0])]), 0.0);
+    let (mut covered, mut search, query) = (open.clone(), NavSearch::new(), NavQuery::default());
+    covered.add_obstacle(wayfare::Footprint::circle([10.0, 2.0], 20.0)).unwrap();
+    assert!(
+        search.begin_nearest(&covered, [10.0, 2.0], &[[14.0, 2.0], [2.0, 2.0]], &query).is_err()
+    );
+    for _ in 0..2 {
+        assert_eq!(search.resume(&open, u64::MAX).unwrap().cost, 8.0);
+        assert!(search.resume(&covered, u64::MAX).is_err());
+    }
+}
+
+#[test]
 fn with_no_goal_in_reach_the_path_leads_towards_the_nearest() {
     let mesh = mesh(&room(20.0, 20.0, vec![rectangle([9.0, 11.0], [0.0, 20.0])]), 0.0);
     let (mut search, query) = (NavSearch::new(), NavQuery::default());

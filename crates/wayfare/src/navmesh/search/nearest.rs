@@ -8,7 +8,7 @@ use crate::{
     search::after_restarts,
     sort::Sort,
 };
-use std::mem::swap;
+use std::mem::{replace, swap};
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Rivals<const D: usize> {
@@ -16,17 +16,23 @@ pub(super) struct Rivals<const D: usize> {
     pub(super) goals: Vec<[f32; D]>,
     /// The one being searched for, or past the last once the search has ended.
     turn: usize,
+    has_begun_turn: bool,
     /// Of the mesh on which the first was begun, and how often that has changed since.
-    version: Option<Version>,
+    pub(super) version: Version,
     restarts: u32,
     best: NavPath<D>,
 }
 
 impl<const D: usize> Rivals<D> {
-    /// What a path to the present goal must beat.
-    pub(super) fn ceiling(&self) -> f64 {
-        let is_set = !self.goals.is_empty() && self.turn > 0;
-        if is_set && self.best.status == Status::Complete { self.best.cost } else { f64::INFINITY }
+    /// What a path to the present goal must beat, unless that is the first.
+    pub(super) fn ceiling(&self) -> Option<f64> {
+        let is_complete = self.best.status == Status::Complete;
+        let cost = if is_complete { self.best.cost } else { f64::INFINITY };
+        (!self.goals.is_empty() && self.turn > 0).then_some(cost)
+    }
+
+    fn is_beaten_by(&self, cost: f64) -> bool {
+        self.ceiling().is_none_or(|ceiling| cost < ceiling)
     }
 }
 
@@ -70,11 +76,11 @@ impl<const D: usize> NavSearch<D> {
         goals.iter().try_for_each(|&goal| checked("a goal", goal).map(drop))?;
         goals.order_by_key(|&goal| (distance(from, goal).to_bits(), goal.map(f32::to_bits)));
         let first = *goals.first().ok_or_else(|| Error::invalid("the search has no goal"))?;
-        self.begin(mesh, from, first, query)?;
+        let begun = self.begin(mesh, from, first, query);
         let rivals = &mut self.rivals;
         (rivals.goals, rivals.turn, rivals.restarts) = (goals, 0, 0);
-        rivals.version = Some(mesh.version());
-        Ok(())
+        (rivals.version, rivals.has_begun_turn) = (mesh.version(), begun.is_ok());
+        begun
     }
 
     pub(super) fn resume_nearest(
@@ -83,41 +89,47 @@ impl<const D: usize> NavSearch<D> {
         request: Request<D>,
         steps: u64,
     ) -> Result<()> {
-        if self.rivals.version != Some(mesh.version()) {
+        if replace(&mut self.rivals.version, mesh.version()) != mesh.version() {
             self.rivals.restarts += u32::from(self.path.status == Status::OutOfBudget);
-            self.rivals.turn = 0;
-            self.restart(mesh, Request { to: self.rivals.goals[0], ..request })?;
-            self.rivals.version = Some(mesh.version());
+            (self.rivals.turn, self.rivals.has_begun_turn) = (0, false);
         }
         let last = self.expanded.saturating_add(after_restarts(steps, self.rivals.restarts));
-        while self.rivals.turn < self.rivals.goals.len() {
+        while let Some(&to) = self.rivals.goals.get(self.rivals.turn) {
+            if !self.rivals.has_begun_turn {
+                if self.expanded == last {
+                    self.clear_path();
+                    break;
+                }
+                self.restart(mesh, Request { to, ..request })?;
+                (self.expanded, self.rivals.has_begun_turn) = (self.expanded + 1, true);
+            }
             self.advance(mesh, request.query, last - self.expanded)?;
-            let NavPath { status, cost, .. } = self.path;
-            if status == Status::OutOfBudget {
+            if self.path.status == Status::OutOfBudget {
                 break;
             }
-            if self.rivals.turn == 0 || status == Status::Complete && cost < self.rivals.ceiling() {
-                swap(&mut self.path, &mut self.rivals.best);
-            }
-            match self.next_rival(mesh, request)? {
-                Some(to) => self.restart(mesh, Request { to, ..request })?,
-                None => swap(&mut self.path, &mut self.rivals.best),
-            }
+            self.end_turn(mesh, request.query)?;
         }
         Ok(())
     }
 
-    fn next_rival(&mut self, mesh: &NavMesh<D>, request: Request<D>) -> Result<Option<[f32; D]>> {
-        let snap =
-            f64::from(snap_for(mesh.walkable(request.query.size)?, &request.query)?.sideways);
-        let (rate, rivals) = (self.least_rate(mesh, request.query), &mut self.rivals);
-        let start = plan(inward(rivals.best.points[0]));
-        loop {
-            rivals.turn += 1;
-            let Some(&goal) = rivals.goals.get(rivals.turn) else { return Ok(None) };
-            if (start.distance(plan(inward(goal))) - snap).max(0.0) * rate < rivals.ceiling() {
-                return Ok(Some(goal));
-            }
+    /// Keeps the path if it is the best, and goes on to the next goal that could beat that.
+    fn end_turn(&mut self, mesh: &NavMesh<D>, query: NavQuery) -> Result<()> {
+        let snap = f64::from(snap_for(mesh.walkable(query.size)?, &query)?.sideways);
+        let (rate, Self { rivals, path, .. }) = (self.least_rate(mesh, query), self);
+        let cost = if path.status == Status::Complete { path.cost } else { f64::INFINITY };
+        if rivals.is_beaten_by(cost) {
+            swap(path, &mut rivals.best);
         }
+        let start = plan(inward(rivals.best.points[0]));
+        let least = |goal| (start.distance(plan(inward(goal))) - snap).max(0.0) * rate;
+        (rivals.turn, rivals.has_begun_turn) = (rivals.turn + 1, false);
+        while let Some(&goal) = rivals.goals.get(rivals.turn) {
+            if rivals.is_beaten_by(least(goal)) {
+                return Ok(());
+            }
+            rivals.turn += 1;
+        }
+        swap(path, &mut rivals.best);
+        Ok(())
     }
 }
