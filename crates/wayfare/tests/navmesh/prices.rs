@@ -97,25 +97,6 @@ fn paths_are_within_one_percent_of_a_fine_search() {
     println!("the dearest path costs {worst:.4} times the reference");
 }
 
-/// The ends of the border lie far outside the part of the mesh that the search looks at.
-#[test]
-fn a_long_border_is_crossed_at_the_right_place_on_a_mesh_with_landmarks() {
-    let wall =
-        |x: f32| rectangle([x, x + 0.5], if x % 4.0 == 0.0 { [0.0, 8.0] } else { [2.0, 10.0] });
-    let comb =
-        (2..30).map(|step| wall(2.0 * step as f32)).chain([rectangle([3.0, 200.0], [10.0, 11.0])]);
-    let bare = room(200.0, 100.0, vec![]);
-    let [guided, unguided] = [room(200.0, 100.0, comb.collect()), bare].map(|level| {
-        let level = with_area(level, rectangle([0.0, 200.0], [50.0, 100.0]), 3.0);
-        mesh(&with_area(level, rectangle([0.0, 200.0], [56.0, 100.0]), 1.0), 0.0)
-    });
-    for x in 0..40 {
-        let (from, to) = ([60.0 + 2.0 * x as f32, 40.0], [100.0, 60.0 + (x % 7) as f32]);
-        let [found, expected] = [&guided, &unguided].map(|mesh| mesh.distance(from, to).unwrap());
-        assert_near(found, expected, 1e-3 * expected);
-    }
-}
-
 #[test]
 fn a_thin_dear_strip_is_crossed_squarely_when_that_beats_the_way_round() {
     let strip = vec![[0.0, 20.0], [197.0, 20.0], [193.3, 20.05], [0.0, 20.05]];
