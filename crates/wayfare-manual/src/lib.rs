@@ -12,6 +12,7 @@ macro_rules! pages {
 
 pages! {
     Agents: "docs/agents.md",
+    Baking: "docs/baking.md",
     Changes: "docs/changes.md",
     Choosing: "docs/choosing.md",
     Grids: "docs/grids.md",

@@ -96,6 +96,15 @@ fn every_level_bakes_without_a_warning_and_close_to_its_floors() {
     }
 }
 
+/// There, a ramp leads from a floor onto a deck that lies over the same triangles.
+#[test]
+#[ignore = "needs the public test data"]
+fn a_deck_does_not_take_its_heights_from_the_floor_below() {
+    let mesh = level("levels/auster.obj", 0.125).bake(Agent { radius: 0.6, ..AGENT }).unwrap();
+    let height = mesh.surface().height_at([-69.5, 50.5, -39.0]).unwrap();
+    assert!((height - 50.0).abs() < 0.3, "{height}");
+}
+
 /// Detour completes each of these paths, and finds each of these rays clear.
 #[test]
 #[ignore = "needs the public test data"]

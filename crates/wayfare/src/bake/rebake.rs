@@ -57,11 +57,12 @@ impl Job {
         let level = self.gather(&Vec::from_iter(needed.iter().copied()));
         let own_first: Vec<[i32; 2]> =
             keys.iter().chain(needed.difference(keys)).copied().collect();
+        let tally = recipe.tally([needed.len(), keys.len()], &watch);
         let mut batch =
-            recipe.bake(&level, &Bins::of_tiles(&own_first, &level, recipe.tiling)?, &watch)?;
+            recipe.bake(&level, &Bins::of_tiles(&own_first, &level, recipe.tiling)?, &tally)?;
         if recipe.has_links() {
             let mesh = NavMesh::from_baked_sectors(&recipe.sizes(), &batch.sectors)?;
-            recipe.link(&level, &mesh, &mut batch, keys.len())?;
+            recipe.link(&level, &mesh, &mut batch, keys.len(), &tally)?;
         }
         batch.sectors.truncate(keys.len());
         Ok(Rebaked { sectors: batch.sectors, number: self.number })

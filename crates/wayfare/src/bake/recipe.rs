@@ -29,6 +29,25 @@ pub(super) struct Recipe {
     leap: f64,
 }
 
+/// Counts the steps of a bake for whoever watches it: each tile, and then each tile's links.
+pub(super) struct Tally<'a> {
+    watch: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    done: AtomicUsize,
+    total: usize,
+}
+
+impl Tally<'_> {
+    fn step(&self) -> Result<()> {
+        let progress = Progress { done: self.done.fetch_add(1, Relaxed) + 1, total: self.total };
+        match (self.watch)(progress) {
+            ControlFlow::Continue(()) => Ok(()),
+            ControlFlow::Break(()) => {
+                Err(Error::new(ErrorKind::Cancelled, "the bake was cancelled"))
+            }
+        }
+    }
+}
+
 /// Baked tiles, in the order of their bins, with no links yet.
 pub(super) struct Batch {
     pub(super) sectors: Vec<Sector<3>>,
@@ -70,13 +89,18 @@ impl Recipe {
         [first.map(|tile| tile.saturating_sub(rings)), last.map(|tile| tile.saturating_add(rings))]
     }
 
-    pub(super) fn bake(
+    /// For baking so many tiles, of which the first `linked` get links.
+    pub(super) fn tally<'a>(
         &self,
-        level: &Level,
-        bins: &Bins,
-        watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
-    ) -> Result<Batch> {
-        let mut tiles = bake_tiles(level, bins, &self.rules, watch)?.into_iter();
+        [tiles, linked]: [usize; 2],
+        watch: &'a (dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    ) -> Tally<'a> {
+        let steps = tiles + if self.has_links() { linked } else { 0 };
+        Tally { watch, done: AtomicUsize::new(0), total: self.rules.len() * steps }
+    }
+
+    pub(super) fn bake(&self, level: &Level, bins: &Bins, tally: &Tally) -> Result<Batch> {
+        let mut tiles = bake_tiles(level, bins, &self.rules, tally)?.into_iter();
         let sector = |index| Sector { key: bins.tile(index).0, tiles: Vec::new() };
         let mut batch = Batch {
             sectors: (0..bins.len()).map(sector).collect(),
@@ -106,11 +130,13 @@ impl Recipe {
         mesh: &NavMesh<3>,
         batch: &mut Batch,
         count: usize,
+        tally: &Tally,
     ) -> Result<()> {
         let linker = Linker::new(level, &self.settings);
         for (size, rims) in batch.rims.iter().enumerate() {
             for (sector, rim) in batch.sectors.iter_mut().zip(rims).take(count) {
                 sector.tiles[size].links = linker.links(mesh, size, self.rules[size].cell, rim)?;
+                tally.step()?;
             }
         }
         Ok(())
@@ -122,22 +148,17 @@ fn bake_tiles(
     level: &Level,
     bins: &Bins,
     rules: &[Rules],
-    watch: &(dyn Fn(Progress) -> ControlFlow<()> + Sync),
+    tally: &Tally,
 ) -> Result<Vec<BakedTile>> {
     let total = rules.len() * bins.len();
     // The fullest go first, so that no thread is left with one at the end.
     let mut jobs: Vec<usize> = (0..total).collect();
     jobs.order_stably_by_key(|job| Reverse(bins.tile(job % bins.len()).1.len()));
-    let (taken, done) = (AtomicUsize::new(0), AtomicUsize::new(0));
+    let taken = AtomicUsize::new(0);
     let run = |baker: &mut TileBaker, job: usize| {
         let (tile, triangles) = bins.tile(job % bins.len());
         let baked = baker.bake(rules[job / bins.len()], tile, level, triangles)?;
-        match watch(Progress { done: done.fetch_add(1, Relaxed) + 1, total }) {
-            ControlFlow::Continue(()) => Ok((job, baked)),
-            ControlFlow::Break(()) => {
-                Err(Error::new(ErrorKind::Cancelled, "the bake was cancelled"))
-            }
-        }
+        tally.step().map(|()| (job, baked))
     };
     let work = |_| {
         let mut baker = TileBaker::default();

@@ -27,7 +27,7 @@ impl Level {
 
     /// Bakes on the current rayon pool, with the same result on any number of threads.
     ///
-    /// `watch` is called from those threads after each tile. If it breaks, the bake soon ends with
+    /// `watch` is called from those threads after each tile, and each tile's links. If it breaks, the bake soon ends with
     /// [`ErrorKind::Cancelled`](crate::ErrorKind::Cancelled).
     pub fn bake_with(
         &self,
@@ -40,10 +40,13 @@ impl Level {
             || Bins::new(self, &recipe.rules),
             || recipe.rules.iter().map(survey).collect::<Vec<_>>(),
         );
-        let mut batch = recipe.bake(self, &bins?, &watch)?;
+        let bins = bins?;
+        let tally = recipe.tally([bins.len(); 2], &watch);
+        let mut batch = recipe.bake(self, &bins, &tally)?;
+        drop(bins);
         let mut mesh = NavMesh::from_baked_sectors(&recipe.sizes(), &batch.sectors)?;
         if recipe.has_links() {
-            recipe.link(self, &mesh, &mut batch, usize::MAX)?;
+            recipe.link(self, &mesh, &mut batch, usize::MAX, &tally)?;
             mesh = mesh.with_tile_links(&batch.sectors)?;
         }
         let tiles = batch.sectors.iter().flat_map(|sector| &sector.tiles);

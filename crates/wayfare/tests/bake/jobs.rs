@@ -63,3 +63,20 @@ fn a_cancelled_bake_stops_at_once() {
     let error = pool.install(|| scene.level.bake_with(&settings, watch)).unwrap_err();
     assert_eq!((error.kind(), calls.into_inner().unwrap()), (ErrorKind::Cancelled, 3));
 }
+
+#[test]
+fn a_bake_can_be_cancelled_among_its_links() {
+    let ((scene, settings), calls) = (town(), Mutex::new(Vec::new()));
+    let unlinked = Settings { drop_height: 0.0, jump_distance: 0.0, ..settings.clone() };
+    let count = |progress: Progress| {
+        calls.lock().unwrap().push(progress.done);
+        ControlFlow::Continue(())
+    };
+    scene.level.bake_with(&unlinked, count).unwrap();
+    let tiles = calls.into_inner().unwrap().len();
+    let watch = |Progress { done, .. }| {
+        assert!(done <= tiles + 1);
+        if done > tiles { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+    };
+    assert_eq!(scene.level.bake_with(&settings, watch).unwrap_err().kind(), ErrorKind::Cancelled);
+}

@@ -167,3 +167,34 @@ fn a_mirrored_floor_still_faces_up() {
     scene.level.add(Shape::Triangles(&floor), Transform::scaling([-1.0, 1.0, 1.0])).unwrap();
     assert!(scene.covers(&scene.bake(), [-3.0, 0.0, 3.0]));
 }
+
+/// A floor with a low beam, a slanted prop and a hole, whose outlines need every kind of look-up.
+fn add_storey(scene: &mut Scene, y: f32) {
+    scene.block([-4.0, y - 0.3, -4.0], [4.0, y, 1.0]).floor([-4.0, 1.0], [-1.0, 4.0], y);
+    scene.block([-3.0, y + 1.2, -3.0], [0.0, y + 1.4, -2.5]);
+    scene.block([1.0, y, -1.0], [2.5, y + 0.9, 0.2]).block([-4.0, y, 2.0], [-1.0, y + 0.3, 3.0]);
+}
+
+#[test]
+fn each_storey_of_a_tower_is_as_it_would_be_alone() {
+    let [alone, tower] = [1, 24].map(|storeys| {
+        let mut scene = Scene::placed(17.0, [0.0; 3]);
+        (0..storeys).for_each(|storey| add_storey(&mut scene, 4.0 * storey as f32));
+        let mesh = scene.bake();
+        (
+            mesh.surface().area() / f64::from(storeys),
+            mesh.surface().island_count() / storeys as usize,
+        )
+    });
+    assert!((alone.0 - tower.0).abs() < 0.01 && alone.1 == tower.1, "{alone:?}, {tower:?}");
+}
+
+#[test]
+fn a_storey_that_is_given_many_times_counts_once() {
+    // Over 2²⁶ touches of cells, if each copy counted.
+    let [once, often] = [1, 40_000].map(|copies| {
+        let mut scene = Scene::placed(0.0, [9.0, 0.0, 9.0]);
+        scene.triangles(&square([-4.0; 2], [4.0; 2], 0.0).repeat(copies)).bake().surface().area()
+    });
+    assert_eq!(once, often);
+}

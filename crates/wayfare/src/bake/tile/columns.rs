@@ -6,11 +6,15 @@ use super::{
     facet::{Facet, Role, Strip, greater, lesser},
     frame::{Frame, Rules},
     reach::Reach,
+    storeys::Storeys,
 };
 use crate::{Error, ErrorKind, Result};
 
 /// The most times that triangles may touch the cells of one tile.
 const MOST_TOUCHES: usize = 1 << 26;
+
+/// A tile is tall if its cells have this many floors on average, over as many times the agent's height.
+const TALL: usize = 6;
 
 #[inline]
 pub(super) fn check_touches(count: usize) -> Result<()> {
@@ -43,6 +47,11 @@ pub(super) struct Columns {
     pub(super) heads: Vec<u32>,
     pub(super) patches: Vec<Patch>,
     pub(super) reach: Reach,
+    /// The most that any floor rises within a cell.
+    pub(super) most_rise: f32,
+    /// The heights of the lowest floor and of the highest.
+    pub(super) heights: [f32; 2],
+    storeys: Storeys,
     bevels: Vec<(Strip, Patch)>,
     /// For each cell, the height of the last bevel that was tried there.
     tried: Vec<f32>,
@@ -58,10 +67,13 @@ impl Columns {
         self.bevels.clear();
         self.tried.clear();
         self.reach.clear(frame.width);
+        self.storeys.clear();
+        (self.most_rise, self.heights) = (0.0, [f32::MAX, f32::MIN]);
         for (facet, number) in facets.iter().zip(0..).filter(|item| item.0.role == Role::Floor) {
             self.add_floor(facet, number, &frame.rules);
             check_touches(self.patches.len())?;
         }
+        self.arrange(&frame.rules);
         for (facet, number) in facets.iter().zip(0..).filter(|item| item.0.role == Role::Bevel) {
             self.note_bevel(facet, number, &frame.rules);
             check_touches(self.bevels.len())?;
@@ -72,18 +84,51 @@ impl Columns {
             let next = std::mem::replace(&mut self.heads[cell], self.patches.len() as u32);
             self.patches.push(Patch { next, ..patch });
         }
+        if !self.bevels.is_empty() {
+            self.arrange(&frame.rules);
+        }
         Ok(())
     }
 
-    pub(super) fn at(&self, cell: usize) -> impl Iterator<Item = &Patch> {
-        self.from(self.heads[cell])
+    fn arrange(&mut self, rules: &Rules) {
+        self.storeys.clear();
+        let [lowest, highest] = self.heights;
+        if highest - lowest > TALL as f32 * rules.height
+            && self.patches.len() > TALL * self.heads.iter().filter(|&&head| head != 0).count()
+        {
+            let gap = 2.0 * (rules.step + self.most_rise);
+            self.storeys.arrange(&mut self.heads, &mut self.patches, gap);
+        }
+    }
+
+    /// A cell's patches between two heights, and perhaps others.
+    #[inline(always)]
+    pub(super) fn between(&self, cell: usize, heights: [f32; 2]) -> impl Iterator<Item = &Patch> {
+        self.stretch(self.storeys.between(cell, heights).unwrap_or([self.heads[cell], 0]))
+    }
+
+    /// A cell's patches that are no further than `reach` from a height.
+    #[inline(always)]
+    pub(super) fn near(
+        &self,
+        cell: usize,
+        height: f32,
+        reach: f32,
+    ) -> impl Iterator<Item = &Patch> {
+        let patches = self.between(cell, [height - reach, height + reach]);
+        patches.filter(move |patch| (patch.height - height).abs() <= reach)
     }
 
     /// A patch and those after it.
     #[inline]
-    pub(super) fn from(&self, mut next: u32) -> impl Iterator<Item = &Patch> {
+    pub(super) fn from(&self, first: u32) -> impl Iterator<Item = &Patch> {
+        self.stretch([first, 0])
+    }
+
+    #[inline(always)]
+    fn stretch(&self, [mut next, end]: [u32; 2]) -> impl Iterator<Item = &Patch> {
         std::iter::from_fn(move || {
-            let patch = (next != 0).then(|| &self.patches[next as usize])?;
+            let patch = (next != end).then(|| &self.patches[next as usize])?;
             next = patch.next;
             Some(patch)
         })
@@ -91,6 +136,8 @@ impl Columns {
 
     fn add_floor(&mut self, facet: &Facet, number: u32, rules: &Rules) {
         let rise = facet.rise();
+        self.most_rise = greater(self.most_rise, rise);
+        self.heights = [lesser(self.heights[0], facet.bottom), greater(self.heights[1], facet.top)];
         facet.strips(1, self.width, |strip| {
             self.reach.add(&strip, [strip.bottom - rise, strip.top + rise], rules);
             let start = facet.height_at(strip.first as f32 + 0.5, strip.line as f32 + 0.5);
@@ -137,7 +184,7 @@ impl Columns {
         let floor = |x: i32, z: i32| {
             let [x, z] = [x as usize, z as usize];
             let cell = (x.max(z) < self.width).then(|| z * self.width + x)?;
-            self.at(cell).map(|patch| patch.height).find(|at| (at - height).abs() <= step)
+            self.near(cell, height, step).next().map(|patch| patch.height)
         };
         let toward = |east: i32, north: i32| {
             (1..reach + 1).find_map(|by| floor(x + east * by, z + north * by))

@@ -3,7 +3,7 @@
 use super::{
     facet::{Facet, plan},
     frame::Frame,
-    heights::{Heights, Point},
+    heights::{Heights, Point, SAME_FLOOR},
     relief::Relief,
     shapes::doubled_area,
 };
@@ -86,8 +86,10 @@ impl Detail {
                 self.piece.extend(facet.outline());
                 clip(&mut self.piece, &self.window);
                 let area = doubled_area(&self.piece, |at| at);
-                covered += area;
-                self.under.extend((area > 1e-6).then_some(index));
+                if area > 1e-6 && is_at_floor(facet, &self.piece, heights) {
+                    covered += area;
+                    self.under.push(index);
+                }
             }
         }
         (covered - doubled_area(&self.window, |at| at)).abs() < 0.01
@@ -103,4 +105,11 @@ impl Detail {
         let corners = distinct.keys().iter().map(|key| key.map(f32::from_bits));
         vertices.extend(corners.map(|corner| polygon.frame.world(plan(corner), corner[2])));
     }
+}
+
+/// A facet that is the region's floor in one place may pass under it in another, as beside a ramp.
+fn is_at_floor(facet: &Facet, piece: &[Vec2], heights: &Heights) -> bool {
+    let middle = piece.iter().fold(Vec2::ZERO, |sum, &at| sum + at) * (1.0 / piece.len() as f64);
+    let own = facet.height_at(middle.x as f32, middle.y as f32);
+    heights.at(middle, |_| true).is_none_or(|floor| (floor - own).abs() < SAME_FLOOR + facet.rise())
 }

@@ -6,6 +6,7 @@ use crate::{
     bake::{
         Surface,
         level::{Triangle, normal},
+        numbering::Numbering,
         solids::OPEN,
     },
     geometry::Vec2,
@@ -23,6 +24,8 @@ pub(super) enum Role {
     Wall,
     /// In the way at any height.
     Obstacle,
+    /// A later facet is the same, and stands for both.
+    Repeat,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -50,6 +53,29 @@ pub(super) struct Strip {
     pub(super) last: usize,
     pub(super) bottom: f32,
     pub(super) top: f32,
+}
+
+/// Marks each facet that a later one repeats, if there is so much overlap that it may pay.
+pub(super) fn mark_repeats(facets: &mut [Facet], width: usize) {
+    const DEEP: f32 = 64.0;
+    let width = width as f32;
+    let extent = |facet: &Facet, axis: usize| {
+        greater(lesser(facet.high[axis], width) - greater(facet.low[axis], 0.0), 0.0) + 1.0
+    };
+    let cover: f32 = facets.iter().map(|facet| extent(facet, 0) * extent(facet, 1)).sum();
+    if cover < DEEP * width * width {
+        return;
+    }
+    let mut seen = Numbering::<10>::with_capacity(facets.len());
+    for facet in facets.iter_mut().rev() {
+        let (corners, rest) =
+            (facet.corners.as_flattened(), (facet.role as u32) << 8 | u32::from(facet.kind));
+        let key = std::array::from_fn(|place| corners.get(place).map_or(rest, |at| at.to_bits()));
+        let known = seen.keys().len() as u32;
+        if seen.number(key) < known {
+            facet.role = Role::Repeat;
+        }
+    }
 }
 
 /// Unlike `f32::min`, a single instruction.

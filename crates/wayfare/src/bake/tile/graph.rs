@@ -2,16 +2,15 @@
 
 use super::{
     columns::{Columns, check_touches},
-    facet::{Facet, Role, greater, lesser},
+    facet::{Facet, Role, Strip, greater, lesser},
     frame::{Frame, Rules, centre},
-    reach::Reach,
 };
 use crate::{
     Result,
     geometry::Vec2,
     sort::{Sort, float_key},
 };
-use std::ops::Range;
+use std::{cell::Cell, ops::Range};
 
 /// Directions, counter-clockwise. East is +x and north is +z.
 pub(super) const EAST: usize = 0;
@@ -27,6 +26,9 @@ const LEAST_TREAD: f32 = 0.3;
 
 /// Ends the list of a node that has too little room under another floor.
 const UNDER_A_FLOOR: u32 = 1;
+
+/// Among more nodes than this in a cell, those at a height are searched for.
+const FEW: usize = 6;
 
 /// The highest of some floors in a cell that are within a step of each other.
 #[derive(Clone, Copy, Debug, Default)]
@@ -80,6 +82,8 @@ pub(super) struct Graph {
     /// The nodes that facets have closed.
     closed: Vec<u32>,
     stack: Vec<[f32; 2]>,
+    /// How many nodes the last search by height passed over. Neighbouring cells are mostly alike.
+    last_above: Cell<usize>,
 }
 
 impl Graph {
@@ -94,9 +98,11 @@ impl Graph {
         self.blockers.clear();
         self.closed.clear();
         self.blockers.resize(UNDER_A_FLOOR as usize + 1, Blocker::default());
-        for (facet, number) in facets.iter().zip(0..).filter(|item| item.0.role != Role::Floor) {
-            self.block(&frame.rules, &columns.reach, facet, number);
-            check_touches(self.blockers.len())?;
+        for (facet, number) in facets.iter().zip(0..) {
+            if !matches!(facet.role, Role::Floor | Role::Repeat) {
+                self.block(&frame.rules, columns, facet, number);
+                check_touches(self.blockers.len())?;
+            }
         }
         for node in self.closed.drain(..) {
             let links = std::mem::take(&mut self.links[node as usize]);
@@ -129,6 +135,26 @@ impl Graph {
         self.starts[cells.start]..self.starts[cells.end]
     }
 
+    /// The nodes of a cell between two heights, and perhaps others.
+    #[inline(always)]
+    pub(super) fn nodes_between(&self, cell: usize, heights: [f32; 2]) -> Range<u32> {
+        let all = self.nodes_in(cell..cell + 1);
+        if all.len() <= FEW { all } else { self.narrowed(all, heights) }
+    }
+
+    #[inline(never)]
+    fn narrowed(&self, cell: Range<u32>, [low, high]: [f32; 2]) -> Range<u32> {
+        let own = &self.nodes[cell.start as usize..cell.end as usize];
+        let is_above = |node: &Node| node.height > high + 1.0;
+        let guess = self.last_above.get().min(own.len());
+        let is_right =
+            own[..guess].last().is_none_or(is_above) && !own.get(guess).is_some_and(is_above);
+        let first = if is_right { guess } else { own.partition_point(is_above) };
+        self.last_above.set(first);
+        let count = own[first..].iter().take_while(|node| node.height >= low - 1.0).count();
+        cell.start + first as u32..cell.start + (first + count) as u32
+    }
+
     /// The corners, counter-clockwise, of the square whose low corner is `node`.
     #[inline(always)]
     pub(super) fn square(&self, node: u32) -> [u32; 4] {
@@ -147,7 +173,9 @@ impl Graph {
     }
 
     fn place_nodes(&mut self, rules: &Rules, columns: &Columns) {
-        let most = columns.patches.len();
+        // The nodes of a cell are over a step apart, and a bevel can add one at each end.
+        let deepest = ((columns.heights[1] - columns.heights[0]) / rules.step) as usize + 4;
+        let most = columns.patches.len().min(deepest.saturating_mul(columns.heads.len()));
         if self.nodes.capacity() < most {
             // Growing in place would double them, and hold the old ones meanwhile.
             (self.nodes, self.links, self.steps) = Default::default();
@@ -166,6 +194,7 @@ impl Graph {
             steps: &mut self.steps[..most],
             twisted: &mut self.twisted,
             stack: &mut self.stack,
+            most_rise: columns.most_rise,
             count: 1,
         };
         for z in 0..self.width {
@@ -178,8 +207,9 @@ impl Graph {
 
     /// Closes the nodes that a facet is in the way of.
     #[inline]
-    fn block(&mut self, rules: &Rules, reach: &Reach, facet: &Facet, number: u32) {
-        let (width, is_low) = (self.width, facet.role == Role::Obstacle);
+    fn block(&mut self, rules: &Rules, columns: &Columns, facet: &Facet, number: u32) {
+        let (width, is_low, reach) = (self.width, facet.role == Role::Obstacle, &columns.reach);
+        let under = |strip: &Strip| [strip.bottom - rules.height, strip.top + columns.most_rise];
         if !is_low && !reach.meets(facet) {
             return;
         }
@@ -190,7 +220,7 @@ impl Graph {
             facet.strips(axis, width, |strip| {
                 for place in strip.first..strip.last + 1 {
                     let cell = strip.line * across + place * along;
-                    let nodes = self.nodes_in(cell..cell + 1);
+                    let nodes = self.nodes_between(cell, under(&strip));
                     self.close(rules, nodes, (facet.role, number), |_| [strip.bottom, strip.top]);
                 }
             });
@@ -202,11 +232,19 @@ impl Graph {
                 return;
             }
             let (row, start) = (strip.line * width, facet.height_at(0.5, strip.line as f32 + 0.5));
-            let nodes = self.nodes_in(row + strip.first..row + strip.last + 1);
-            self.close(rules, nodes, (facet.role, number), |node| {
+            let heights = |node: &Node| {
                 let middle = start + facet.slope[0] * f32::from(node.x);
                 [greater(middle - spread, strip.bottom), lesser(middle + spread, strip.top)]
-            });
+            };
+            let cells = row + strip.first..row + strip.last + 1;
+            let nodes = self.nodes_in(cells.clone());
+            if nodes.len() <= 2 * FEW * cells.len() {
+                return self.close(rules, nodes, (facet.role, number), heights);
+            }
+            for cell in cells {
+                let nodes = self.nodes_between(cell, under(&strip));
+                self.close(rules, nodes, (facet.role, number), heights);
+            }
         });
     }
 
@@ -241,6 +279,7 @@ struct Placer<'a> {
     twisted: &'a mut Vec<u32>,
     /// The height and rise of each floor in a cell.
     stack: &'a mut Vec<[f32; 2]>,
+    most_rise: f32,
     count: usize,
 }
 
@@ -285,13 +324,37 @@ impl Placer<'_> {
         if top[0] - bottom <= self.rules.step {
             return self.add_open(top, at, &beside);
         }
+        self.place_stack(columns, head, at, beside);
+    }
+
+    fn place_stack(
+        &mut self,
+        columns: &Columns,
+        head: u32,
+        at: [u16; 2],
+        mut beside: [Range<u32>; 2],
+    ) {
         self.stack.clear();
         self.stack.extend(columns.from(head).map(|patch| [patch.height, patch.rise]));
-        self.stack.order_stably_by_key(|&[height, _]| !float_key(height));
-        let mut above = f32::INFINITY;
+        if !self.stack.is_sorted_by(|a, b| a[0] >= b[0]) {
+            self.stack.order_stably_by_key(|&[height, _]| !float_key(height));
+        }
+        let (mut above, reach) = (f32::INFINITY, self.rules.step + self.most_rise + 1.0);
         for index in 0..self.stack.len() {
-            self.add_under(above, self.stack[index], at, &beside);
-            above = self.stack[index][0];
+            let height = self.stack[index][0];
+            // Both lists fall, so what is too high for this floor is so for the rest.
+            for others in &mut beside {
+                while others.len() > 1 && self.nodes[others.start as usize].height > height + reach
+                {
+                    others.start += 1;
+                }
+            }
+            let near = beside.clone().map(|others| {
+                let is_near = |&other: &u32| self.nodes[other as usize].height >= height - reach;
+                others.start..others.start + others.take_while(is_near).count() as u32
+            });
+            self.add_under(above, self.stack[index], at, &near);
+            above = height;
         }
     }
 

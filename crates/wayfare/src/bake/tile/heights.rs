@@ -14,6 +14,8 @@ use std::ops::Range;
 const TOLERANCE: f32 = 0.45;
 /// On a slope it must be nearer by this share of a cell's rise, as a ridge can lie between samples.
 const RIDGE: f32 = 0.3;
+/// Facets that are this near in height are parts of one floor.
+pub(super) const SAME_FLOOR: f32 = 2.0;
 
 #[derive(Clone, Copy)]
 struct Sample {
@@ -69,19 +71,16 @@ impl Heights {
         }
         // The node has the height of the highest plane, but at a crease that may not be the one here.
         let (mut height, mut is_crease) = (None, false);
-        let patches =
-            ground.columns.at(cell).filter(|patch| (patch.height - node.height).abs() < 2.0);
-        for patch in patches {
+        let patches = || ground.columns.near(cell, node.height, SAME_FLOOR);
+        for patch in patches() {
             if !std::mem::replace(&mut self.is_listed[patch.facet as usize], true) {
                 self.facets.push(patch.facet);
             }
             is_crease |= patch.height != node.height;
         }
         if is_crease {
-            let near =
-                ground.columns.at(cell).filter(|patch| (patch.height - node.height).abs() < 2.0);
-            let under =
-                near.filter(|patch| ground.facets[patch.facet as usize].winding_at(node.at()) > 0);
+            let under = patches()
+                .filter(|patch| ground.facets[patch.facet as usize].winding_at(node.at()) > 0);
             height = under.map(|patch| patch.height).reduce(greater);
         }
         Sample {

@@ -69,9 +69,8 @@ impl Kinds<'_> {
         if let Some(zone) = self.zones.iter().rev().find(|zone| zone.contains(at, node.height)) {
             return zone.kind;
         }
-        let patches = self.columns.at(self.graph.cell(node.x.into(), node.z.into()));
-        let near =
-            patches.filter(|patch| (patch.height - node.height).abs() <= self.step + node.rise);
+        let cell = self.graph.cell(node.x.into(), node.z.into());
+        let near = self.columns.near(cell, node.height, self.step + node.rise);
         let top = near.max_by_key(|patch| {
             let covers = self.facets[patch.facet as usize].winding_at(at) > 0;
             (covers, ((patch.height - node.height) * 50.0) as i32, patch.facet)

@@ -2,7 +2,7 @@
 //!
 //! | Stage | Finds |
 //! | --- | --- |
-//! | `columns` | the floors in each cell |
+//! | `columns`, `storeys` | the floors in each cell |
 //! | `graph` | where there is room to stand, and the steps between those nodes |
 //! | `sites`, `clearance` | each node's exact distance from the nearest wall or ledge |
 //! | `regions`, `trace` | the outlines at the agent's radius, storey by storey |
@@ -26,6 +26,7 @@ mod relief;
 mod shapes;
 mod simplify;
 mod sites;
+mod storeys;
 mod trace;
 
 pub(super) use facet::{greater, lesser};
@@ -113,6 +114,7 @@ impl TileBaker {
 
     fn outline(&mut self, frame: &Frame, zones: &[Zone]) -> Result<()> {
         let Self { facets, columns, graph, clearance, regions, .. } = self;
+        facet::mark_repeats(facets, frame.width);
         columns.fill(frame, facets)?;
         graph.build(frame, facets, columns)?;
         let around = sites::Surroundings { rules: &frame.rules, facets, columns, graph };

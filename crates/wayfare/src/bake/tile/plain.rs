@@ -100,7 +100,7 @@ impl Sheet<'_> {
         // The highest of the heights that are out of the way, and the lowest of those that are in it.
         let [clear, closed] = match other.facets[0].role {
             Role::Wall => [rules.step, rules.step + 2.0],
-            Role::Floor | Role::Bevel | Role::Obstacle => [-2.0, PLANAR],
+            Role::Floor | Role::Bevel | Role::Obstacle | Role::Repeat => [-2.0, PLANAR],
         };
         let is_below =
             are(f32::MIN, clear) || other.facets[0].role == Role::Floor && are(f32::MIN, -PLANAR);

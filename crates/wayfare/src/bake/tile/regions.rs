@@ -8,8 +8,8 @@ use super::{
     frame::Frame,
     graph::{EAST, Graph, NONE, SOUTH, WEST},
 };
-use crate::Kind;
-use std::ops::Range;
+use crate::{Kind, sort::Sort};
+use std::{collections::BTreeSet, ops::Range};
 
 /// Run 0 and region 0 stand for whatever is not free ground of this tile.
 pub(super) const OUTSIDE: u32 = 0;
@@ -35,8 +35,10 @@ pub(super) struct Regions {
     pub(super) corners: Vec<u8>,
     run_of: Vec<u32>,
     pub(super) runs: Vec<Run>,
-    /// The runs that are each region's rivals for a place on the plane.
-    rivals: Vec<Vec<u32>>,
+    /// Each region's runs, in order, once it has more than one.
+    members: Vec<Vec<u32>>,
+    /// Regions that have been found to lie over each other. Growing cannot change that.
+    rivals: BTreeSet<[u32; 2]>,
     /// Each run of a row with each run that it touches in the row before.
     contacts: Vec<[u32; 2]>,
 }
@@ -60,18 +62,15 @@ impl Regions {
         self.run_of.resize(graph.nodes.len(), OUTSIDE);
         self.runs.clear();
         self.runs.push(Run::default());
-        self.rivals.iter_mut().for_each(Vec::clear);
-        let mut row_starts = [1; APART];
+        self.members.iter_mut().for_each(Vec::clear);
+        self.rivals.clear();
         for row in frame.inner() {
-            let current = self.runs.len();
             let cells = graph.cell(frame.inner().start, row)..graph.cell(frame.inner().end, row);
             self.add_runs(graph, graph.nodes_in(cells), is_free, &kind_of);
-            self.rivals.resize_with(self.rivals.len().max(self.runs.len()), Vec::new);
-            self.note_rivals(graph, row_starts[row % APART], current, frame.rules.height / 2.0);
+            self.members.resize_with(self.members.len().max(self.runs.len()), Vec::new);
             for index in 0..self.contacts.len() {
-                self.join(self.contacts[index]);
+                self.join(graph, self.contacts[index], frame.rules.height / 2.0);
             }
-            row_starts[row % APART] = current;
         }
         for run in 0..self.runs.len() {
             self.runs[run].region = self.root(run as u32);
@@ -123,32 +122,46 @@ impl Regions {
         }
     }
 
-    /// Runs are rivals if they are on different storeys, and over or near each other.
-    fn note_rivals(&mut self, graph: &Graph, previous: usize, current: usize, gap: f32) {
-        for one in current..self.runs.len() {
-            for other in previous..one {
-                let (a, b) = (&self.runs[one], &self.runs[other]);
-                if a.start >= b.end + APART || b.start >= a.end + APART {
-                    continue;
-                }
-                let x = a.start.max(b.start);
-                let overlaps = a.row == b.row && x < a.end.min(b.end);
-                if overlaps
-                    || (self.height(graph, one, x) - self.height(graph, other, x)).abs() > gap
-                {
-                    for (run, rival) in [(one, other), (other, one)] {
-                        let [region, rival] = [run, rival].map(|run| self.root(run as u32));
-                        self.rivals[region as usize].push(rival);
-                    }
-                }
-            }
+    /// Whether two runs are on different storeys, and over or near each other.
+    fn are_rivals(&self, graph: &Graph, runs: [u32; 2], gap: f32) -> bool {
+        let [a, b] = runs.map(|run| &self.runs[run as usize]);
+        if a.start >= b.end + APART || b.start >= a.end + APART {
+            return false;
         }
+        let x = a.start.max(b.start);
+        let overlaps = a.row == b.row && x < a.end.min(b.end);
+        overlaps || (self.height(graph, runs[0], x) - self.height(graph, runs[1], x)).abs() > gap
     }
 
-    fn height(&self, graph: &Graph, run: usize, x: usize) -> f32 {
-        let cell = graph.cell(x.min(self.runs[run].end - 1), self.runs[run].row);
-        let square = graph.nodes_in(cell..cell + 1).find(|&node| self.run_of(node) == run as u32);
-        graph.node(square.unwrap_or(NONE)).height
+    fn height(&self, graph: &Graph, run: u32, x: usize) -> f32 {
+        let Run { first, row, start, end, .. } = self.runs[run as usize];
+        let x = x.min(end - 1);
+        let mut nodes = graph.nodes_in(graph.cell(x, row)..graph.cell(x + 1, row));
+        let square = if x - start < nodes.len() {
+            (start..x).fold(first, |square, _| graph.next(square, EAST))
+        } else {
+            nodes.find(|&node| self.run_of(node) == run).unwrap_or(NONE)
+        };
+        graph.node(square).height
+    }
+
+    fn members<'a>(&'a self, region: &'a u32) -> &'a [u32] {
+        let members = &self.members[*region as usize];
+        if members.is_empty() { std::slice::from_ref(region) } else { members }
+    }
+
+    fn lie_over_each_other(&self, graph: &Graph, [small, large]: [u32; 2], gap: f32) -> bool {
+        let (row, others) = (|run: u32| self.runs[run as usize].row, self.members(&large));
+        // Mostly the small one is a new run, and only the end of the list matters.
+        let mut end = others.len();
+        self.members(&small).iter().rev().any(|&run| {
+            if end > 0 && row(others[end - 1]) > row(run) + APART {
+                end = others[..end].partition_point(|&other| row(other) <= row(run) + APART);
+            }
+            let mut near =
+                others[..end].iter().rev().take_while(|&&it| row(it) + APART >= row(run));
+            near.any(|&other| self.are_rivals(graph, [run, other], gap))
+        })
     }
 
     fn root(&mut self, mut run: u32) -> u32 {
@@ -162,19 +175,28 @@ impl Regions {
         }
     }
 
-    fn join(&mut self, runs: [u32; 2]) {
-        let [one, other] = runs.map(|run| self.root(run) as usize);
-        if one == other || self.runs[one].kind != self.runs[other].kind {
+    fn join(&mut self, graph: &Graph, runs: [u32; 2], gap: f32) {
+        let [one, other] = runs.map(|run| self.root(run));
+        if one == other || self.runs[one as usize].kind != self.runs[other as usize].kind {
             return;
         }
-        let is_smaller = self.rivals[one].len() <= self.rivals[other].len();
+        let is_smaller = self.members(&one).len() <= self.members(&other).len();
         let [small, large] = if is_smaller { [one, other] } else { [other, one] };
-        let mut rivals = std::mem::take(&mut self.rivals[small]);
-        if rivals.iter().all(|&rival| self.root(rival) as usize != large) {
-            self.runs[small].region = large as u32;
-            self.rivals[large].append(&mut rivals);
+        if self.rivals.contains(&[small, large]) {
+            return;
         }
-        self.rivals[small] = rivals;
+        if self.lie_over_each_other(graph, [small, large], gap) {
+            self.rivals.insert([small, large]);
+            return;
+        }
+        self.runs[small as usize].region = large;
+        let mut all = std::mem::take(&mut self.members[large as usize]);
+        all.extend(all.is_empty().then_some(large));
+        let joining = self.members(&small);
+        let unsorted = all.len() - all.iter().rev().take_while(|&&run| run > joining[0]).count();
+        all.extend(joining);
+        all[unsorted..].order();
+        self.members[large as usize] = all;
     }
 }
 

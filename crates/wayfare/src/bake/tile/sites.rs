@@ -4,7 +4,7 @@
 //! outlines are far finer than the cells.
 
 use super::{
-    columns::Columns,
+    columns::{Columns, Patch},
     facet::{Facet, Role, plan},
     frame::Rules,
     graph::{Graph, NONE, Node},
@@ -148,14 +148,15 @@ impl Surroundings<'_> {
             }
             is_walled |= memo.1;
         };
-        for other in self.graph.nodes_in(cell..cell + 1) {
-            if (self.graph.node(other).height - node.height).abs() < self.rules.height {
+        let room = self.rules.height;
+        for other in self.graph.nodes_between(cell, [node.height - room, node.height + room]) {
+            if (self.graph.node(other).height - node.height).abs() < room {
                 self.graph.blockers(other).for_each(&mut look_at);
             }
         }
         let [low, high] = node.room(Role::Floor, self.rules);
-        let overhead =
-            self.columns.at(cell).filter(|patch| patch.height > low && patch.height < high);
+        let patches = self.columns.between(cell, [low, high]);
+        let overhead = patches.filter(|patch| patch.height > low && patch.height < high);
         overhead.for_each(|patch| look_at(patch.facet));
         is_walled
     }
@@ -163,10 +164,9 @@ impl Surroundings<'_> {
     /// Whether there is floor at a point near a node, and about level with it.
     fn has_floor(&self, node: &Node, at: Vec2) -> bool {
         let cell = self.graph.cell(at.x as u32 as usize, at.y as u32 as usize);
-        let patches = self.columns.from(self.columns.heads.get(cell).copied().unwrap_or(0));
-        let mut level = patches
-            .filter(|patch| (patch.height - node.height).abs() <= self.rules.step + node.rise);
-        level.any(|patch| self.facets[patch.facet as usize].winding_at(at) > 0)
+        let covers = |patch: &Patch| self.facets[patch.facet as usize].winding_at(at) > 0;
+        cell < self.columns.heads.len()
+            && self.columns.near(cell, node.height, self.rules.step + node.rise).any(covers)
     }
 
     /// Where the floor ends on the line through a node toward a neighbouring cell.
@@ -174,11 +174,9 @@ impl Surroundings<'_> {
         let (from, direction) = (node.at(), Vec2::new(toward[0].into(), toward[1].into()));
         let mut farthest: Option<(f64, [Vec2; 2])> = None;
         for back in [0, -1] {
-            for patch in
-                self.columns.at(self.cell_beside(node, [toward[0] * back, toward[1] * back]))
-            {
-                if (patch.height - node.height).abs() <= self.rules.step + node.rise
-                    && let Some(exit) = exit(&self.facets[patch.facet as usize], from, direction)
+            let cell = self.cell_beside(node, [toward[0] * back, toward[1] * back]);
+            for patch in self.columns.near(cell, node.height, self.rules.step + node.rise) {
+                if let Some(exit) = exit(&self.facets[patch.facet as usize], from, direction)
                     && exit.0 > farthest.map_or(-1.5, |best| best.0)
                 {
                     farthest = Some(exit);
