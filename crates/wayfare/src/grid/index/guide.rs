@@ -83,11 +83,21 @@ impl Shortcut {
     /// The guide's part in a turn of the search, if there is one.
     #[inline]
     pub fn guiding<'a>(&'a mut self, grid: &'a Grid) -> Option<Guiding<'a>> {
-        let (guide, indexed) = (self.guide?, grid.indexed.as_ref()?);
+        self.guide?;
+        let indexed = grid.indexed.as_ref()?;
+        self.guiding_by(indexed.tables.survey.as_ref()?, &indexed.drift.openings)
+    }
+
+    #[inline]
+    pub(super) fn guiding_by<'a>(
+        &'a mut self,
+        survey: &'a Survey,
+        openings: &'a [Opening],
+    ) -> Option<Guiding<'a>> {
         Some(Guiding {
-            guide,
-            survey: indexed.tables.survey.as_ref()?,
-            openings: &indexed.drift.openings,
+            guide: self.guide?,
+            survey,
+            openings,
             spans: &self.spans,
             lookup: &self.lookup,
             scratch: RefCell::new((&mut self.potential, &mut self.starts)),

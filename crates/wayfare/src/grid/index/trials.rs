@@ -1,9 +1,9 @@
-//! Tries a grid's hubs against its plain search.
+//! Tries a grid's index against its plain search.
 
-use super::{Method, Shortcut, Survey, drift::Drift, shortcut::Trip};
+use super::{Method, Shortcut, Survey, build::jump_price, drift::Drift, shortcut::Trip};
 use crate::{
     Filter, Result,
-    grid::{engine::Engine, unit::Unit},
+    grid::{engine::Engine, lattice::Point, unit::Unit},
     index::trial::{Dice, PATIENCE, TRIALS, Trial, break_even},
 };
 
@@ -12,28 +12,64 @@ use crate::{
 const SEARCH_STEPS: [[u64; 2]; 2] = [[70, 40], [20, 2]];
 /// Random pairs that are drawn in all, of which many are in walls.
 const DRAWS: usize = 200 * TRIALS;
+/// Landmarks are tried on so many queries, whose ends are at most so far apart.
+const GUIDED_TRIALS: usize = 32;
+const GUIDED_REACH: usize = 512;
+/// A trial that is cut off here counts against its side.
+const MOST_EXPANDED: u64 = 200_000;
+/// Landmarks pay for their own cost only if a plain search expands this many times as many nodes.
+const LEAST_GAIN: f64 = 1.1;
 
 impl Survey {
-    /// The span below which a search is faster, or `None` if it always is.
-    pub(super) fn break_even(&self) -> Result<Option<f64>> {
-        let (base, mut unit, mut dice) = (&self.base, Unit::default(), Dice::default());
+    /// Ends that have a way between them, near and far.
+    fn pairs(&self, furthest: usize) -> impl Iterator<Item = (Point, Point)> {
+        let (base, mut dice) = (&self.base, Dice::default());
         let sizes = [base.width(), base.height()].map(|side| side as usize);
-        let [per_expansion, per_node] = match self.method {
-            Method::Corners(..) => SEARCH_STEPS[0],
-            Method::Cells(..) => SEARCH_STEPS[1],
-            Method::Fields(..) => return Ok(Some(0.0)),
-        };
-        unit.set(base, Filter::NONE, 1)?;
-        let draw = |_| {
+        (0..DRAWS).filter_map(move |_| {
             let from = sizes.map(|size| dice.below(size) as i32);
-            let reach = dice.reach(sizes[0].max(sizes[1]));
+            let reach = dice.reach(sizes[0].max(sizes[1]).min(furthest));
             let to = from.map(|value| value + dice.offset(reach) as i32);
             let point = |cell| base.cells.lattice.point(cell);
             point(from).zip(point(to)).filter(|_| base.is_reachable(from, to))
+        })
+    }
+
+    /// Whether landmarks spare a search by jumps enough. On sparse noise, straight lines guide as well.
+    fn guides_jumps_well(&self, unit: &Unit) -> bool {
+        let (mut engine, mut shortcut, drift) =
+            (Engine::default(), Shortcut::default(), Drift::default());
+        let (grid, mut expanded) = (&self.base, [0; 2]);
+        for (start, goal) in self.pairs(GUIDED_REACH).take(GUIDED_TRIALS) {
+            let trip = Trip { grid, drift: &drift, survey: self, unit, start, targets: &[goal] };
+            shortcut.ready_guide(trip, f64::INFINITY);
+            for (sum, guiding) in expanded.iter_mut().zip([None, shortcut.guiding_by(self, &[])]) {
+                let mut left = MOST_EXPANDED;
+                engine.launch(grid, unit, (start, &[goal]), guiding.is_some());
+                match guiding {
+                    Some(guiding) => engine.run_guided(grid, unit, guiding, &mut left),
+                    None => engine.run(grid, unit, &mut left),
+                };
+                *sum += MOST_EXPANDED - left;
+            }
+        }
+        LEAST_GAIN * (expanded[1] as f64) < expanded[0] as f64
+    }
+
+    /// The span below which a search is faster, or `None` if it always is.
+    pub(super) fn break_even(&self) -> Result<Option<f64>> {
+        let (base, mut unit) = (&self.base, Unit::default());
+        unit.set(base, Filter::NONE, 1)?;
+        let [per_expansion, per_node] = match self.method {
+            Method::Corners(..) => SEARCH_STEPS[0],
+            Method::Cells(..) => SEARCH_STEPS[1],
+            Method::Fields(..) => {
+                let pays = jump_price(base).is_none() || self.guides_jumps_well(&unit);
+                return Ok(pays.then_some(0.0));
+            }
         };
         let (mut engine, mut shortcut, drift) =
             (Engine::default(), Shortcut::default(), Drift::default());
-        let trials = (0..DRAWS).filter_map(draw).take(TRIALS).map(|(start, goal)| {
+        let trials = self.pairs(usize::MAX).take(TRIALS).map(|(start, goal)| {
             let trip = Trip {
                 grid: base,
                 drift: &drift,
