@@ -158,15 +158,12 @@ fn turn(
     let [heading, up] = [heading, up].map(|way| {
         parent.map_or(way, |parent| parent.from_world.transform_vector3(way).normalize())
     });
-    let Some(facing) = (transform.rotation * *forward).reject_from_normalized(up).try_normalize()
-    else {
-        return;
-    };
+    let facing = (transform.rotation * *forward).reject_from_normalized(up);
     // The tangent of half the angle, in whichever form is exact. Trigonometry differs between machines.
-    let (sine, cosine) = (facing.cross(heading).dot(up), facing.dot(heading));
-    let (along, real) = if cosine > 0.0 { (sine, 1.0 + cosine) } else { (1.0 - cosine, sine) };
-    let turn = Quat::from_vec4((up * along).extend(real).normalize());
-    let rotation = (turn * transform.rotation).normalize();
+    let (sine, cosine, one) = (facing.cross(heading).dot(up), facing.dot(heading), facing.length());
+    let (along, real) = if cosine > 0.0 { (sine, one + cosine) } else { (one - cosine, sine) };
+    // It is not finite if the model faces straight up.
+    let rotation = (Quat::from_vec4((up * along).extend(real)) * transform.rotation).normalize();
     if rotation.is_finite() {
         transform.rotation = rotation;
     }
