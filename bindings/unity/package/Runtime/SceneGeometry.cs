@@ -59,8 +59,8 @@ namespace Wayfare.Unity
             switch (source)
             {
                 case BoxCollider box:
-                    level.AddBox(
-                        Abs(box.size), Convert(transform.localToWorldMatrix * Matrix4x4.Translate(box.center)), surface);
+                    var placed = transform.localToWorldMatrix * Matrix4x4.Translate(box.center);
+                    level.AddBox(Abs(box.size), Convert(placed), surface);
                     break;
                 case SphereCollider ball:
                     var scale = Abs(transform.lossyScale);

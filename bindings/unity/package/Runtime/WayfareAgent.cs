@@ -59,9 +59,6 @@ namespace Wayfare.Unity
         private Query? _query;
         private bool _isStopped, _wasCoupled;
 
-        // The crowd takes a move in at its next step, and until then tells the old position.
-        private Vector3? _movedTo;
-
         /// <summary>Raised after the step in which it arrived, got stuck, entered a link and so on.</summary>
         public event Action<EventKind>? Happened;
 
@@ -77,11 +74,8 @@ namespace Wayfare.Unity
         /// <summary>Where the crowd has it. Set it if physics or animation moves the character.</summary>
         public Vector3 nextPosition
         {
-            get => Seated is { } world ? Shown(Feet(world), world.IsFlat) : transform.position;
-            set
-            {
-                if (Seated is { } world) Put(world, Feet(value));
-            }
+            get => Seated is { } world ? Shown(Now.Position, world.IsFlat) : transform.position;
+            set => Seated?.Crowd.SetPosition(_id, Feet(value));
         }
 
         /// <summary>How the crowd moves it.</summary>
@@ -149,7 +143,6 @@ namespace Wayfare.Unity
         {
             if (Seated is not { } world) return false;
             world.Crowd.Warp(_id, newPosition);
-            _movedTo = null;
             if (updatePosition) Show(newPosition, world.IsFlat);
             return true;
         }
@@ -158,18 +151,16 @@ namespace Wayfare.Unity
         public void Move(Vector3 offset)
         {
             if (Seated is not { } world) return;
-            var from = Feet(world);
+            var from = Now.Position;
             var to = OnNavMesh(out var query)?.Slide(from, from + offset, query) ?? from + offset;
-            Put(world, to);
+            world.Crowd.SetPosition(_id, to);
             if (updatePosition) Show(to, world.IsFlat);
         }
 
         /// <summary>Puts it at the far end of the link that it is on.</summary>
         public void CompleteOffMeshLink()
         {
-            if (!isOnOffMeshLink) return;
-            Seated!.Crowd.FinishLink(_id);
-            _movedTo = null;
+            if (isOnOffMeshLink) Seated!.Crowd.FinishLink(_id);
         }
 
         /// <summary>
@@ -181,7 +172,7 @@ namespace Wayfare.Unity
             if (Seated is not { } world) return false;
             try
             {
-                world.Map.FindPath(Feet(world), targetPosition, path, OwnQuery(world));
+                world.Map.FindPath(Now.Position, targetPosition, path, OwnQuery(world));
                 return true;
             }
             catch (WayfareException error) when (error.Code == ResultCode.OffMap || error.Code == ResultCode.Blocked)
@@ -192,12 +183,11 @@ namespace Wayfare.Unity
 
         /// <summary>Whether a navmesh's wall is in its straight way to a point.</summary>
         public bool Raycast(Vector3 targetPosition, out Hit<Vector3> hit) =>
-            (hit = OnNavMesh(out var query)?.Raycast(Feet(Host!.World), targetPosition, query) ?? default).Found;
+            (hit = OnNavMesh(out var query)?.Raycast(Now.Position, targetPosition, query) ?? default).Found;
 
         /// <summary>Finds the nearest edge of the navmesh.</summary>
         public bool FindClosestEdge(out Hit<Vector3> hit) =>
-            (hit = OnNavMesh(out var query)?.NearestWall(Feet(Host!.World), float.PositiveInfinity, query) ?? default)
-                .Found;
+            (hit = OnNavMesh(out var query)?.NearestWall(Now.Position, float.PositiveInfinity, query) ?? default).Found;
 
         /// <summary>Prices an area for this agent alone.</summary>
         public void SetAreaCost(int areaIndex, float areaCost) => _prices.Set(areaIndex, areaCost);
@@ -208,7 +198,6 @@ namespace Wayfare.Unity
 
         internal void Pull(in Agent<Vector3> now, bool isFlat)
         {
-            _movedTo = null;
             if (updatePosition) Show(now.Position, isFlat);
             if (!updateRotation || angularSpeed == 0 || now.Velocity == Vector3.zero) return;
             transform.rotation = isFlat
@@ -241,8 +230,11 @@ namespace Wayfare.Unity
             }
             WriteSettings(world);
             // As in Unity, switching updatePosition back on takes the transform to the agent.
-            if (updatePosition && !_wasCoupled) Show(Feet(world), world.IsFlat);
-            else if (updatePosition && transform.position != _shownAt) Put(world, Feet(_shownAt = transform.position));
+            if (updatePosition && !_wasCoupled) Show(world.Crowd[_id].Position, world.IsFlat);
+            if (updatePosition && transform.position != _shownAt)
+            {
+                world.Crowd.SetPosition(_id, Feet(_shownAt = transform.position));
+            }
             _wasCoupled = updatePosition;
             if (isNew || (updateRotation && transform.rotation != _shownFacing))
             {
@@ -256,7 +248,7 @@ namespace Wayfare.Unity
         {
             if (world.Agents.Remove(_id)) world.Crowd.Remove(_id);
             _query?.Filter?.Dispose();
-            (_id, _written, _query, _movedTo) = (default, null, null, null);
+            (_id, _written, _query) = (default, null, null);
         }
 
         private void WriteSettings(World world)
@@ -299,16 +291,8 @@ namespace Wayfare.Unity
         {
             var world = Seated;
             query = world is null ? null : OwnQuery(world);
-            return world?.Map is NavMesh<Vector3> navMesh && navMesh.Locate(Feet(world), query).Found ? navMesh : null;
+            return world?.Map is NavMesh<Vector3> navMesh && navMesh.Locate(Now.Position, query).Found ? navMesh : null;
         }
-
-        private void Put(World world, Vector3 feet)
-        {
-            world.Crowd.SetPosition(_id, feet);
-            _movedTo = feet;
-        }
-
-        private Vector3 Feet(World world) => _movedTo ?? world.Crowd[_id].Position;
 
         private Vector3 Feet(Vector3 shown) => Host!.World.IsFlat ? shown : shown - Vector3.up * baseOffset;
 

@@ -48,8 +48,6 @@ namespace Wayfare.Unity
         {
             // Backwards, because a member with bad settings takes itself off the list.
             for (var i = _members.Count - 1; i >= 0; i--) _members[i].Push();
-            // While the game is paused, agents stay where it puts them.
-            if (seconds == 0) return;
             Crowd.Step(Map, seconds, walls);
             foreach (ref readonly var state in Crowd.GetAgents())
             {
