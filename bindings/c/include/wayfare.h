@@ -794,7 +794,7 @@ enum WfResult wf_map_distance(const struct WfMap *map,
                               double *distance);
 
 // Goes on with a search that ran out of budget, for at most `budget` steps; 0 sets no limit. If an
-// edit has touched the search, it starts again.
+// edit has touched the search, it starts again. On a graph, the query's sight must still exist.
 enum WfResult wf_path_resume(struct WfPath *path,
                              const struct WfMap *map,
                              uint32_t budget,

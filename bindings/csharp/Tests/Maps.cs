@@ -73,8 +73,10 @@ namespace Wayfare.Tests
             That(mesh.Nearest(new(30, 5)) is { Found: true, Kind: 7, Position: { X: > 9.99f } });
             That(!mesh.Locate(new(30, 5)).Found);
             That(mesh.Locate(new(30, 5), new Query { Snap = 25 }).Found);
-            That(
-                mesh.Raycast(new(4, 5), new(30, 5)) is { Found: true, Distance: > 5.99f and < 6.01f, Normal: { X: -1 } });
+            var hit = mesh.Raycast(new(4, 5), new(30, 5));
+            That(hit is { Found: true, Distance: > 5.99f and < 6.01f, Normal: { X: -1 } });
+            using var path = new Path<Vector2>();
+            Near(mesh.FindNearest(new(1, 1), new Vector2[] { new(9, 9), new(4, 5), new(9, 1) }, path).Cost, 5);
             That(!mesh.Raycast(new(4, 5), new(6, 5)).Found && !mesh.NearestWall(new(4, 5), 3).Found);
             Near(mesh.NearestWall(new(4, 5), 5).Distance, 4);
             Near(Vector2.Distance(mesh.Slide(new(9, 5), new(12, 8)), new(10, 8)), 0);

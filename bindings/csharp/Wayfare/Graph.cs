@@ -81,6 +81,7 @@ namespace Wayfare
         /// The cheapest path from one waypoint to another, into <paramref name="path"/> or else a new one.
         /// </summary>
         public Path<TPoint> FindPath(WaypointId from, WaypointId to, Path<TPoint>? path = null, Query? query = null) =>
-            (path ??= new Path<TPoint>()).Begin(this).End(Native.GraphFindPath(this, from, to, query, path));
+            (path ??= new Path<TPoint>()).Begin(this, query?.Sight)
+                .End(Native.GraphFindPath(this, from, to, query, path));
     }
 }

@@ -57,7 +57,7 @@ namespace Wayfare
             ReadOnlySpan<TPoint> starts, ReadOnlySpan<TPoint> goals, Span<Path<TPoint>> paths, Query? query = null)
         {
             var (handles, outcomes) = (Scratch<IntPtr>.Of(paths.Length), Scratch<RawPathOutcome>.Of(paths.Length));
-            for (var i = 0; i < paths.Length; i++) handles[i] = Of(paths[i].Begin(this));
+            for (var i = 0; i < paths.Length; i++) handles[i] = Of(paths[i].Begin(this, query?.Sight));
             Native.MapFindPaths(
                 this, Points.Flat(starts, Dimensions), Points.SecondFlat(goals, Dimensions), query,
                 handles.AsSpan(0, paths.Length), ref outcomes);
@@ -67,7 +67,8 @@ namespace Wayfare
         /// <summary>Finds the path to whichever goal is cheapest to reach.</summary>
         public Path<TPoint> FindNearest(
             TPoint from, ReadOnlySpan<TPoint> goals, Path<TPoint> path, Query? query = null) =>
-            path.Begin(this).End(Native.MapFindNearest(this, from, Points.Flat(goals, Dimensions), query, path));
+            path.Begin(this, query?.Sight)
+                .End(Native.MapFindNearest(this, from, Points.Flat(goals, Dimensions), query, path));
 
         /// <summary>
         /// The cost of the cheapest path, or infinity. <paramref name="scratch"/> lends its memory, and is emptied.

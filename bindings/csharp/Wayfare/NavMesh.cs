@@ -25,7 +25,8 @@ namespace Wayfare
         public static NavMesh<TPoint> FromPolygons(
             ReadOnlySpan<TPoint> vertices, ReadOnlySpan<Polygon> polygons, ReadOnlySpan<int> indices) =>
             Of(Native.NavmeshFromPolygons(
-                Points.Width<TPoint>(), Points.Flat(vertices, Points.Width<TPoint>()), polygons, Level.Unsigned(indices)));
+                Points.Width<TPoint>(), Points.Flat(vertices, Points.Width<TPoint>()), polygons,
+                Level.Unsigned(indices)));
 
         /// <summary>A navmesh with no ground yet, in as many dimensions as its points have.</summary>
         public static NavMesh<TPoint> Empty(params Body[] bodies) => Empty(Points.Width<TPoint>(), bodies);

@@ -12,6 +12,9 @@ namespace Wayfare
     {
         private readonly Query _plain = new Query();
         private Map<TPoint>? _map;
+
+        // A search on a graph may ask it again when it is resumed.
+        private Sight? _sight;
         private RawPathInfo _info = new RawPathInfo { Status = PathStatus.OutOfBudget };
         private bool _hasPoints, _hasCells;
         private TPoint[] _points = Array.Empty<TPoint>();
@@ -71,7 +74,12 @@ namespace Wayfare
         public Cell[] GetExplored() => Native.PathExplored(this, _map);
 
         /// <summary>Goes on with a search that ran out of budget, for at most so many steps; 0 sets no limit.</summary>
-        public Path<TPoint> Resume(int budget) => Begin(_map).End(Native.PathResume(this, _map, budget));
+        public Path<TPoint> Resume(int budget)
+        {
+            var info = Native.PathResume(Begin(_map, _sight), _map, budget);
+            _sight?.Rethrow();
+            return End(info);
+        }
 
         /// <summary>
         /// Leaves out the points that the walker can see past. A grid keeps the query's clearance, and a graph
@@ -115,9 +123,9 @@ namespace Wayfare
         }
 
         /// <summary>Empties the path first, so that a search that throws leaves no old answer.</summary>
-        internal Path<TPoint> Begin(Map<TPoint>? map)
+        internal Path<TPoint> Begin(Map<TPoint>? map, Sight? sight = null)
         {
-            _map = map;
+            (_map, _sight) = (map, sight);
             return End(new RawPathInfo { Status = PathStatus.OutOfBudget });
         }
 
@@ -140,7 +148,7 @@ namespace Wayfare
         private void Check(Query? query, ResultCode result)
         {
             var answer = _info;
-            Begin(_map);
+            Begin(_map, query?.Sight);
             _ = (Of(this), Of(_map));
             query?.Sight?.Rethrow();
             if (result != ResultCode.ShortBuffer) Native.Check(result);

@@ -12,7 +12,7 @@ use wayfare::{
     Status,
     grid::{Cell, Grid, GridPath, GridSearch, Moves},
     navmesh::{NavMesh, NavSearch},
-    waypoints::{End, Graph, GraphPath, GraphSearch},
+    waypoints::{End, Graph, GraphPath, GraphQuery, GraphSearch},
 };
 
 pub trait Finder<const D: usize> {
@@ -139,8 +139,10 @@ impl<const D: usize> Finder<D> for NavSearch<D> {
         goals: &[[f32; D]],
         query: &Query,
     ) -> Result<()> {
-        let &[to] = goals else { return Err(invalid("a path on a navmesh has one goal")) };
-        Ok(self.begin(mesh, from, to, &query.on_navmesh())?)
+        Ok(match *goals {
+            [to] => self.begin(mesh, from, to, &query.on_navmesh()),
+            _ => self.begin_nearest(mesh, from, goals, &query.on_navmesh()),
+        }?)
     }
 
     #[inline]
@@ -181,6 +183,8 @@ impl<const D: usize> Finder<D> for NavSearch<D> {
 pub struct GraphFinder<const D: usize> {
     search: GraphSearch<D>,
     smoothed: Option<GraphPath<D>>,
+    /// The handle of the query's sight, which a search may need again.
+    sight: usize,
 }
 
 impl<const D: usize> GraphFinder<D> {
@@ -192,6 +196,7 @@ impl<const D: usize> GraphFinder<D> {
         goals: &[E],
         query: &Query,
     ) -> Result<()> {
+        self.sight = query.given.sight.addr();
         query.on_graph(|query| self.search.begin_nearest(graph, from, goals, query))
     }
 
@@ -217,7 +222,10 @@ impl<const D: usize> Finder<D> for GraphFinder<D> {
     #[inline]
     fn advance(&mut self, graph: &Graph<D>, steps: u64) -> Result<()> {
         self.smoothed = None;
-        Ok(self.search.resume(graph, steps).map(drop)?)
+        with_sight(std::ptr::without_provenance(self.sight), |sight| {
+            let query = GraphQuery { sight, ..GraphQuery::default() };
+            Ok(self.search.resume_with(graph, steps, &query).map(drop)?)
+        })
     }
 
     fn smooth(&mut self, _: &Graph<D>, query: &Query) -> Result<()> {

@@ -324,7 +324,7 @@ pub unsafe extern "C" fn wf_map_distance(
 }
 
 /// Goes on with a search that ran out of budget, for at most `budget` steps; 0 sets no limit. If an
-/// edit has touched the search, it starts again.
+/// edit has touched the search, it starts again. On a graph, the query's sight must still exist.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_path_resume(
     path: *mut WfPath,

@@ -148,7 +148,10 @@ impl<const D: usize> Searcher for GraphSearch<D> {
     }
 
     fn advance(&mut self, map: &Graph<D>, steps: u64, wishes: &Wishes) -> Result<JsValue> {
-        let (path, smooth) = (self.resume(map, steps)?, wishes.options.or("smooth", false)?);
+        graph::with_query(&wishes.options, wishes.walls, |query| {
+            Ok(self.resume_with(map, steps, query).map(drop)?)
+        })?;
+        let (path, smooth) = (self.path(), wishes.options.or("smooth", false)?);
         with_sight(wishes.walls.filter(|_| smooth), |sight| {
             Ok(match sight {
                 Some(sight) => path.smoothed(&|from, to| sight.is_clear(from, to)).into_js(),

@@ -38,6 +38,7 @@ mod search;
 mod sight;
 mod sort;
 mod status;
+mod table;
 mod terrain;
 
 pub use error::{Error, ErrorKind, Result};

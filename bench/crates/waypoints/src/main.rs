@@ -30,6 +30,14 @@ fn main() -> ExitCode {
                 graph.links().len(),
                 1e6 * time / count as f64
             );
+            let id = graph.waypoints().nth(count / 2).expect("a waypoint").0;
+            let snapshot = seconds(3, || graph.clone());
+            let with_edit = seconds(3, || graph.clone().enable_waypoint(id, false));
+            println!(
+                "a snapshot: {:.1} µs, and {:.1} µs with an edit",
+                1e6 * snapshot,
+                1e6 * with_edit
+            );
             linking.extend((layout == "open" && count >= 10_000).then_some(time / count as f64));
             targets.at_least(
                 &format!("{count} waypoints, {layout}, paths over pathfinding's"),

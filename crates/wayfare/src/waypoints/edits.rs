@@ -9,6 +9,7 @@ use crate::{
     Change, Error, Kind, Result, Version,
     geometry::coordinates::{checked, checked_size, inward},
 };
+use std::sync::Arc;
 
 /// In the journal, for a change that has no node.
 pub(super) const NO_NODE: u32 = u32::MAX;
@@ -39,7 +40,7 @@ impl<const D: usize> Graph<D> {
         self.near_waypoints.update(id, self.store.waypoint_shape(id), None);
         if let Some(name) = self.store.waypoints.remove(id).and_then(|placed| placed.waypoint.name)
         {
-            self.names.remove(&name);
+            Arc::make_mut(&mut self.names).remove(&name);
         }
         self.network.vacant.push(node);
         Ok(())
@@ -77,7 +78,7 @@ impl<const D: usize> Graph<D> {
         let link = *self.link(id)?;
         self.record_link(link, Effect::Closes);
         for end in self.store.ends(&link) {
-            let edges = &mut self.network.nodes[end.node as usize].edges;
+            let edges = &mut self.network.nodes[end.node].edges;
             edges.iter().rposition(|edge| edge.link == id).map(|index| edges.remove(index));
         }
         self.near_links.update(id, self.store.link_shape(id), None);
@@ -135,7 +136,7 @@ impl<const D: usize> Graph<D> {
     /// Checks and keeps a waypoint, which has yet to be given a node and be indexed.
     pub(super) fn store_waypoint(&mut self, waypoint: Waypoint<D>) -> Result<WaypointId> {
         self.check_waypoint(&waypoint)?;
-        let node = self.network.vacant.last().map_or(self.network.nodes.len() as u32, |&node| node);
+        let node = self.network.vacant.last().map_or(self.network.nodes.len(), |&node| node);
         let id = self.store.waypoints.insert(Placed { waypoint, node, changed: 0 });
         self.enrol_waypoint(id);
         Ok(id)
@@ -153,7 +154,9 @@ impl<const D: usize> Graph<D> {
 
     pub(super) fn enrol_waypoint(&mut self, id: WaypointId) {
         self.store.waypoints[id].changed = self.record_waypoint(id, Effect::Opens);
-        self.names.extend(self.store.waypoints[id].waypoint.name.clone().map(|name| (name, id)));
+        if let Some(name) = &self.store.waypoints[id].waypoint.name {
+            Arc::make_mut(&mut self.names).insert(name.clone(), id);
+        }
     }
 
     /// Checks and keeps a link, which has yet to be strung and indexed.
@@ -182,14 +185,14 @@ impl<const D: usize> Graph<D> {
         edges
             .into_iter()
             .take(ends)
-            .for_each(|(node, edge)| self.network.nodes[node as usize].edges.push(edge));
+            .for_each(|(node, edge)| self.network.nodes[node].edges.push(edge));
     }
 
     /// Rewrites the edges of a link that cost at least `old_cost`. Each is first sought at `place`
     /// in its node's list, which spares a hub a search for each of its links.
     fn restring(&mut self, id: LinkId, old_cost: f64, place: usize) {
         for (node, edge) in self.admitted_edges(id, old_cost) {
-            let edges = &mut self.network.nodes[node as usize].edges;
+            let edges = &mut self.network.nodes[node].edges;
             if let Some(place) = std::iter::once(place)
                 .chain(0..edges.len())
                 .find(|&place| edges.get(place).is_some_and(|old| old.link == id))
@@ -219,7 +222,7 @@ impl<const D: usize> Graph<D> {
         self.record_with_links(id, Effect::Closes);
         let placed = &mut self.store.waypoints[id];
         (placed.waypoint.position, placed.waypoint.enabled) = (position, enabled);
-        self.network.nodes[placed.node as usize].position = position;
+        self.network.nodes[placed.node].position = position;
         self.record_with_links(id, Effect::Opens);
         self.store.waypoints[id].changed = self.version().count;
         self.near_waypoints.update(id, old_shape, self.store.waypoint_shape(id));

@@ -1,8 +1,11 @@
 //! A spatial index that takes edits, made of fixed trees of shrinking size (Bentley and Saxe, 1980).
 
-use crate::geometry::{Bounds, BoxTree, Quartet, coordinates::inward};
+use crate::{
+    geometry::{Bounds, BoxTree, Quartet, coordinates::inward},
+    pages::Pages,
+};
 use slotmap::Key;
-use std::array::from_fn;
+use std::{array::from_fn, sync::Arc};
 use wide::f32x4;
 
 /// Shapes to a leaf, all measured at once in vector lanes.
@@ -20,42 +23,68 @@ pub(super) type Shape<const D: usize, const E: usize> = [[f32; D]; E];
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Forest<K: Key, const D: usize, const E: usize> {
-    trees: Vec<(BoxTree, Vec<Leaf<K, D, E>>)>,
+    trees: Vec<Tree<K, D, E>>,
     /// The newest shapes, until there are enough for a tree.
-    loose: Leaf<K, D, E>,
+    loose: (Leaf<D, E>, Keys<K>),
     removals: usize,
 }
 
+/// Keys lie apart from shapes, so that twice as many of those stay in the cache.
 #[derive(Clone, Debug)]
-#[repr(C, align(64))]
-struct Leaf<K, const D: usize, const E: usize> {
-    /// By end, then axis.
-    lanes: [[[f32; LANES]; D]; E],
-    /// Null in an empty lane.
-    keys: [K; LANES],
+struct Tree<K, const D: usize, const E: usize> {
+    boxes: Arc<BoxTree>,
+    leaves: Pages<Leaf<D, E>, 64>,
+    keys: Pages<Keys<K>, 64>,
 }
 
-impl<K: Key, const D: usize, const E: usize> Default for Leaf<K, D, E> {
+/// Null in an empty lane.
+type Keys<K> = [K; LANES];
+
+#[derive(Clone, Debug)]
+#[repr(C, align(64))]
+struct Leaf<const D: usize, const E: usize> {
+    /// By end, then axis.
+    lanes: [[[f32; LANES]; D]; E],
+}
+
+impl<const D: usize, const E: usize> Default for Leaf<D, E> {
     fn default() -> Self {
-        Self { lanes: [[[NOWHERE; LANES]; D]; E], keys: [K::null(); LANES] }
+        Self { lanes: [[[NOWHERE; LANES]; D]; E] }
     }
 }
 
-impl<K: Key, const D: usize, const E: usize> Leaf<K, D, E> {
-    /// Puts a shape in the lane of the key `old`, and tells whether there was one.
-    fn replace(&mut self, old: K, key: K, shape: Shape<D, E>) -> bool {
-        let Some(lane) = self.keys.iter().position(|&own| own == old) else { return false };
-        self.keys[lane] = key;
-        for (lanes, &value) in self.lanes.as_flattened_mut().iter_mut().zip(shape.as_flattened()) {
-            lanes[lane] = value;
-        }
-        true
+impl<K: Key, const D: usize, const E: usize> Tree<K, D, E> {
+    fn capacity(&self) -> usize {
+        self.leaves.len() as usize * LANES
     }
 
     fn entries(&self) -> impl Iterator<Item = (K, Shape<D, E>)> {
-        (0..LANES)
-            .filter(|&lane| !self.keys[lane].is_null())
-            .map(|lane| (self.keys[lane], self.shape(lane)))
+        self.leaves.iter().zip(self.keys.iter()).flat_map(|(leaf, keys)| leaf.entries(keys))
+    }
+
+    fn remove(&mut self, key: K, shape: Shape<D, E>) {
+        self.boxes.touching(bounds(&shape[..1]), |leaf| {
+            let Some(lane) = lane_of(&self.keys[leaf], key) else { return true };
+            self.keys[leaf][lane] = K::null();
+            self.leaves[leaf].set(lane, [[NOWHERE; D]; E]);
+            false
+        });
+    }
+}
+
+fn lane_of<K: Key>(keys: &Keys<K>, key: K) -> Option<usize> {
+    keys.iter().position(|&own| own == key)
+}
+
+impl<const D: usize, const E: usize> Leaf<D, E> {
+    fn set(&mut self, lane: usize, shape: Shape<D, E>) {
+        for (lanes, &value) in self.lanes.as_flattened_mut().iter_mut().zip(shape.as_flattened()) {
+            lanes[lane] = value;
+        }
+    }
+
+    fn entries<K: Key>(&self, keys: &Keys<K>) -> impl Iterator<Item = (K, Shape<D, E>)> {
+        (0..LANES).filter(|&lane| !keys[lane].is_null()).map(|lane| (keys[lane], self.shape(lane)))
     }
 
     #[inline(always)]
@@ -84,12 +113,13 @@ impl<K: Key, const D: usize, const E: usize> Leaf<K, D, E> {
 
     /// The nearest shape that beats `limit` and is accepted, with its squared distance.
     #[inline(always)]
-    fn nearest(
+    fn nearest<'a, K: Key>(
         &self,
+        keys: &'a Keys<K>,
         point: [f32; D],
         limit: f32,
         accept: &mut impl FnMut(K, Shape<D, E>) -> bool,
-    ) -> Option<(&K, f32)> {
+    ) -> Option<(&'a K, f32)> {
         let mut distances = self.measure(point);
         loop {
             let lesser = |a: f32, b: f32| if a < b { a } else { b };
@@ -104,8 +134,8 @@ impl<K: Key, const D: usize, const E: usize> Leaf<K, D, E> {
             let ties = (0..LANES)
                 .fold(0_u32, |ties, lane| ties | u32::from(distances[lane] == least) << lane);
             let lane = ties.trailing_zeros() as usize % LANES;
-            if accept(self.keys[lane], self.shape(lane)) {
-                return Some((&self.keys[lane], least));
+            if accept(keys[lane], self.shape(lane)) {
+                return Some((&keys[lane], least));
             }
             distances[lane] = f32::INFINITY;
         }
@@ -127,29 +157,33 @@ impl<K: Key, const D: usize, const E: usize> Forest<K, D, E> {
         }
     }
 
+    /// Puts a shape in the loose lane of the key `old`, and tells whether there was one.
+    fn replace_loose(&mut self, old: K, key: K, shape: Shape<D, E>) -> bool {
+        let (leaf, keys) = &mut self.loose;
+        let Some(lane) = lane_of(keys, old) else { return false };
+        keys[lane] = key;
+        leaf.set(lane, shape);
+        true
+    }
+
     fn insert(&mut self, key: K, shape: Shape<D, E>) {
-        if !self.loose.replace(K::null(), key, shape) {
-            let mut entries: Vec<_> =
-                std::mem::take(&mut self.loose).entries().chain([(key, shape)]).collect();
-            while let Some((_, leaves)) =
-                self.trees.pop_if(|tree| tree.1.len() * LANES <= 2 * entries.len())
-            {
-                entries.extend(leaves.iter().flat_map(Leaf::entries));
+        if !self.replace_loose(K::null(), key, shape) {
+            let (leaf, keys) = std::mem::take(&mut self.loose);
+            let mut entries: Vec<_> = leaf.entries(&keys).chain([(key, shape)]).collect();
+            while let Some(tree) = self.trees.pop_if(|tree| tree.capacity() <= 2 * entries.len()) {
+                entries.extend(tree.entries());
             }
             self.plant(entries);
         }
     }
 
     fn remove(&mut self, key: K, shape: Shape<D, E>) {
-        let empty = |leaf: &mut Leaf<K, D, E>| leaf.replace(key, K::null(), [[NOWHERE; D]; E]);
-        if empty(&mut self.loose) {
+        if self.replace_loose(key, K::null(), [[NOWHERE; D]; E]) {
             return;
         }
-        for (tree, leaves) in &mut self.trees {
-            tree.touching(bounds(&shape[..1]), |leaf| !empty(&mut leaves[leaf as usize]));
-        }
+        self.trees.iter_mut().for_each(|tree| tree.remove(key, shape));
         self.removals += 1;
-        if self.trees.first().is_some_and(|largest| 2 * self.removals > largest.1.len() * LANES) {
+        if self.trees.first().is_some_and(|largest| 2 * self.removals > largest.capacity()) {
             let entries = self.entries().collect();
             *self = Self::default();
             self.plant(entries);
@@ -158,21 +192,24 @@ impl<K: Key, const D: usize, const E: usize> Forest<K, D, E> {
 
     fn plant(&mut self, entries: Vec<(K, Shape<D, E>)>) {
         let boxes: Vec<Bounds> = entries.iter().map(|entry| bounds(&entry.1)).collect();
-        let mut leaves = Vec::with_capacity(entries.len().div_ceil(LANES));
-        let tree = BoxTree::grouped(&boxes, LANES, |group| {
-            let mut leaf = Leaf::default();
-            for (key, shape) in group.iter().map(|member| entries[member.item as usize]) {
-                leaf.replace(K::null(), key, shape);
+        let (mut leaves, mut keys) = (Pages::default(), Pages::default());
+        let boxes = BoxTree::grouped(&boxes, LANES, |group| {
+            let (mut leaf, mut own, number) = (Leaf::default(), [K::null(); LANES], leaves.len());
+            for (lane, member) in group.iter().enumerate() {
+                let (key, shape) = entries[member.item as usize];
+                own[lane] = key;
+                leaf.set(lane, shape);
             }
-            leaves.push(leaf);
-            leaves.len() as u32 - 1
+            leaves.put(number, leaf);
+            keys.put(number, own);
+            number
         });
-        self.trees.push((tree, leaves));
+        self.trees.push(Tree { boxes: Arc::new(boxes), leaves, keys });
     }
 
     /// Near shapes tend to come together.
     pub fn entries(&self) -> impl Iterator<Item = (K, Shape<D, E>)> {
-        self.trees.iter().flat_map(|tree| &tree.1).chain([&self.loose]).flat_map(Leaf::entries)
+        self.trees.iter().flat_map(Tree::entries).chain(self.loose.0.entries(&self.loose.1))
     }
 
     /// Calls `visit` with each shape that is no further than `reach`.
@@ -202,17 +239,18 @@ impl<K: Key, const D: usize, const E: usize> Forest<K, D, E> {
             };
             (1..D).fold(gap(0) * gap(0), |sum, axis| sum + gap(axis) * gap(axis)).to_array()
         };
-        for (tree, leaves) in &self.trees {
-            tree.lowest(limit, least, |leaf| {
+        for Tree { boxes, leaves, keys } in &self.trees {
+            boxes.lowest(limit, least, |leaf| {
                 if let Some((key, distance)) =
-                    leaves[leaf as usize].nearest(point, limit, &mut accept)
+                    leaves[leaf].nearest(&keys[leaf], point, limit, &mut accept)
                 {
                     (best, limit) = (Some(key), distance);
                 }
                 limit
             });
         }
-        self.loose.nearest(point, limit, &mut accept).map(|(key, _)| key).or(best).copied()
+        let (leaf, keys) = &self.loose;
+        leaf.nearest(keys, point, limit, &mut accept).map(|(key, _)| key).or(best).copied()
     }
 }
 

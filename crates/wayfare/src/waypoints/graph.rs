@@ -5,6 +5,7 @@ use super::{
     forest::{Forest, Shape},
     index::Indexed,
     network::{Edge, Network},
+    slots::{self, Slots},
     survey::Adjacency,
 };
 use crate::{
@@ -12,17 +13,18 @@ use crate::{
     parallel, sort::Sort, terrain::Terrain,
 };
 use serde::{Deserialize, Serialize};
-use slotmap::SlotMap;
-use std::collections::BTreeMap;
+use std::{collections::BTreeMap, sync::Arc};
 
 /// A link that costs less than this many times its length is a jump or a teleporter.
 const JUMP_RATE: f64 = 0.25;
 
 /// Waypoints and the links between them, in `D` dimensions: 2 or 3.
+///
+/// A clone shares its memory with the original, so it is a cheap snapshot for other threads.
 #[derive(Clone, Debug, Default)]
 pub struct Graph<const D: usize> {
     pub(super) store: Store<D>,
-    pub(super) names: BTreeMap<String, WaypointId>,
+    pub(super) names: Arc<BTreeMap<String, WaypointId>>,
     pub(super) terrain: Terrain,
     pub(super) network: Network<D>,
     /// The enabled waypoints, and the open links that are walked.
@@ -36,8 +38,10 @@ pub struct Graph<const D: usize> {
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Store<const D: usize> {
-    pub waypoints: SlotMap<WaypointId, Placed<D>>,
-    pub links: SlotMap<LinkId, Strung>,
+    #[serde(with = "slots")]
+    pub waypoints: Slots<WaypointId, Placed<D>>,
+    #[serde(with = "slots")]
+    pub links: Slots<LinkId, Strung>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -170,15 +174,7 @@ impl<const D: usize> Graph<D> {
             let placed = &mut self.store.waypoints[id];
             placed.node = self.network.add_node(id, placed.waypoint.position);
         }
-        let mut edges: Vec<(u32, Edge)> =
-            self.store.links.keys().flat_map(|id| self.store.edges(id)).collect();
-        edges.order_stably_by_key(|edge| edge.0);
-        // A link from a waypoint to itself is listed once.
-        edges.dedup_by_key(|(node, edge)| (*node, edge.link));
-        for group in edges.chunk_by(|a, b| a.0 == b.0) {
-            self.network.nodes[group[0].0 as usize].edges =
-                group.iter().map(|edge| edge.1).collect();
-        }
+        self.string_all();
         let rates = self.links().map(|(_, link)| self.store.cost(link) / self.store.length(link));
         self.network.least_rate = rates.fold(1.0, f64::min);
         let positions: Vec<[f32; D]> =
@@ -186,10 +182,26 @@ impl<const D: usize> Graph<D> {
         self.network.usual_cost = median(self.links().map(|(_, link)| self.store.cost(link)));
         self.network.usual_length = median(self.links().map(|(_, link)| self.store.length(link)));
         self.network.landmarks =
-            self.adjacency(|_| true).landmarks(&positions, self.network.usual_cost);
+            Arc::new(self.adjacency(|_| true).landmarks(&positions, self.network.usual_cost));
         if let Some(index) = self.index().cloned() {
             self.set_index(index).expect("it is this graph's");
         }
+    }
+
+    /// Gives bare nodes their edges. The lists are made in the nodes' order, and so lie in it.
+    fn string_all(&mut self) {
+        let mut counts = vec![0; self.network.nodes.len() as usize];
+        for (_, strung) in self.store.links.iter() {
+            self.store.ends(&strung.link).iter().for_each(|end| counts[end.node as usize] += 1);
+        }
+        let mut lists: Vec<Vec<Edge>> = counts.into_iter().map(Vec::with_capacity).collect();
+        for id in self.store.links.keys() {
+            let edges = self.store.edges(id);
+            // A link from a waypoint to itself is listed once.
+            let ends = if edges[0].0 == edges[1].0 { 1 } else { 2 };
+            edges.into_iter().take(ends).for_each(|(node, edge)| lists[node as usize].push(edge));
+        }
+        lists.into_iter().zip(0..).for_each(|(edges, node)| self.network.nodes[node].edges = edges);
     }
 
     /// About how much memory the graph holds, apart from names, tags and any [`index`](Self::index).
@@ -206,7 +218,7 @@ impl<const D: usize> Graph<D> {
         let links = links.map(|(_, link)| {
             (self.store.ends(link).map(|end| end.node), self.store.cost(link) as f32)
         });
-        Adjacency::new(self.network.nodes.len(), &links.collect::<Vec<_>>())
+        Adjacency::new(self.network.nodes.len() as usize, &links.collect::<Vec<_>>())
     }
 
     /// Every waypoint.
@@ -256,10 +268,9 @@ impl<const D: usize> Graph<D> {
     }
 }
 
-/// Or 0, of no values.
+/// Of values from 0 up, whose bits sort as they do. It is 0 if there are none.
 fn median(values: impl Iterator<Item = f64>) -> f64 {
-    let mut values: Vec<f64> = values.collect();
-    let middle = values.len() / 2;
-    values.order_by(f64::total_cmp);
-    values.get(middle).copied().unwrap_or(0.0)
+    let mut bits: Vec<u64> = values.map(f64::to_bits).collect();
+    bits.order();
+    bits.get(bits.len() / 2).copied().map_or(0.0, f64::from_bits)
 }

@@ -76,14 +76,15 @@ impl<const D: usize> Graph<D> {
     }
 
     fn unlinked_pairs_within(&self, max_distance: f32) -> Result<Vec<[u32; 2]>> {
-        let enabled = self.store.waypoints.values().filter(|placed| placed.waypoint.enabled);
+        let enabled = self.store.waypoints.iter().filter(|(_, placed)| placed.waypoint.enabled);
         let mut places: Vec<(u32, [f32; D])> =
-            enabled.map(|placed| (placed.node, placed.waypoint.position)).collect();
+            enabled.map(|(_, placed)| (placed.node, placed.waypoint.position)).collect();
         places.order_by_key(|place| place.0);
         let boxes: Vec<Bounds> =
             places.iter().map(|place| Bounds::around([inward(place.1)])).collect();
         let (tree, reach) = (BoxTree::new(&boxes), (1.001 * max_distance).min(1e10));
-        let (mut pairs, mut is_linked) = (Vec::new(), vec![false; self.network.nodes.len()]);
+        let (mut pairs, mut is_linked) =
+            (Vec::new(), vec![false; self.network.nodes.len() as usize]);
         for (&(node, position), bounds) in places.iter().zip(&boxes) {
             let neighbours = || self.network.node(node).edges.iter().map(|edge| edge.to as usize);
             neighbours().for_each(|other| is_linked[other] = true);

@@ -23,6 +23,7 @@ mod network;
 mod parts;
 mod path;
 mod saved;
+mod slots;
 mod survey;
 mod walker;
 

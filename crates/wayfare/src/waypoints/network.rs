@@ -5,8 +5,10 @@ use crate::{
     Filter, Kind,
     geometry::coordinates::distance,
     index::landmarks::{Bearings, Distances, Landmarks},
+    pages::Pages,
     search::{Buckets, Goal, Reach, Search, Space, Via},
 };
+use std::sync::Arc;
 
 /// Costs are rounded to `f32`, so bounds stay this much below them.
 const ROUNDING: f64 = 1.0 - 1e-6;
@@ -18,10 +20,10 @@ pub(super) type Engine = Search<Via<f64>, Buckets<f64>, 32>;
 
 #[derive(Clone, Debug)]
 pub(super) struct Network<const D: usize> {
-    pub nodes: Vec<Node<D>>,
+    pub nodes: Pages<Node<D>, 128>,
     /// The nodes of removed waypoints.
     pub vacant: Vec<u32>,
-    pub landmarks: Landmarks,
+    pub landmarks: Arc<Landmarks>,
     /// By how much the landmarks may overestimate, for the links changed since they were measured.
     pub overshoot: f64,
     /// No link costs less than this many times its length.
@@ -49,6 +51,12 @@ pub(super) struct Edge {
     /// The link has one way or a cost of its own.
     pub is_fixed: bool,
     pub link: LinkId,
+}
+
+impl<const D: usize> Default for Node<D> {
+    fn default() -> Self {
+        Self { position: [0.0; D], id: WaypointId::default(), edges: Vec::new() }
+    }
 }
 
 impl<const D: usize> Node<D> {
@@ -96,17 +104,17 @@ impl<const D: usize> Network<D> {
     pub fn add_node(&mut self, id: WaypointId, position: [f32; D]) -> u32 {
         let node = Node { position, id, edges: Vec::new() };
         if let Some(vacant) = self.vacant.pop() {
-            self.nodes[vacant as usize] = node;
+            self.nodes[vacant] = node;
             return vacant;
         }
-        self.nodes.push(node);
-        self.landmarks.distances.push(Distances::default());
-        self.nodes.len() as u32 - 1
+        self.nodes.put(self.nodes.len(), node);
+        Arc::make_mut(&mut self.landmarks).distances.push(Distances::default());
+        self.nodes.len() - 1
     }
 
     #[inline(always)]
     pub fn node(&self, node: u32) -> &Node<D> {
-        &self.nodes[node as usize]
+        &self.nodes[node]
     }
 
     /// Keeps the bounds true for a link that is new, or used to cost `old_cost`.
@@ -115,8 +123,8 @@ impl<const D: usize> Network<D> {
             .least_rate
             .min(cost / distance(self.node(ends[0]).position, self.node(ends[1]).position));
         if let Some(side) = ends.iter().position(|&end| self.node(end).edges.is_empty()) {
-            self.landmarks.distances[ends[side] as usize] =
-                self.landmarks.distances[ends[1 - side] as usize];
+            let distances = &mut Arc::make_mut(&mut self.landmarks).distances;
+            distances[ends[side] as usize] = distances[ends[1 - side] as usize];
         } else {
             self.overshoot += self.landmarks.overshoot(ends, cost).min((old_cost - cost).max(0.0));
         }
@@ -180,6 +188,7 @@ impl<const D: usize> Space for Edges<'_, D> {
 /// Nodes to finish from.
 pub(super) struct Exits<'a, const D: usize> {
     network: &'a Network<D>,
+    landmarks: &'a Landmarks,
     /// Each node with the cost of finishing from it, sorted, and a node only once.
     exits: &'a [(u32, f64)],
     least_price: f64,
@@ -206,6 +215,7 @@ impl<'a, const D: usize> Exits<'a, D> {
         }
         Self {
             network,
+            landmarks: &network.landmarks,
             exits,
             least_price,
             bearings,
@@ -236,7 +246,7 @@ impl<const D: usize> Goal<f64> for Exits<'_, D> {
     #[inline(always)]
     fn estimate(&self, node: u32) -> f64 {
         let by_landmarks = self.least_price
-            * (self.network.landmarks.bound(&self.bearings, node) - self.network.overshoot);
+            * (self.landmarks.bound(&self.bearings, node) - self.network.overshoot);
         let larger = |a: f64, b: f64| if a > b { a } else { b };
         let by_line =
             self.rate * distance(self.network.node(node).position, self.center) + self.offset;

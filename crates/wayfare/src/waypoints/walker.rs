@@ -123,9 +123,12 @@ impl<'a, const D: usize> Sighted<'a, D> {
             work += JOINING * (1 + looks);
         }
         let graph = plan.detours.as_deref().unwrap_or(self.graph);
+        // The sight knows of no posts, and would lead through them.
+        let query =
+            if trip.posts.is_empty() { self.query(trip.body) } else { GraphQuery::default() };
         for _ in 0..TURNS {
             work += TURN;
-            let path = plan.search.resume(graph, EXPANSIONS)?;
+            let path = plan.search.resume_with(graph, EXPANSIONS, &query)?;
             if path.status != Status::OutOfBudget {
                 self.write(path, route);
                 return Ok(work + looks * path.links.len() as u32);

@@ -87,3 +87,60 @@ fn waypoints_at_corners_lead_round_the_walls() {
         }
     }
 }
+
+#[test]
+fn a_route_is_complete_if_any_waypoints_in_sight_give_a_way() {
+    let mut rng = fastrand::Rng::with_seed(11);
+    let grid = cluttered(&mut rng, Moves::Eight);
+    let sight = grid.sight(0.4, &GridQuery::default()).unwrap();
+    let mut graph = Graph::from_parts(sight.corners().into_iter().map(Waypoint::at), []).unwrap();
+    // So short that the graph falls into many islands.
+    graph.link_within(14.0, &sight, Linking::default()).unwrap();
+    let (islands, mut indexed) = (graph.islands(), graph.clone());
+    indexed.precompute();
+    let sees = |end, island: &[_]| {
+        island.iter().any(|&id| sight.is_clear(end, graph.waypoint(id).unwrap().position))
+    };
+    let query = GraphQuery { sight: Some(&sight), ..GraphQuery::default() };
+    let (mut search, mut counts) = (GraphSearch::new(), [0; 2]);
+    for _ in 0..300 {
+        let [from, to] = [(); 2].map(|()| any_position::<2>(&mut rng));
+        let Ok(path) = search.find_path(&graph, from, to, &query).cloned() else { continue };
+        let is_served = islands.iter().any(|island| sees(from, island) && sees(to, island));
+        assert_eq!(path.status == Status::Complete, is_served || sight.is_clear(from, to));
+        assert!(path.points.windows(2).all(|leg| sight.is_clear(leg[0], leg[1])));
+        counts[usize::from(is_served)] += 1;
+
+        assert_eq!(
+            search.distance(&indexed, from, to, &query).unwrap().is_finite(),
+            path.status == Status::Complete
+        );
+        search.begin(&graph, from, to, &query).unwrap();
+        while search.resume_with(&graph, 3, &query).unwrap().status == Status::OutOfBudget {}
+        assert_eq!(search.path(), &path);
+    }
+    assert!(counts.iter().all(|&count| count > 20), "{counts:?}");
+}
+
+#[test]
+fn a_snapshot_is_untouched_by_later_edits() {
+    let mut rng = fastrand::Rng::with_seed(3);
+    let named = |number: u32| Waypoint::at(any_position::<2>(&mut rng)).named(number.to_string());
+    let mut graph = Graph::from_parts((0..2000).map(named), []).unwrap();
+    graph.link_within(4.0, &|_, _| true, Linking::default()).unwrap();
+    graph.precompute();
+    let ends =
+        Vec::from_iter((0..50).map(|_| [(); 2].map(|()| any_position::<2>(&mut rng)).into()));
+    let state = |graph: &Graph<2>| {
+        let paths = graph.find_paths(&ends, &GraphQuery::default());
+        (paths, graph.named("0"), wayfare::save::to_bytes(graph, ""))
+    };
+    let (snapshot, before) = (graph.clone(), state(&graph));
+    for group in ids(&graph).chunks(40) {
+        graph.remove_waypoint(group[0]).unwrap();
+        graph.move_waypoint(group[1], any_position::<2>(&mut rng)).unwrap();
+        let added = graph.add_waypoint(Waypoint::at(any_position::<2>(&mut rng))).unwrap();
+        graph.add_link(wayfare::waypoints::Link::new(added, group[2])).unwrap();
+    }
+    assert!(state(&snapshot) == before && state(&graph).0 != before.0);
+}

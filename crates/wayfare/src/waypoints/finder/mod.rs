@@ -1,5 +1,6 @@
 //! A path query on a graph, from its ends to its answer.
 
+mod further;
 mod writing;
 
 use super::{
@@ -13,6 +14,7 @@ use crate::{
     Change, Error, ErrorKind, Filter, Result, Sight, Status, batch::answer_all,
     geometry::coordinates::distance, search::after_restarts, sort::Sort,
 };
+use further::Further;
 
 /// Who is walking, and what they can see.
 #[derive(Clone, Copy)]
@@ -75,6 +77,7 @@ pub struct GraphSearch<const D: usize> {
     /// Those two are off the graph and see each other, which will do if the graph does not.
     sees_goal: bool,
     has_sight: bool,
+    further: Further<D>,
     /// The ways off to the nearest point that can be reached, once the goals have proved not to be.
     short: Vec<Ramp<D>>,
     direct: Option<Direct<D>>,
@@ -122,7 +125,7 @@ impl<const D: usize> GraphSearch<D> {
         query: &GraphQuery<D>,
     ) -> Result<&GraphPath<D>> {
         self.begin_nearest(graph, from, goals, query)?;
-        self.resume(graph, u64::MAX)
+        self.resume_with(graph, u64::MAX, query)
     }
 
     /// The cost of the cheapest path, or infinity if there is none. It fails as
@@ -171,9 +174,15 @@ impl<const D: usize> GraphSearch<D> {
         self.off.clear();
         let (start, starts_on_waypoint) =
             graph.add_ramps(from.into(), Heading::On, query, &mut self.on)?;
+        self.further.reset(Some(start).filter(|_| !starts_on_waypoint));
         let mut closest: Option<([f32; D], bool)> = None;
         for &goal in goals {
+            let known = self.off.len();
             let goal = graph.add_ramps(goal.into(), Heading::Off, query, &mut self.off)?;
+            // One with no ramp sees no waypoint at all.
+            if !goal.1 && self.off.len() > known {
+                self.further.goals.push(goal.0);
+            }
             closest = closest
                 .filter(|closest| distance(start, closest.0) <= distance(start, goal.0))
                 .or(Some(goal));
@@ -199,7 +208,20 @@ impl<const D: usize> GraphSearch<D> {
     /// shared out. If an edit has touched the search, it starts again, with twice the steps each
     /// further time. But if prices changed, or where its ends join the graph, it fails with
     /// [`ErrorKind::Stale`].
+    ///
+    /// If the query had a sight, use [`resume_with`](Self::resume_with).
     pub fn resume(&mut self, graph: &Graph<D>, steps: u64) -> Result<&GraphPath<D>> {
+        self.resume_with(graph, steps, &GraphQuery::default())
+    }
+
+    /// [`resume`](Self::resume) with the query that the search began with, whose sight a search
+    /// cannot keep. If the waypoints near the ends give no way, it tries all that they can see.
+    pub fn resume_with(
+        &mut self,
+        graph: &Graph<D>,
+        steps: u64,
+        query: &GraphQuery<D>,
+    ) -> Result<&GraphPath<D>> {
         let [start, goal] = self.ends.ok_or_else(no_goal)?;
         if self.path.version != graph.version() || self.shortcut.has_lost_guide(graph) {
             self.catch_up(graph, goal)?;
@@ -222,6 +244,11 @@ impl<const D: usize> GraphSearch<D> {
             let direct = if self.short.is_empty() { self.direct } else { self.direct_short(graph) };
             if self.engine.arrival().is_some() || direct.is_some() {
                 self.write_path(graph, start, direct);
+            } else if self.may_look_further(query) {
+                if !self.look_further(graph, query, &mut budget) {
+                    break;
+                }
+                self.restart(graph, goal);
             } else if self.sees_goal
                 || self.is_for_cost
                 || !self.short.is_empty()
@@ -285,6 +312,7 @@ impl<const D: usize> GraphSearch<D> {
         }
         self.prices.set(graph, &self.filter);
         self.restarts += u32::from(is_suspended);
+        self.further.start_again();
         self.restart(graph, goal);
         Ok(())
     }

@@ -65,19 +65,19 @@ impl<const D: usize> GraphSearch<D> {
         // A first pass with no hard branch fetches the nodes and their edges all at once.
         let has_edges = |node: &u32| {
             nodes
-                .get(*node as usize)
+                .get(*node)
                 .is_some_and(|node| node.edges.last().is_some_and(|edge| edge.to != u32::MAX))
         };
         if self.nodes.len() > 1 && !self.nodes.iter().all(has_edges) {
             return None;
         }
-        self.path.waypoints.extend(self.nodes.iter().map(|&node| nodes[node as usize].id));
+        self.path.waypoints.extend(self.nodes.iter().map(|&node| nodes[node].id));
         for pair in self.nodes.windows(2) {
-            let (cost, edge) = nodes[pair[0] as usize].cheapest_edge(pair[1], prices)?;
+            let (cost, edge) = nodes[pair[0]].cheapest_edge(pair[1], prices)?;
             let leg =
                 if edge.is_fixed { Leg::Fixed(cost) } else { Leg::Walk(prices.of(edge.kind)) };
             sum += cost;
-            self.path.go(nodes[pair[1] as usize].position, leg);
+            self.path.go(nodes[pair[1]].position, leg);
             self.path.links.push(edge.link);
         }
         Some(sum)

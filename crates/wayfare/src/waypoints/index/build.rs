@@ -26,10 +26,11 @@ const STEPS_A_SEARCH: [u64; 2] = [150, 60];
 impl Survey {
     pub fn new<const D: usize>(graph: &Graph<D>, job: &mut Job) -> Result<Self, Stop> {
         let nodes = &graph.network.nodes;
-        job.begin(1.0, FEWEST_STEPS.max(STEPS_A_WAYPOINT * nodes.len() as u64));
+        let count = nodes.len() as usize;
+        job.begin(1.0, FEWEST_STEPS.max(STEPS_A_WAYPOINT * count as u64));
         let mut links =
             vec![0; graph.store.links.keys().map(slot).max().map_or(0, |last| last + 1)];
-        job.hold(Self::own_bytes(nodes.len(), links.len()))?;
+        job.hold(Self::own_bytes(count, links.len()))?;
         let prices = Prices::of_graph(graph);
         let (mut edges, mut sides) = (Vec::new(), Sides::One);
         for id in graph.store.links.keys() {
@@ -44,7 +45,7 @@ impl Survey {
         let backward = edges.iter().filter(|edge| edge.2 && sides == Sides::Two);
         let backward = backward.map(|&([from, to], cost, _)| ([to, from], cost));
         let all = edges.iter().map(|&(ends, cost, _)| (ends, cost)).chain(backward);
-        let sparse = Sparse::new(nodes.len(), sides).with_edges(all);
+        let sparse = Sparse::new(count, sides).with_edges(all);
         drop(edges);
         let hubs = Hubs::new(sparse, job)?;
         Ok(Self {
@@ -64,7 +65,7 @@ fn trials<const D: usize>(
     prices: &Prices,
     hubs: &Hubs,
 ) -> impl Iterator<Item = Trial> {
-    let (network, count) = (&graph.network, graph.network.nodes.len());
+    let (network, count) = (&graph.network, graph.network.nodes.len() as usize);
     let (mut dice, mut lookup, mut engine) =
         (Dice::default(), Lookup::default(), Engine::default());
     (0..TRIALS.min(count)).map(move |_| {
@@ -74,7 +75,7 @@ fn trials<const D: usize>(
         let [start, goal] = [from, to].map(|node| [(node as u32, 0.0)]);
         lookup.find(hubs, start, goal, None);
         let looked_up = std::mem::take(&mut lookup.work);
-        let [from, to] = [from, to].map(|node| network.nodes[node].position);
+        let [from, to] = [from, to].map(|node| network.node(node as u32).position);
         let mut exits = Exits::new(network, prices, &goal, to);
         exits.launch(&mut engine, start.into_iter(), f64::INFINITY);
         let allowed = PATIENCE * looked_up / STEPS_A_SEARCH[1];

@@ -8,25 +8,40 @@ use crate::{
     LinkId,
     fingerprint::Fingerprint,
     index::{Hubs, Lookup},
+    pages::Pages,
     waypoints::{Graph, network::Edge},
 };
-use std::collections::BTreeSet;
+use std::{collections::BTreeSet, sync::Arc};
 
 /// With more gains than this, the index is not used, and further links are not measured.
 pub(super) const MOST_GAINS: usize = 256;
 const UNKNOWN: u32 = u32::MAX;
 
-#[derive(Clone, Debug, Default)]
+#[derive(Debug, Default)]
 pub(super) struct Drift {
     /// The index's number for each of the graph's nodes, and the other way round. A node that is
     /// used again may keep its number, since its links are measured against it.
-    numbers: Vec<u32>,
-    nodes: Vec<u32>,
+    numbers: Arc<[u32]>,
+    nodes: Arc<[u32]>,
     /// By slot, whether an indexed link is as it was, and how many are not.
-    is_intact: Vec<bool>,
+    is_intact: Pages<bool, 4096>,
     lost: usize,
     pub gains: BTreeSet<LinkId>,
     lookup: Lookup,
+}
+
+/// It leaves out the lookup, which is only working memory.
+impl Clone for Drift {
+    fn clone(&self) -> Self {
+        Self {
+            numbers: Arc::clone(&self.numbers),
+            nodes: Arc::clone(&self.nodes),
+            is_intact: self.is_intact.clone(),
+            lost: self.lost,
+            gains: self.gains.clone(),
+            lookup: Lookup::default(),
+        }
+    }
 }
 
 pub(super) fn slot(id: LinkId) -> usize {
@@ -44,7 +59,7 @@ pub(super) fn digest([from, to]: [u32; 2], [forth, back]: [Edge; 2]) -> u64 {
 
 impl Drift {
     pub fn between<const D: usize>(survey: &Survey, graph: &Graph<D>) -> Self {
-        let mut numbers = vec![UNKNOWN; graph.network.nodes.len()];
+        let mut numbers = vec![UNKNOWN; graph.network.nodes.len() as usize];
         let node = |(number, &id)| {
             let Some(placed) = graph.store.waypoints.get(id) else { return UNKNOWN };
             numbers[placed.node as usize] = number;
@@ -52,11 +67,11 @@ impl Drift {
         };
         let mut drift = Self {
             nodes: (0..).zip(&survey.waypoints).map(node).collect(),
-            numbers,
-            is_intact: vec![false; survey.links.len()],
+            numbers: numbers.into(),
             lost: survey.links.iter().filter(|&&digest| digest != 0).count(),
             ..Self::default()
         };
+        drift.is_intact.grow_to(survey.links.len() as u32);
         graph.store.links.keys().for_each(|id| drift.note(survey, id, Some(graph.store.edges(id))));
         drift
     }
@@ -85,9 +100,9 @@ impl Drift {
         });
         let is_intact = known
             .is_some_and(|(ends, edges)| survey.links.get(slot(id)) == Some(&digest(ends, edges)));
-        if let Some(was_intact) = self.is_intact.get_mut(slot(id)) {
-            self.lost = self.lost + usize::from(*was_intact) - usize::from(is_intact);
-            *was_intact = is_intact;
+        if let Some(&was_intact) = self.is_intact.get(slot(id) as u32) {
+            self.lost = self.lost + usize::from(was_intact) - usize::from(is_intact);
+            self.is_intact[slot(id) as u32] = is_intact;
         }
         self.gains.remove(&id);
         if open.is_some()
