@@ -1,3 +1,4 @@
+import { WayfareError } from "./error.js";
 import type { GridData } from "./grid.js";
 import { Loader, type WasmSource } from "./loader.js";
 import type { Outlines } from "./navmesh.js";
@@ -83,9 +84,36 @@ function withFolder<T>(files: Files, work: (folder: Folder) => T): T {
   }
 }
 
+/** The option that stands for each of the command's flags. */
+const OPTIONS = new Map<string, keyof ReadOptions>([
+  ["--cost", "costs"],
+  ["--floor", "floor"],
+  ["--forbid", "forbid"],
+  ["--layer", "layers"],
+  ["--ldtk-level", "ldtkLevel"],
+  ["--walls", "walls"],
+  ["--world", "world"],
+]);
+
+/** The readers' messages give their advice in the command's terms. */
+function reworded(message: string): string {
+  return message
+    .replace(", then --queries FILE", "")
+    .replace(/(?<!\S)--[a-z-]+(?![^\s,])/g, (flag) =>
+      OPTIONS.has(flag) ? `\`${OPTIONS.get(flag)}\`` : flag,
+    );
+}
+
 /** Reads one of the files, in any format that the command reads. */
 export function readMap(files: Files, name: string, options?: ReadOptions): MapData {
-  return withFolder(files, (folder) => folder.read(name, options));
+  try {
+    const data: MapData = withFolder(files, (folder) => folder.read(name, options));
+    return data.notes ? { ...data, notes: data.notes.map(reworded) } : data;
+  } catch (error) {
+    throw error instanceof WayfareError
+      ? new WayfareError(error.kind, reworded(error.message))
+      : error;
+  }
 }
 
 /** The files that may be maps, the likeliest first: a level comes before a picture beside it. */

@@ -106,6 +106,14 @@ class Driver {
     }, encoded);
   }
 
+  /** Drops a real folder, which only the browser itself can put in an event. */
+  async dropFolder(folder) {
+    const session = await this.page.context().newCDPSession(this.page);
+    const data = { items: [], files: [folder], dragOperationsMask: 1 };
+    for (const type of ["dragEnter", "dragOver", "drop"])
+      await session.send("Input.dispatchDragEvent", { type, x: 700, y: 400, data });
+  }
+
   shows(name) {
     return eventually(async () =>
       assert.equal(await this.page.locator("#name").textContent(), name),

@@ -1,4 +1,8 @@
 import assert from "node:assert/strict";
+import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { basename, join } from "node:path";
+import { after } from "node:test";
 import { Graph, Grid, WALL } from "wayfare";
 import { example, near } from "../common.js";
 import { GRID_WALLS, GRIDS, MESHES } from "../formats.js";
@@ -23,6 +27,20 @@ scenario(
     assert.equal(await ui.figure("Length"), 7);
   },
 );
+
+scenario("a folder can be dropped, with the folders in it", "village", async (ui) => {
+  const folder = mkdtempSync(join(tmpdir(), "wayfare-"));
+  after(() => rmSync(folder, { recursive: true }));
+  const write = (name, data) => writeFileSync(join(folder, name), data);
+  for (const name of ["maps", "sets"]) mkdirSync(join(folder, name));
+  write("maps/a.tmx", GRIDS[4]["a.tmx"].replace(/source="[^"]*"/, 'source="../sets/stone.tsx"'));
+  write("sets/stone.tsx", Object.values(GRIDS[4])[1]);
+  // More than the browser lists at a time.
+  for (let number = 0; number < 150; number++) write(`sets/${number}.doc`, "");
+  await ui.dropFolder(folder);
+  await ui.shows(`${basename(folder)}/maps/a.tmx`);
+  assert.equal(await ui.figure("Length"), 7);
+});
 
 scenario("every format of level can be opened", "village", async (ui, page) => {
   for (const files of MESHES) {

@@ -76,3 +76,11 @@ test("an error names the file and the cause", () => {
   fails(() => readMap({}, "b.obj"), "unreadable", /^b\.obj: it is not among/);
   fails(() => first(MESHES[0], { scale: "big" }), "invalid", /^scale must be a number/);
 });
+
+test("advice names the options of readMap, not the command's flags", () => {
+  const unmatched = /`walls` "moat" matches nothing(?!.*--).*`walls` none$/s;
+  fails(() => first(GRIDS[4], { walls: ["moat"] }), "unreadable", unmatched);
+  fails(() => readMap({ "a.scen": "" }, "a.scen"), "unreadable", /give a map$/);
+  const { notes } = first(GRIDS[4], { costs: { "--walls": 2 } });
+  assert.ok(notes.includes('`costs` "--walls" matches nothing on this map'), notes.join());
+});
