@@ -131,6 +131,11 @@ export class Graph<D extends Dimensions> extends BaseMap<D, Stop<D>, GraphOption
     return this.native.islands();
   }
 
+  /** Whether links lead from one stop to the other. */
+  isReachable(from: Stop<D>, to: Stop<D>): boolean {
+    return Number.isFinite(this.distance(from, to));
+  }
+
   addLink(link: GraphLink): LinkId {
     return this.native.add_link(link);
   }

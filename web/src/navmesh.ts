@@ -2,6 +2,7 @@ import type { Grid } from "./grid.js";
 import { GroundMap } from "./map.js";
 import { loader } from "./native.js";
 import type { Costs, Dimensions, Filter, Kind, LinkId, Path, Point, Points, Vec } from "./types.js";
+import { coordinate } from "./values.js";
 import { Native } from "./wasm/wayfare_web.js";
 
 /** A 2D level. Its polygons may have either winding, be concave and overlap. */
@@ -72,6 +73,14 @@ export interface Geometry {
   links: Float32Array;
 }
 
+/** Whether the options hold at most a height tolerance. */
+function isPlain(options: NavOptions | undefined): boolean {
+  if (typeof options !== "object" || options === null) return options === undefined;
+  const { filter, size, snap, heightTolerance = 0 } = options;
+  const isAlone = filter === undefined && size === undefined && snap === undefined;
+  return isAlone && typeof heightTolerance === "number";
+}
+
 /** Walkable polygons for one or more sizes of agent. For a 3D level, see `bake`. */
 export class NavMesh<D extends Dimensions = 3> extends GroundMap<
   D,
@@ -79,9 +88,12 @@ export class NavMesh<D extends Dimensions = 3> extends GroundMap<
   NavOptions,
   NavPath<D>
 > {
+  readonly #dimensions: D;
+
   /** @internal */
   constructor(native: Native) {
     super(native);
+    this.#dimensions = this.dimensions;
   }
 
   /** A mesh of a 2D level for agents of these radii, which become its sizes. */
@@ -100,6 +112,26 @@ export class NavMesh<D extends Dimensions = 3> extends GroundMap<
     triangles: { positions: ArrayLike<number>; indices: ArrayLike<number> },
   ): NavMesh<D> {
     return new NavMesh(loader.ready(Native).from_triangles(dimensions, triangles));
+  }
+
+  override findPath(from: Point<D>, to: Point<D>, options?: NavOptions): NavPath<D> {
+    const count = this.#dimensions;
+    const x = coordinate(from, 0, count);
+    const y = coordinate(from, 1, count);
+    const z = count === 3 ? coordinate(from, 2, count) : 0;
+    const toX = coordinate(to, 0, count);
+    const toY = coordinate(to, 1, count);
+    const toZ = count === 3 ? coordinate(to, 2, count) : 0;
+    // The usual query crosses as plain numbers. The general way also says what is wrong with one.
+    if (!isPlain(options) || Number.isNaN(x + y + z + toX + toY + toZ))
+      return super.findPath(from, to, options);
+    const { native, scratch } = this;
+    return scratch.find_on_mesh(native, x, y, z, toX, toY, toZ, options?.heightTolerance);
+  }
+
+  /** The path to the goal that is cheapest to reach. */
+  findNearest(from: Point<D>, goals: readonly Point<D>[], options?: NavOptions): NavPath<D> {
+    return this.toNearest(from, goals, options);
   }
 
   /** The agents that it was made for. */

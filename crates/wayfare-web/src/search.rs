@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 use wayfare::grid::{Grid, GridSearch};
-use wayfare::navmesh::{NavMesh, NavSearch};
+use wayfare::navmesh::{NavMesh, NavQuery, NavSearch};
 use wayfare::save::Map as Any;
 use wayfare::waypoints::{End, Graph, GraphSearch};
 use wayfare_web_values::{Fields, IntoJs, Points, Result, read};
@@ -107,8 +107,17 @@ impl<const D: usize> Searcher for NavSearch<D> {
         navmesh::with_query(&wishes.options, |query| Ok(self.begin(map, from, to, query)?))
     }
 
-    fn start_nearest(&mut self, _: &NavMesh<D>, _: [&JsValue; 2], _: &Wishes) -> Result<()> {
-        Err(unsupported())
+    fn start_nearest(
+        &mut self,
+        map: &NavMesh<D>,
+        [from, goals]: [&JsValue; 2],
+        wishes: &Wishes,
+    ) -> Result<()> {
+        let (from, goals): ([f32; D], Points<f32, D>) =
+            (read(from, "from")?, read(goals, "goals")?);
+        navmesh::with_query(&wishes.options, |query| {
+            Ok(self.begin_nearest(map, from, &goals.0, query)?)
+        })
     }
 
     fn advance(&mut self, map: &NavMesh<D>, steps: u64, _: &Wishes) -> Result<JsValue> {
@@ -187,6 +196,33 @@ impl NativeSearch {
         on_search!(self, native, search, map => {
             search.start(map, [from, to], &wishes)?;
             search.advance(map, u64::MAX, &wishes)
+        })
+    }
+
+    /// `find` on a navmesh, for ends and a tolerance that the caller has checked to be numbers.
+    /// Reading them from here would add a fifth to a usual query.
+    #[expect(clippy::too_many_arguments, reason = "only plain numbers cross for free")]
+    pub fn find_on_mesh(
+        &mut self,
+        native: &Native,
+        x: f32,
+        y: f32,
+        z: f32,
+        to_x: f32,
+        to_y: f32,
+        to_z: f32,
+        height_tolerance: Option<f32>,
+    ) -> Result<JsValue> {
+        let mut query = NavQuery::default();
+        query.height_tolerance = height_tolerance.unwrap_or(query.height_tolerance);
+        Ok(match &*native.any.get()? {
+            Any::NavMesh2(mesh) => {
+                self.mesh2.find_path(mesh, [x, y], [to_x, to_y], &query)?.into_js()
+            }
+            Any::NavMesh3(mesh) => {
+                self.mesh3.find_path(mesh, [x, y, z], [to_x, to_y, to_z], &query)?.into_js()
+            }
+            _ => return Err(unsupported()),
         })
     }
 

@@ -5,8 +5,12 @@ pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Bad input, with a message that names the field, index or point at fault.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{message}")]
-pub struct Error {
+#[error("{}", .0.message)]
+pub struct Error(Box<Fault>);
+
+/// It lies behind a pointer, so that a `Result` is small and passing one on takes little code.
+#[derive(Clone, Debug, PartialEq, Eq)]
+struct Fault {
     kind: ErrorKind,
     message: String,
 }
@@ -33,22 +37,24 @@ pub enum ErrorKind {
 
 impl Error {
     #[cold]
+    #[inline(never)]
     pub(crate) fn new(kind: ErrorKind, message: impl Into<String>) -> Self {
-        Self { kind, message: message.into() }
+        Self(Box::new(Fault { kind, message: message.into() }))
     }
 
     #[cold]
+    #[inline(never)]
     pub(crate) fn invalid(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Invalid, message)
     }
 
     /// Says which item of a list the error is about.
     pub(crate) fn within(self, list: &str, index: usize) -> Self {
-        Self::new(self.kind, format!("{list} {index}: {}", self.message))
+        Self::new(self.0.kind, format!("{list} {index}: {}", self.0.message))
     }
 
     /// The class of this error.
     pub fn kind(&self) -> ErrorKind {
-        self.kind
+        self.0.kind
     }
 }

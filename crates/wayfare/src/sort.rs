@@ -123,10 +123,9 @@ fn samples(len: usize, seed: u32) -> [usize; 3] {
 fn partition<T: Copy>(items: &mut [T], is_chosen: impl Fn(&T) -> bool) -> usize {
     let mut count = 0;
     for place in 0..items.len() {
-        let item = items[place];
-        items[place] = items[count];
-        items[count] = item;
-        count += usize::from(is_chosen(&item));
+        let is_chosen = is_chosen(&items[place]);
+        items.swap(place, count);
+        count += usize::from(is_chosen);
     }
     count
 }

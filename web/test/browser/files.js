@@ -33,8 +33,8 @@ scenario("a folder can be dropped, with the folders in it", "village", async (ui
   after(() => rmSync(folder, { recursive: true }));
   const write = (name, data) => writeFileSync(join(folder, name), data);
   for (const name of ["maps", "sets"]) mkdirSync(join(folder, name));
-  write("maps/a.tmx", GRIDS[4]["a.tmx"].replace(/source="[^"]*"/, 'source="../sets/stone.tsx"'));
-  write("sets/stone.tsx", Object.values(GRIDS[4])[1]);
+  write("maps/a.tmx", GRIDS[4]["a.tmx"]);
+  write("sets/stone.tsx", GRIDS[4]["stone.tsx"]);
   // More than the browser lists at a time.
   for (let number = 0; number < 150; number++) write(`sets/${number}.doc`, "");
   await ui.dropFolder(folder);
@@ -111,7 +111,7 @@ scenario("names from files stay text", "keep", async (ui, page) => {
   const markup = "<img class=leak>";
   const waypoints = [{ name: markup, position: [0, 0] }];
   await ui.drop({
-    [`${markup}.json`]: JSON.stringify({ waypoints, [markup]: 1 }),
+    [`${markup}.json`]: JSON.stringify({ waypoints, linked_in: { level: `${markup}.txt` } }),
     "other.txt": ".",
   });
   await ui.shows(`${markup}.json`);

@@ -64,3 +64,10 @@ test("a callback that throws or meddles leaves the graph usable", () => {
   graph.setWalls(undefined);
   assert.equal(graph.linkWithin(20), 6);
 });
+
+test("a one-way link makes its end reachable, and not its start", () => {
+  const graph = new Graph(2);
+  const [from, to] = [0, 5].map((x) => graph.addWaypoint({ position: [x, 0] }));
+  graph.addLink({ from, to, oneWay: true });
+  assert.deepEqual([graph.isReachable(from, to), graph.isReachable(to, from)], [true, false]);
+});

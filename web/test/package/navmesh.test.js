@@ -20,6 +20,23 @@ test("a 2D path is the shortest, for each size", () => {
   ]);
 });
 
+test("the nearest of several goals is the cheapest to reach", () => {
+  const goals = [
+    [23, 20],
+    [10, 20],
+  ];
+  assert.deepEqual(yard().findNearest([17, 20], goals).points.at(-1), goals[1]);
+});
+
+test("a query gives the same path with and without options that change nothing", () => {
+  const { mesh } = bake([GROUND, { type: "box", size: [2, 4, 8] }]);
+  const ends = [new Vector3(-5, 0, 1), [6, 0, 2]];
+  assert.deepEqual(mesh.findPath(...ends), mesh.findPath(...ends, { size: 0 }));
+  fails(() => mesh.findPath(...ends, { heightTolerance: "1" }), "invalid", /heightTolerance/);
+  fails(() => mesh.findPath(...ends, { heightTolerance: -1 }), "invalid", /tolerance/);
+  fails(() => mesh.findPath([0, 0], ends[1]), "invalid", /from must be three numbers/);
+});
+
 test("the surface answers other questions", () => {
   const mesh = yard();
   const hit = mesh.raycast([5, 20], [35, 20]);

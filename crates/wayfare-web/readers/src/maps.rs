@@ -10,7 +10,7 @@ use wayfare::save;
 use wayfare_import::grids::{self, Terrain, TerrainMap};
 use wayfare_import::tiles::{Choices, Levels, ReadOptions, TileMap};
 use wayfare_import::{Files, Format, Memory, levels, meshes, text, waypoints};
-use wayfare_web_values::{Costs, Error, Fields, IntoJs, list, object};
+use wayfare_web_values::{Costs, Error, Fields, list, object};
 
 pub enum Failure {
     Options(Error),

@@ -162,7 +162,8 @@ impl Quartet {
             (self.min[axis][child] <= bounds.max[axis])
                 & (self.max[axis][child] >= bounds.min[axis])
         };
-        let hits: [bool; 4] = from_fn(|child| on(0, child) & on(1, child) & on(2, child));
+        let hit = |child: usize| on(0, child) & on(1, child) & on(2, child);
+        let hits = [hit(0), hit(1), hit(2), hit(3)];
         (0..4).fold(0, |mask, child| mask | u32::from(hits[child]) << child)
     }
 }

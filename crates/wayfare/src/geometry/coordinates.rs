@@ -32,7 +32,13 @@ pub(crate) fn checked<const D: usize>(what: &str, point: [f32; D]) -> Result<Poi
     if is_in_range(&point) {
         return Ok(inward(point));
     }
-    Err(Error::invalid(format!("{what} {point:?} must have coordinates within ±{LARGEST:e}")))
+    Err(out_of_range(what, &point))
+}
+
+#[cold]
+#[inline(never)]
+fn out_of_range(what: &str, point: &[f32]) -> Error {
+    Error::invalid(format!("{what} {point:?} must have coordinates within ±{LARGEST:e}"))
 }
 
 /// Passes on a size that is not negative and not too large.

@@ -1,11 +1,12 @@
 // Builds the package into dist/: the two WebAssembly modules, their glue, and the TypeScript.
 import { execFileSync } from "node:child_process";
-import { cpSync, existsSync, readFileSync, rmSync } from "node:fs";
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
 import { join } from "node:path";
+import { shrunk } from "./shrink.js";
 
 const TARGET = "wasm32-unknown-unknown";
-const here = import.meta.dirname;
+const here = join(import.meta.dirname, "..");
 const crate = join(here, "../crates/wayfare-web");
 const tools = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "wayfare");
 
@@ -55,10 +56,8 @@ const generator = bindgen();
 for (const name of ["wayfare_web", "wayfare_web_readers"]) {
   const module = join(target, TARGET, "release", `${name}.wasm`);
   run(here, generator, module, "--target", "web", "--out-dir", glue, "--omit-default-module-path");
-  // With the instances of each generic function side by side, gzip finds what they share.
   const made = join(glue, `${name}_bg.wasm`);
-  const passes = ["--reorder-functions-by-name", "--strip-debug", "--strip-producers"];
-  node("node_modules/binaryen/bin/wasm-opt", made, ...passes, "-o", made);
+  writeFileSync(made, shrunk(readFileSync(made)));
 }
 node("node_modules/typescript/bin/tsc");
 cpSync(glue, join(here, "dist/wasm"), { recursive: true });
