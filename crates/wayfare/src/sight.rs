@@ -5,6 +5,12 @@
 pub trait Sight<const N: usize>: Sync {
     /// Whether nothing is in the way.
     fn is_clear(&self, from: [f32; N], to: [f32; N]) -> bool;
+
+    /// The same for an agent's own steps, where an end in a wall must not be forgiven. By default
+    /// it is [`is_clear`](Self::is_clear).
+    fn is_walkable(&self, from: [f32; N], to: [f32; N]) -> bool {
+        self.is_clear(from, to)
+    }
 }
 
 impl<const N: usize, F: Fn([f32; N], [f32; N]) -> bool + Sync> Sight<N> for F {

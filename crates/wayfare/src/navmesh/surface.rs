@@ -196,10 +196,24 @@ impl<'a, const D: usize> Surface<'a, D> {
 }
 
 /// Both ends must lie within the snap distance of the mesh, and the line must stay on one floor.
+impl<const D: usize> Surface<'_, D> {
+    /// Whether there is a straight line between two points that lie at most `sideways` off the mesh.
+    fn has_line(&self, from: [f32; D], to: [f32; D], sideways: f32) -> bool {
+        let [from, to] =
+            [from, to].map(|end| self.locate_within(end, Snap { sideways, ..self.snap }));
+        let (Some(from), Some(to)) = (from, to) else { return false };
+        self.ground().line_cost(from.place, to.place, self.prices.on(self.ground())).is_some()
+    }
+}
+
 impl<const D: usize> crate::Sight<D> for Surface<'_, D> {
     fn is_clear(&self, from: [f32; D], to: [f32; D]) -> bool {
-        let (Some(from), Some(to)) = (self.locate(from), self.locate(to)) else { return false };
-        self.ground().line_cost(from.place, to.place, self.prices.on(self.ground())).is_some()
+        self.has_line(from, to, self.snap.sideways)
+    }
+
+    fn is_walkable(&self, from: [f32; D], to: [f32; D]) -> bool {
+        let rounding = 4.0 * f32::EPSILON * to[0].abs().max(to[D - 1].abs());
+        self.has_line(from, to, 1e-3 * self.ground().size.radius + rounding)
     }
 }
 

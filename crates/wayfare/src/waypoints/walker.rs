@@ -63,18 +63,14 @@ pub(crate) struct Plan<const D: usize> {
     detours: Option<Box<Graph<D>>>,
 }
 
-impl<'a, const D: usize> Sighted<'a, D> {
-    fn query(&self, body: Body<'a>) -> GraphQuery<'a, D> {
-        GraphQuery { filter: body.filter, sight: self.sight }
-    }
-
+impl<const D: usize> Sighted<'_, D> {
     fn prices(&self, body: Body) -> impl Iterator<Item = f32> {
         let kinds = self.graph.terrain.in_use();
         kinds.filter_map(move |kind| body.filter.price(kind, self.graph.cost(kind)))
     }
 
     fn sees(&self, from: Point, to: Point) -> bool {
-        self.sight.is_none_or(|sight| sight.is_clear(outward(from), outward(to)))
+        self.sight.is_none_or(|sight| sight.is_walkable(outward(from), outward(to)))
     }
 
     fn can_stand(&self, spot: Spot) -> bool {
@@ -94,7 +90,8 @@ impl<'a, const D: usize> Sighted<'a, D> {
             .flat_map(ring)
             .map(|way| Spot { at: near.at + way, ..near });
         close.find(|&spot| self.can_stand(spot)).or_else(|| {
-            let (at, query) = (outward(near.point()), self.graph.blind().query(body));
+            let (at, query) =
+                (outward(near.point()), GraphQuery { filter: body.filter, sight: None });
             let beside = self.graph.nearest_on_link(at, &query).ok()?;
             let waypoint = self.graph.nearest_waypoint(at, &query).ok()?;
             let waypoint = waypoint.map(|id| self.graph.store.waypoints[id].waypoint.position);
@@ -111,12 +108,12 @@ impl<'a, const D: usize> Sighted<'a, D> {
             let bodies: Vec<_> = trip.posts.iter().map(|post| footprint(post, trip)).collect();
             let is_free = |from, to| !bodies.iter().any(|body| body.blocks(from, to, 0.0, 0.0));
             let sight = |from, to| is_free(from, to) && self.sees(inward(from), inward(to));
-            let mut query = self.query(trip.body);
+            let query =
+                GraphQuery { filter: trip.body.filter, sight: self.sight.and(Some(&sight)) };
             let links = self.graph.links().len();
             plan.detours = None;
             if self.sight.is_some() && !bodies.is_empty() && links <= MOST_COPIED {
                 plan.detours = Some(self.keeping(is_free)?);
-                query.sight = Some(&sight);
                 work += links as u32;
             }
             plan.search.begin(plan.detours.as_deref().unwrap_or(self.graph), from, to, &query)?;

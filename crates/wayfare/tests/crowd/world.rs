@@ -46,18 +46,7 @@ impl Map {
         match self {
             Self::NavMesh(mesh) => crowd.step(mesh, seconds),
             Self::Grid(grid) => crowd.step(&**grid, seconds),
-            Self::Waypoints(graph, mesh) => {
-                let surface = mesh.surface();
-                let is_on = |point| {
-                    surface.locate(point).is_some_and(|on| {
-                        distance(on.point(), point) < 1e-4 * (1.0 + point[0].abs())
-                    })
-                };
-                let sight = |from, to| {
-                    is_on(from) && is_on(to) && wayfare::Sight::is_clear(&surface, from, to)
-                };
-                crowd.step(&graph.with_sight(&sight), seconds)
-            }
+            Self::Waypoints(graph, mesh) => crowd.step(&graph.with_sight(&mesh.surface()), seconds),
         }
         .unwrap();
     }
