@@ -164,7 +164,7 @@ pub(super) struct Agent {
     pub(super) anchor: Point,
     /// Its anchor goes with it until it stands: it has been told to rest, or was put on someone.
     pub(super) is_coasting: bool,
-    /// At the end of a partial route, how far that was from the destination.
+    /// How far the end of its last route was from the destination.
     pub(super) shortfall: f32,
     /// It shares its destination with others, so any place among them will do.
     pub(super) is_gathered: bool,

@@ -4,6 +4,7 @@
 
 use super::{
     agent::Agent,
+    contact::Contact,
     follow::Wish,
     neighbours::{Presence, Role},
     turn::Turn,
@@ -20,7 +21,7 @@ const SIN: [f32; 16] = [
     0.0, -0.069_756, 0.069_756, -0.156_434, 0.156_434, -0.258_819, 0.258_819, -0.390_731,
     0.390_731, -0.544_639, 0.544_639, -0.719_34, 0.719_34, -0.882_948, 0.882_948, -0.984_808,
 ];
-/// How far ahead it looks, in its radii: alone, and in a throng, which takes longer to turn.
+/// How far ahead it looks, in its radii: usually, and shoulder to shoulder with others, when turning takes longer.
 const SIGHT: f64 = 10.0;
 const FAR_SIGHT: f64 = 20.0;
 /// How far apart it likes to pass, as a share of the sum of the radii.
@@ -78,7 +79,11 @@ impl Turn<'_> {
 
     pub(super) fn choose_dodge(&mut self, wish: Wish) {
         let scale = self.agent.scale();
-        let is_in_throng = self.notes.contacts.len() >= 2 && self.agent.is_in_the_open(wish);
+        let is_abreast = |contact: &&Contact| {
+            contact.is_touching() && contact.other.wish.unit().dot(wish.toward) > 0.9
+        };
+        let is_in_throng = self.agent.is_in_the_open(wish)
+            && self.notes.contacts.iter().filter(is_abreast).count() >= 2;
         let radii = if is_in_throng { FAR_SIGHT } else { SIGHT };
         let sight = (radii * scale).min(wish.left).min(wish.distance + 4.0 * scale);
         let view = if sight > 2.0 * scale { self.look(wish, sight) } else { View::default() };

@@ -81,6 +81,12 @@ impl Agent {
     pub(super) fn note_move(&mut self, map: &dyn Ground, seconds: f64, presence: &mut Presence) {
         let Some(point) = self.moved_to.take() else { return };
         let wanted = Spot::near(point);
+        // Unless the move is of its own wish, it rests where it is put. One that has arrived goes
+        // back after a single shove.
+        let is_moved_for_good = match self.destination {
+            None => self.velocity == Vec2::ZERO && !self.is_displaced(),
+            Some(_) => self.calm > self.pace(),
+        };
         match self.footing {
             Footing::Ground if self.is_located => {
                 let slid = map.slide(self.body(), self.spot, wanted.at, wanted.height);
@@ -104,10 +110,7 @@ impl Agent {
             Footing::Link | Footing::OffMap => (self.spot, self.is_located) = (wanted, false),
         }
         (self.height, self.has_strayed) = (self.spot.height, true);
-        if self.errand == Errand::None
-            && presence.is(Presence::SETTLED) | (self.velocity == Vec2::ZERO)
-            && self.calm > self.pace()
-        {
+        if self.errand == Errand::None && is_moved_for_good {
             self.anchor = self.spot.point();
         }
         presence.at = self.spot.at;

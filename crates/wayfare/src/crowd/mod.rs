@@ -44,6 +44,7 @@ mod saved;
 mod seating;
 mod settings;
 mod sharing;
+mod siding;
 mod slots;
 mod step;
 mod stride;

@@ -2,7 +2,7 @@
 
 use super::{
     AgentId, AgentSettings, Crowd, State,
-    agent::{Errand, Footing, Want},
+    agent::{Agent, Errand, Footing, Want},
     planes::capped,
     roster::Core,
 };
@@ -22,7 +22,8 @@ impl<const D: usize> Crowd<D> {
         let (index, point) =
             (self.core.walker(id)?, checked("the destination", destination.into())?);
         self.core.end_patrol(index);
-        if self.core.agents[index].destination != Some(point) {
+        let agent = &self.core.agents[index];
+        if agent.destination != Some(point) || agent.was_carried_off(point) {
             self.core.send(index, point);
         }
         Ok(())
@@ -164,6 +165,17 @@ impl<const D: usize> Crowd<D> {
             self.core.reshape(index);
         }
         Ok(())
+    }
+}
+
+impl Agent {
+    /// Whether the game has moved it away since it came to a destination.
+    fn was_carried_off(&self, destination: Point) -> bool {
+        let leeway =
+            f64::from(self.shortfall + self.settings.stopping_distance) + 2.0 * self.scale();
+        self.errand == Errand::None
+            && !self.is_gathered
+            && distance(self.anchor, destination) > leeway
     }
 }
 

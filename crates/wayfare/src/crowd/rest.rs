@@ -44,7 +44,7 @@ impl Agent {
         self.returns < MOST_RETURNS
     }
 
-    fn is_displaced(&self) -> bool {
+    pub(super) fn is_displaced(&self) -> bool {
         let leeway = self.scale() * if self.is_gathered { 1.5 } else { 0.02 };
         self.errand == Errand::None
             && self.may_return()

@@ -207,6 +207,38 @@ fn a_patrol_can_be_ordered_on_every_frame_and_goes_on_after_a_chase() {
 }
 
 #[test]
+fn one_who_has_arrived_and_is_carried_off_can_be_sent_to_the_same_place() {
+    let mut world = World::new(Sort::NavMesh, &hall());
+    let id = world.send([0.0, 0.0], [2.0, 0.0]);
+    for _ in 0..2 {
+        let end = world.time + 4.0;
+        world.until(5.0, |world| {
+            world.crowd.set_destination(id, [2.0, 0.0]).unwrap();
+            world.time > end
+        });
+        assert_eq!(world.at(id), [2.0, 0.0]);
+        for step in 1..=30 {
+            world.crowd.set_position(id, [2.0 + step as f32 / 6.0, 0.0]).unwrap();
+            world.tick();
+        }
+    }
+    assert_eq!(world.count(id, EventKind::Arrived), 2);
+}
+
+#[test]
+fn an_idle_agent_stays_where_the_game_puts_it() {
+    let mut world = World::new(Sort::NavMesh, &hall());
+    let id = world.add([0.0, 0.0], AgentSettings::default());
+    for x in [0.25, 0.5, 3.0] {
+        world.tick();
+        world.crowd.set_position(id, [x, 0.0]).unwrap();
+        world.tick();
+        assert_eq!(world.at(id), [x, 0.0]);
+    }
+    world.assert_still(2.0);
+}
+
+#[test]
 fn a_lower_speed_holds_at_once() {
     let mut world = World::new(Sort::NavMesh, &hall());
     let id = world.send([-10.0, 0.0], [10.0, 0.0]);

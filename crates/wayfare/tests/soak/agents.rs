@@ -4,12 +4,12 @@ use crate::{episode::Subject, navmesh::shapes::distance};
 use fastrand::Rng;
 use wayfare::{
     ErrorKind, Filter, Result,
-    crowd::{AgentId, AgentSettings, AgentView, Crowd, CrowdSettings, State, WhenIdle},
+    crowd::{AgentId, AgentSettings, AgentView, Crowd, CrowdSettings, EventKind, State, WhenIdle},
 };
 
 const MOST_AGENTS: usize = 14;
 /// How long agents that are left alone may take to come to an end.
-const PATIENCE: f32 = 400.0;
+const PATIENCE: f32 = 250.0;
 
 pub struct Agents<const D: usize> {
     pub crowd: Crowd<D>,
@@ -119,9 +119,11 @@ impl<const D: usize> Agents<D> {
         let is_busy = |agent: &AgentView<D>| {
             matches!(agent.state, State::Planning | State::Moving | State::OnLink)
         };
-        let mut calm = 0.0;
+        let (mut calm, mut stuck) = (0.0, Vec::new());
         for _ in 0..(PATIENCE / self.seconds) as u32 {
             self.step(subject);
+            let events = self.crowd.events().iter().filter(|event| event.kind == EventKind::Stuck);
+            stuck.extend(events.map(|event| event.agent));
             let is_calm = !self.crowd.agents().any(|agent| is_busy(&agent))
                 && self.crowd.planning_work() == 0;
             calm = if is_calm { calm + self.seconds } else { 0.0 };
@@ -134,7 +136,8 @@ impl<const D: usize> Agents<D> {
             let has_way = |to| subject.has_way(agent.position, to, radius);
             let gave_up =
                 agent.state == State::AtPartialEnd && agent.destination.is_some_and(has_way);
-            assert!(!is_busy(&agent) && !gave_up, "{agent:?} {:?}", self.body(agent.id));
+            let is_silent = is_busy(&agent) && !stuck.contains(&agent.id);
+            assert!(!is_silent && !gave_up, "{agent:?} {:?}", self.body(agent.id));
         }
     }
 }

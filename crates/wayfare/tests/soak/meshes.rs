@@ -25,6 +25,8 @@ pub fn check_against<const D: usize>(
 ) -> u32 {
     // Mixed prices are only searched to within 1%.
     let share = if (1..3).all(|kind| mesh.cost(kind) == mesh.cost(0)) { 0.0 } else { 0.01 };
+    // Where shapes overlap, a level rounds the corners of their union, and carving each one's own.
+    let rounding = 2e-3 + if D == 2 { 0.05 * f64::from(size_of(mesh, 0.0).1) } else { 0.0 };
     let (mut own, mut theirs) =
         (mesh.surface_for(query).unwrap(), fresh.surface_for(query).unwrap());
     for _ in 0..5 {
@@ -34,7 +36,7 @@ pub fn check_against<const D: usize>(
         let (from, to) = (from.point(), to.point());
         let expected = NavSearch::new().distance(fresh, from, to, query).unwrap();
         let is_right =
-            |cost: f64| cost == expected || (cost - expected).abs() < 2e-3 + share * cost;
+            |cost: f64| cost == expected || (cost - expected).abs() < rounding + share * cost;
         let (distance, steps) = (search.distance(mesh, from, to, query).unwrap(), rng.u64(1..50));
         search.begin(mesh, from, to, query).unwrap();
         while search.resume(mesh, steps).unwrap().status == Status::OutOfBudget {}

@@ -36,7 +36,6 @@ impl<const IS_YARD: bool> Baked<IS_YARD> {
     fn furnished(&self, mut bare: NavMesh<3>) -> NavMesh<3> {
         self.mesh.obstacles().for_each(|(_, shape)| _ = bare.add_obstacle(shape.clone()).unwrap());
         self.mesh.links().for_each(|(_, link, _)| _ = bare.add_link(link).unwrap());
-        bare.refresh();
         bare
     }
 }
@@ -89,7 +88,12 @@ impl<const IS_YARD: bool> Subject<3> for Baked<IS_YARD> {
             let expected = brute_force(&surface, ends).min(1e9);
             assert!((found - expected).abs() < 1e-3, "{ends:?}: {found} is not {expected}");
         }
-        let fresh = self.furnished(self.bare.clone());
+        let mut fresh = self.furnished(self.bare.clone());
+        match rng.u8(..8) {
+            0 => fresh.refresh(),
+            1 => self.mesh.refresh(),
+            _ => {}
+        }
         meshes::check_against(rng, [&self.mesh, &fresh], &mut self.search, &query)
     }
 
