@@ -1,5 +1,6 @@
 // Makes a WebAssembly module smaller without changing what it does.
 import binaryen from "binaryen";
+import { speedUpCopies } from "./copies.js";
 import { namedInOrder } from "./order.js";
 
 const { Features } = binaryen;
@@ -54,6 +55,7 @@ export function shrunk(bytes) {
   blankLocations(read(bytes), bytes);
   const module = read(bytes);
   trapOnPanic(module);
+  speedUpCopies(module, functions(module));
   binaryen.setOptimizeLevel(2);
   binaryen.setShrinkLevel(2);
   // The lowest addresses are the far end of the stack. This lets loads take over their offsets.
@@ -64,5 +66,6 @@ export function shrunk(bytes) {
   module.runPasses(["strip-debug", "strip-producers"]);
   const ordered = read(namedInOrder(module.emitBinary(), module.getNumFunctions()));
   ordered.runPasses(["reorder-functions-by-name"]);
+  if (!ordered.validate()) throw new Error("the optimised module is not valid");
   return ordered.emitBinary();
 }
