@@ -103,13 +103,12 @@ impl<const D: usize> Sighted<'_, D> {
     /// Gives the work done.
     fn search(&self, plan: &mut Plan<D>, trip: Trip, route: &mut Route) -> Result<u32> {
         let (looks, mut work) = (if self.sight.is_some() { LOOK } else { 0 }, 0);
+        let bodies: Vec<_> = trip.posts.iter().map(|post| footprint(post, trip)).collect();
+        let is_free = |from, to| !bodies.iter().any(|body| body.blocks(from, to, 0.0, 0.0));
+        let sight = |from, to| is_free(from, to) && self.sees(inward(from), inward(to));
+        let query = GraphQuery { filter: trip.body.filter, sight: self.sight.and(Some(&sight)) };
         if !std::mem::replace(&mut plan.has_begun, true) {
             let [from, to] = [trip.from.point(), trip.to].map(outward::<D>);
-            let bodies: Vec<_> = trip.posts.iter().map(|post| footprint(post, trip)).collect();
-            let is_free = |from, to| !bodies.iter().any(|body| body.blocks(from, to, 0.0, 0.0));
-            let sight = |from, to| is_free(from, to) && self.sees(inward(from), inward(to));
-            let query =
-                GraphQuery { filter: trip.body.filter, sight: self.sight.and(Some(&sight)) };
             let links = self.graph.links().len();
             plan.detours = None;
             if self.sight.is_some() && !bodies.is_empty() && links <= MOST_COPIED {
@@ -120,9 +119,6 @@ impl<const D: usize> Sighted<'_, D> {
             work += JOINING * (1 + looks);
         }
         let graph = plan.detours.as_deref().unwrap_or(self.graph);
-        // The sight knows of no posts, and would lead through them.
-        let query =
-            if trip.posts.is_empty() { self.query(trip.body) } else { GraphQuery::default() };
         for _ in 0..TURNS {
             work += TURN;
             let path = plan.search.resume_with(graph, EXPANSIONS, &query)?;
