@@ -3,6 +3,7 @@
 
 mod building;
 mod edits;
+mod guided;
 mod maps;
 mod saving;
 

@@ -13,6 +13,8 @@ pub(super) struct Further<const D: usize> {
     /// The ends that are not on waypoints.
     start: Option<[f32; D]>,
     pub goals: Vec<[f32; D]>,
+    /// How many ways on and off the graph the search began with.
+    pub near_ramps: [usize; 2],
     /// The next node to look at.
     node: u32,
     is_done: bool,
@@ -23,14 +25,16 @@ impl<const D: usize> Further<D> {
         (self.start, self.node, self.is_done) = (start, 0, false);
         self.goals.clear();
     }
-
-    /// For when the nodes may have other numbers.
-    pub fn start_again(&mut self) {
-        self.node = 0;
-    }
 }
 
 impl<const D: usize> GraphSearch<D> {
+    /// After an edit, the search runs as a new one would.
+    pub(super) fn forget_further_ramps(&mut self) {
+        (self.further.node, self.further.is_done) = (0, false);
+        self.on.truncate(self.further.near_ramps[0]);
+        self.off.truncate(self.further.near_ramps[1]);
+    }
+
     pub(super) fn may_look_further(&self, query: &GraphQuery<D>) -> bool {
         let Further { start, goals, is_done, .. } = &self.further;
         let has_ramps = !self.on.is_empty() && !self.off.is_empty();
@@ -50,7 +54,7 @@ impl<const D: usize> GraphSearch<D> {
         query: &GraphQuery<D>,
         budget: &mut u64,
     ) -> bool {
-        let Further { start, goals, node: next, is_done } = &mut self.further;
+        let Further { start, goals, node: next, is_done, .. } = &mut self.further;
         while let Some(node) = graph.network.nodes.get(*next) {
             if *budget == 0 {
                 return false;
@@ -61,9 +65,7 @@ impl<const D: usize> GraphSearch<D> {
                 let ramp = |&end: &[f32; D]| {
                     query.sees(end, node.position).then(|| Ramp::straight(end, node.id))
                 };
-                // A waypoint that has been reached needs no other way to it.
-                let is_new = self.engine.nodes.get(*next - 1).is_none();
-                self.on.extend(start.as_ref().filter(|_| is_new).and_then(ramp));
+                self.on.extend(start.as_ref().and_then(ramp));
                 self.off.extend(goals.iter().filter_map(ramp));
             }
         }

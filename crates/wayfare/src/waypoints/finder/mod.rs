@@ -199,6 +199,7 @@ impl<const D: usize> GraphSearch<D> {
         self.filter.copy_from(query.filter);
         self.prices.set(graph, &self.filter);
         self.off.order_by_key(Ramp::landing);
+        self.further.near_ramps = [self.on.len(), self.off.len()];
         self.direct = graph.cheapest_direct(&self.on, &self.off, query, &self.prices);
         self.restart(graph, goal);
         Ok(())
@@ -272,12 +273,15 @@ impl<const D: usize> GraphSearch<D> {
         if self.path.status != Status::OutOfBudget {
             return graph.is_current(&self.path);
         }
+        // A waypoint's first link gives it other landmark distances, which matters for a goal.
+        let is_exit = |node| self.exits.binary_search_by_key(&node, |exit| exit.0).is_ok();
         let is_elsewhere = |(change, nodes): (&Change, &[u32; 2])| {
             !nodes.contains(&NO_NODE)
-                && nodes.iter().all(|&node| self.engine.nodes.get(node).is_none())
+                && nodes.iter().all(|&node| self.engine.nodes.get(node).is_none() && !is_exit(node))
                 // The way to the nearest point rests on a search that is no longer at hand.
                 && self.short.is_empty()
-                && !(change.opens && (self.shortcut.is_guiding() || self.kinds != graph.terrain.in_use_bits()))
+                && !self.shortcut.minds(graph, change)
+                && !(change.opens && self.kinds != graph.terrain.in_use_bits())
         };
         self.bounds == [graph.network.overshoot, graph.network.least_rate]
             && graph
@@ -302,6 +306,7 @@ impl<const D: usize> GraphSearch<D> {
             self.path.version = graph.version();
             return Ok(());
         }
+        self.forget_further_ramps();
         let is_another = self.path.version != graph.version()
             && self.path.version.count >= graph.version().count;
         if is_another || !self.has_same_ramps(graph) {
@@ -312,7 +317,6 @@ impl<const D: usize> GraphSearch<D> {
         }
         self.prices.set(graph, &self.filter);
         self.restarts += u32::from(is_suspended);
-        self.further.start_again();
         self.restart(graph, goal);
         Ok(())
     }

@@ -6,6 +6,7 @@ use super::{
 };
 use crate::{
     Kind,
+    fingerprint::Fingerprint,
     geometry::coordinates::distance,
     index::{
         Hubs, Job, Lookup, Sides, Sparse, Stop,
@@ -48,10 +49,14 @@ impl Survey {
         let sparse = Sparse::new(count, sides).with_edges(all);
         drop(edges);
         let hubs = Hubs::new(sparse, job)?;
+        let by_kind: Vec<f32> = (0..=Kind::MAX).map(|kind| graph.cost(kind)).collect();
+        let facts = links.iter().copied().chain(by_kind.iter().map(|price| price.to_bits().into()));
+        let mut stamp = Fingerprint::default();
+        facts.chain([hubs.bytes() as u64]).for_each(|fact| stamp.note(fact));
         Ok(Self {
-            stamp: links.iter().fold(hubs.bytes() as u64, |sum, &link| sum.rotate_left(1) ^ link),
+            stamp: stamp.bits(),
             near: break_even(trials(graph, &prices, &hubs)).ok_or(Stop::TooDear)?,
-            prices: (0..=Kind::MAX).map(|kind| graph.cost(kind)).collect(),
+            prices: by_kind,
             waypoints: nodes.iter().map(|node| node.id).collect(),
             links,
             hubs,

@@ -5,6 +5,7 @@ use super::{
     drift::{Drift, MOST_GAINS},
 };
 use crate::{
+    Change,
     index::{Hubs, Lookup, Potential, Seed},
     search::Goal,
     waypoints::{
@@ -145,8 +146,15 @@ impl Shortcut {
         own.fold(indexed.map_or(f64::INFINITY, |cost| cost * self.rate), f64::min)
     }
 
-    pub fn is_guiding(&self) -> bool {
+    fn is_guiding(&self) -> bool {
         self.guide.is_some()
+    }
+
+    /// Whether an edit anywhere could spoil the guide. It allows only for the gains that could beat
+    /// the indexed path, which a closing may cut.
+    pub fn minds<const D: usize>(&self, graph: &Graph<D>, change: &Change) -> bool {
+        let has_gains = graph.survey().is_some_and(|(_, drift)| !drift.gains.is_empty());
+        self.is_guiding() && (change.opens || has_gains)
     }
 
     /// Whether the graph no longer has the index that guides the search.
@@ -180,10 +188,11 @@ struct Guided<'a, const D: usize> {
 
 impl<const D: usize> Goal<f64> for Guided<'_, D> {
     fn estimate(&self, node: u32) -> f64 {
-        // The search must still come to the nodes from which the goal cannot be reached.
-        const FURTHEST: f64 = 1e300;
-        let bound = self.shortcut.borrow_mut().bound(self.survey, self.drift, node).min(FURTHEST);
-        bound.max(self.exits.estimate(node))
+        const NO_WAY: f64 = 1e200;
+        let bound = self.shortcut.borrow_mut().bound(self.survey, self.drift, node);
+        // A partial path is chosen among the nodes from which the goal cannot be reached. A vast
+        // estimate would swallow their costs, and with that their order.
+        self.exits.estimate(node).max(if bound < NO_WAY { bound } else { 0.0 })
     }
 
     fn finish(&self, node: u32) -> Option<f64> {
