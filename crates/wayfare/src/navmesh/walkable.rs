@@ -155,6 +155,8 @@ impl Walkable {
 
     /// Finds the sight lines and the landmarks of the ground as it is now.
     pub(super) fn resurvey(&mut self) {
+        // Searches now take other steps, which a crowd that replays them must know.
+        self.history.note(0);
         self.unsettle();
         if let Some(glimpses) = self.graph.survey(&self.ground, &self.links) {
             self.settle(&glimpses);
