@@ -18,6 +18,7 @@ pages! {
     Grids: "docs/grids.md",
     Navmeshes: "docs/navmeshes.md",
     Precomputing: "docs/precomputing.md",
+    Readme: "README.md",
     TileMaps: "docs/tile-maps.md",
     Waypoints: "docs/waypoints.md",
 }
