@@ -128,5 +128,8 @@ pub fn read(file: &Path) -> Result<Vec<Obstacle>> {
 
 /// Reads a list of obstacles.
 pub fn parse(text: &str) -> Result<Vec<Obstacle>> {
+    if matches!(text::opening(text), [Some('{'), _] | [Some('['), Some('[')]) {
+        return Err(Error::new(r#"obstacles are a list of objects: [{"polygon": [...]}, ...]"#));
+    }
     Ok(serde_json::from_str(text)?)
 }

@@ -216,6 +216,11 @@ pub fn read(file: &Path) -> Result<Scene> {
 
 /// Reads a scene.
 pub fn parse(text: &str) -> Result<Scene> {
+    if text::opening(text)[0].is_some_and(|first| first != '{') {
+        return Err(Error::new(
+            r#"a scene is JSON that names its map: {"map": ..., "agents": [...]}"#,
+        ));
+    }
     let mut scene: Scene = serde_json::from_str(text)?;
     scene.events.sort_by(|a, b| a.at.total_cmp(&b.at));
     scene.check().map_err(Error::new)?;

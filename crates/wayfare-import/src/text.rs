@@ -55,6 +55,12 @@ pub fn list(names: impl IntoIterator<Item = impl AsRef<str>>) -> String {
     }
 }
 
+/// The first two symbols that are not white space.
+pub(crate) fn opening(text: &str) -> [Option<char>; 2] {
+    let mut symbols = text.chars().filter(|symbol| !symbol.is_whitespace());
+    [symbols.next(), symbols.next()]
+}
+
 /// A finite number.
 pub(crate) fn number(field: &str) -> Option<f64> {
     field.parse().ok().filter(|value: &f64| value.is_finite())

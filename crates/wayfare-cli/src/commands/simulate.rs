@@ -19,6 +19,10 @@ const LARGEST_FILM: u32 = 2048;
 pub fn run(args: &SimulateArgs) -> Result<Report> {
     let is_small = args.picture.is_none() || args.look.picture_size <= Some(LARGEST_FILM);
     ensure!(is_small, "--picture-size: a GIF has at most {LARGEST_FILM} pixels a side");
+    ensure!(
+        args.trace.is_none() || args.trace != args.picture,
+        "--trace and --picture are one file"
+    );
     let (scene, name) = (scenes::read(&args.scene)?, || args.scene.display().to_string());
     let mut map_args = map_args(args, &scene).with_context(name)?;
     let settings = settings(&scene, &map_args).with_context(name)?;

@@ -57,6 +57,10 @@ fn given(shape: &ShapeArgs) -> Result<Map<String, Value>> {
 /// The options of a file in `folder`, and those of the command line. A new option replaces the old
 /// one, but prices go terrain by terrain, and obstacles add up.
 pub fn overruled(old: &Map<String, Value>, folder: &Path, new: &ShapeArgs) -> Result<ShapeArgs> {
+    let mut old = old.clone();
+    if let Some(moves @ Value::Number(_)) = old.get_mut("moves") {
+        *moves = moves.to_string().into();
+    }
     let ShapeArgs { mut cost, mut forbid, obstacles, .. } =
         serde_json::from_value(old.clone().into())?;
     let obstacles = obstacles.iter().map(|file| folder.join(file));
@@ -71,6 +75,6 @@ pub fn overruled(old: &Map<String, Value>, folder: &Path, new: &ShapeArgs) -> Re
     if let Some(name) = old.keys().find(|name| known.get(name).is_none()) {
         bail!("there is no option {name:?}");
     }
-    let options = Value::from_iter(old.clone().into_iter().chain(given(new)?));
+    let options = Value::from_iter(old.into_iter().chain(given(new)?));
     Ok(ShapeArgs { cost, forbid, obstacles, ..serde_json::from_value(options)? })
 }

@@ -173,6 +173,10 @@ fn an_empty_or_foreign_file_is_called_that() {
         assert_no_map(name, "", "the file is empty");
     }
     assert_no_map("a.tmx", "hello", "neither XML nor JSON");
+    assert_refused("simulate FILE", "a.txt", "..#", "a scene is JSON");
+    for text in [r#"{"obstacles": []}"#, "[ [[0, 0], [1, 1]] ]"] {
+        assert_refused("info level.json --obstacles FILE", "a.json", text, "a list of objects");
+    }
 }
 
 #[test]

@@ -250,3 +250,12 @@ fn agents_on_waypoints_keep_their_radius_from_the_walls_of_a_level() {
             .for_each(|at| crate::assert_near(&at[1], 1.2, 0.71));
     }
 }
+
+#[test]
+fn a_scene_may_give_its_moves_as_a_number() {
+    let scene =
+        |moves| json!({"map": "a.txt", "options": {"moves": moves}, "agents": []}).to_string();
+    let folder = Folder::with(&[("a.txt", "..."), ("a.json", &scene(4)), ("b.json", &scene(5))]);
+    assert_eq!(folder.json("simulate a.json")["agents"], 0);
+    folder.assert_fails("simulate b.json", 1, "unknown variant `5`");
+}
