@@ -237,7 +237,6 @@ impl Map for GridMap {
         Ok(Walls {
             sight: Box::new(move |from, to| sight.is_clear(inward(from), inward(to))),
             lenient: Some(Box::new(move |from, to| lenient([from, to].map(inward)))),
-            strict: None,
             reach: [radius + CELL_SPAN, 0.0],
             corners: Box::new(move || for_corners.corners().into_iter().map(outward).collect()),
         })

@@ -9,8 +9,6 @@ pub struct Walls<'a> {
     pub(super) sight: Box<dyn Sight<3> + 'a>,
     /// The sight for ends that may be nearer to a wall than the agent's radius, if that differs.
     pub(super) lenient: Option<Box<dyn Sight<3> + 'a>>,
-    /// The sight for a body, which may never be nearer than that, if that differs.
-    pub(super) strict: Option<Box<dyn Sight<3> + 'a>>,
     /// How far from an obstacle, and how far under it, the agent may have no room.
     pub(super) reach: [f32; 2],
     /// Where the agent rounds the corners of the walls.
@@ -22,15 +20,14 @@ impl Walls<'_> {
     pub(super) fn lenient(self) -> Self {
         Self { sight: self.lenient.unwrap_or(self.sight), lenient: None, ..self }
     }
-
-    /// Keeps agents out of the margin round the walls, where a waypoint may lie.
-    pub(super) fn strict(self) -> Self {
-        Self { sight: self.strict.unwrap_or(self.sight), strict: None, ..self }
-    }
 }
 
 impl<const D: usize> Sight<D> for Walls<'_> {
     fn is_clear(&self, from: [f32; D], to: [f32; D]) -> bool {
         self.sight.is_clear(padded(from), padded(to))
+    }
+
+    fn is_walkable(&self, from: [f32; D], to: [f32; D]) -> bool {
+        self.sight.is_walkable(padded(from), padded(to))
     }
 }

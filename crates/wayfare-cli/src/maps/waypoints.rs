@@ -295,7 +295,7 @@ where
 {
     fn step(&self, crowd: &mut Crowd<D>, dt: f32) -> Result<()> {
         Ok(match self.level.map() {
-            Some(level) => crowd.step(&self.graph.with_sight(&level.walls()?.strict()), dt),
+            Some(level) => crowd.step(&self.graph.with_sight(&level.walls()?), dt),
             None if self.blockade.footprints().len() == 0 => crowd.step(&self.graph, dt),
             None => crowd.step(&self.graph.with_sight(&self.blockade), dt),
         }?)

@@ -217,17 +217,9 @@ where
 
     fn walls(&self) -> Result<Walls<'_>> {
         let (surface, size) = (self.surface(), self.surface().size());
-        let own = trimmed::<D>;
-        let sight = Box::new(move |from, to| surface.is_clear(own(from), own(to)));
-        let exact = self.surface();
-        let strict = move |from, to| {
-            let [from, to] = [from, to].map(own);
-            is_on(&exact, from) && is_on(&exact, to) && exact.is_clear(from, to)
-        };
         Ok(Walls {
-            sight,
+            sight: Box::new(Padded(surface)),
             lenient: None,
-            strict: Some(Box::new(strict)),
             reach: [2.0 * size.radius, size.height],
             corners: Box::new(|| self.surface().corners().into_iter().map(padded).collect()),
         })
@@ -266,11 +258,17 @@ where
     }
 }
 
-/// Whether a point is over the mesh, but for rounding.
-fn is_on<const D: usize>(surface: &Surface<D>, point: [f32; D]) -> bool {
-    let is_near = |at: f32, own: f32| (at - own).abs() <= 1e-3 + 4.0 * f32::EPSILON * own.abs();
-    let place = surface.locate(point).map(|place| place.point());
-    place.is_some_and(|at| [0, D - 1].into_iter().all(|axis| is_near(at[axis], point[axis])))
+/// A surface that takes [`padded`] positions.
+struct Padded<'a, const D: usize>(Surface<'a, D>);
+
+impl<const D: usize> Sight<3> for Padded<'_, D> {
+    fn is_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        self.0.is_clear(trimmed(from), trimmed(to))
+    }
+
+    fn is_walkable(&self, from: [f32; 3], to: [f32; 3]) -> bool {
+        self.0.is_walkable(trimmed(from), trimmed(to))
+    }
 }
 
 struct MeshFinder<'a, const D: usize> {
