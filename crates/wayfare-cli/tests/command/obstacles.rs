@@ -138,7 +138,7 @@ fn mistakes_name_the_file_and_the_cause() {
         (json!([{"center": [1e12, 1], "radius": 1}]), "within ±1e9"),
         (json!([{"center": [1, 1], "radius": 1, "bottom": 2, "top": 1}]), "below the bottom"),
         (json!([{"center": [1, 1, 1], "radius": 1}]), "obstacle 0: it has points of three numbers"),
-        (json!({"center": [1, 1], "radius": 1}), "expected a sequence"),
+        (json!({"center": [1, 1], "radius": 1}), "a list of objects"),
     ];
     for (obstacles, cause) in cases {
         put(&folder, obstacles);
