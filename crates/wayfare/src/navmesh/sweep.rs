@@ -96,6 +96,9 @@ impl Sweep {
         gate: &mut impl Gate,
     ) -> &mut [Seen] {
         self.seen.clear();
+        // Room for all but the rarest views, so that a kept search is warm after its first.
+        self.seen.reserve(128);
+        self.cones.reserve(64);
         gate.release(&mut self.cones);
         for home in homes {
             self.open(&eye, home, gate);
