@@ -86,6 +86,13 @@ pub(super) struct Request {
     pub(super) number: u32,
 }
 
+/// A place that a walker has kept close to, and for how many seconds.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub(super) struct Haunt {
+    pub(super) at: [f32; 2],
+    pub(super) seconds: f32,
+}
+
 /// What few agents need.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Extras {
@@ -156,6 +163,7 @@ pub(super) struct Agent {
     /// How it rests: idle, arrived or at a partial end.
     pub(super) outcome: State,
     pub(super) is_stuck: bool,
+    pub(super) haunt: Haunt,
     pub(super) route: Progress,
     pub(super) request: Request,
     pub(super) news: News,
@@ -320,6 +328,10 @@ impl Agent {
             _ if !self.has_route() => State::Planning,
             _ => State::Moving,
         }
+    }
+
+    pub(super) fn is_asking(&self) -> bool {
+        self.request.want != Want::Nothing || self.request.is_served
     }
 
     pub(super) fn ask_for(&mut self, want: Want) {

@@ -204,7 +204,7 @@ impl Core {
         }
         let agent = &mut self.agents[index];
         if agent.destination.is_none_or(|old| distance(old, point) > 8.0 * agent.scale()) {
-            (agent.yielding.setbacks, agent.is_stuck) = (0, false);
+            (agent.yielding.setbacks, agent.haunt, agent.is_stuck) = Default::default();
             if !agent.posts().is_empty() {
                 agent.extras.get_or_insert_default().posts.clear();
                 agent.withdraw();

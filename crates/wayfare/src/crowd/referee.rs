@@ -143,8 +143,7 @@ impl Referee<'_> {
             agent.set_out_to_return();
         }
         if agent.yielding.lay_by.is_none() {
-            // A new route forgets how long it has been held up, so that counts here.
-            agent.note_setback((1.0 + 1.5 * agent.route.stalled / core.settings.stuck_after) as u8);
+            agent.note_setback(1);
         }
         let beyond = agent.yielding.lay_by.map_or(agent.way_left(), |old| old.beyond);
         agent.withdraw();

@@ -2,7 +2,7 @@
 
 use super::{
     EventKind, State,
-    agent::{Agent, Errand, News, Want},
+    agent::{Agent, Errand, Haunt, News, Want},
     claim::Claim,
     contact::Contact,
     follow::Wish,
@@ -19,6 +19,8 @@ const FRUITLESS: f32 = 12.0;
 
 /// In a queue, it takes this many times as long to count as stuck.
 const QUEUE: f32 = 6.0;
+/// One who keeps within so many radii of a place is getting nowhere.
+const HAUNT: f64 = 8.0;
 const MOST_RETURNS: u8 = 8;
 /// Within so many radii of its place it is drawn straight back, at up to this share of its speed.
 const TETHER: f64 = 8.0;
@@ -77,12 +79,30 @@ impl Agent {
         }
     }
 
+    /// Whether it has hung about one place for as long as a queue may take, whatever its routes say.
+    fn is_loitering(&self, stuck_after: f32) -> bool {
+        let seconds = self.haunt.seconds;
+        seconds > QUEUE * stuck_after
+            && f64::from(seconds) * self.speed() > 8.0 * HAUNT * self.scale()
+    }
+
+    #[inline(always)]
+    fn note_haunt(&mut self, seconds: f32) {
+        let (offset, reach) = (self.spot.at - self.haunt.at.into(), HAUNT * self.scale());
+        self.haunt.seconds += seconds;
+        if offset.dot(offset) > reach * reach {
+            self.haunt = Haunt { at: self.spot.at.to_f32(), seconds: 0.0 };
+        }
+    }
+
     fn end_errand(&mut self) {
+        // An edit may have opened a way on, which it has yet to hear of.
+        let is_in_doubt = self.is_asking() || self.errand == Errand::Returning;
         self.withdraw();
         self.news.add(News::ENDED_ROUTE);
         (self.dodge, self.is_stuck, self.bid, self.waited, self.tickets) =
             (0, false, Claim::default(), 0.0, 0);
-        self.yielding = Default::default();
+        (self.yielding, self.haunt) = Default::default();
         if let Some(extras) = &mut self.extras {
             extras.posts.clear();
         }
@@ -99,6 +119,9 @@ impl Agent {
             self.anchor = self.spot.point();
         }
         (self.errand, self.velocity, self.calm) = (Errand::None, Vec2::ZERO, 0.0);
+        if is_in_doubt {
+            self.try_again();
+        }
     }
 }
 
@@ -148,11 +171,16 @@ impl Turn<'_> {
             (agent.waited, agent.wedged) = (0.0, 0.0);
             if agent.yielding.lay_by.is_none() {
                 agent.yielding.note_gain(left, agent.scale());
-                agent.is_stuck &= agent.yielding.is_hopeless();
+                agent.is_stuck &=
+                    agent.yielding.is_hopeless() || agent.is_loitering(self.scene.stuck_after);
             }
             return;
         }
         agent.route.stalled += seconds;
+        agent.note_haunt(seconds);
+        if agent.is_loitering(self.scene.stuck_after) && agent.errand == Errand::Going {
+            agent.be_stuck();
+        }
         if agent.yielding.lay_by.is_some() {
             return;
         }
@@ -207,8 +235,7 @@ impl Turn<'_> {
             agent.anchor = agent.spot.point();
         }
         agent.is_coasting &= agent.velocity != Vec2::ZERO || is_pushed;
-        let is_asking = agent.request.want != Want::Nothing || agent.request.is_served;
-        if agent.calm > CALM * agent.pace() && !is_asking && agent.is_displaced() {
+        if agent.calm > CALM * agent.pace() && !agent.is_asking() && agent.is_displaced() {
             agent.set_out_to_return();
         }
     }

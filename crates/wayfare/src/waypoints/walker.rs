@@ -214,6 +214,13 @@ impl<const D: usize> Navigator<D> for Sighted<'_, D> {
             return whole;
         }
         let step = to - from.at;
+        // A link does not tell where along it the floor rises, so its line may have left the floor.
+        let rise = (STEEPEST * step.length()) as f32;
+        let mut heights =
+            [rise, -rise].map(|rise| Spot { height: from.height + rise, ..whole }).into_iter();
+        if let Some(spot) = heights.find(|spot| D == 3 && is_free(spot)) {
+            return spot;
+        }
         // A sight can change with no edit of the graph, and so shut a body in.
         if !self.can_stand(from) {
             let out = self.way_out(body, from).map_or(step, |spot| spot.at - from.at);

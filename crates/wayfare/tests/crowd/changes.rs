@@ -5,7 +5,7 @@ use crate::{
     world::{EDITABLE, FAR_DOOR, Map, NEAR_DOOR, Sort, World, hall, touches, two_doors},
 };
 use wayfare::{
-    crowd::{AgentSettings, EventKind, State},
+    crowd::{AgentSettings, CrowdSettings, EventKind, State},
     waypoints::Graph,
 };
 
@@ -147,5 +147,22 @@ fn an_edit_far_from_its_route_costs_no_planning() {
         world.map.unblock(crate_);
         world.tick();
         assert_eq!([closing, world.crowd.planning_work()], [0, 0], "{sort:?}");
+    }
+}
+
+#[test]
+fn a_door_that_opens_as_it_stops_short_is_not_missed_while_the_planner_is_busy() {
+    for sort in EDITABLE {
+        let mut world = World::new(sort, &two_doors());
+        let [door, _] = [NEAR_DOOR, FAR_DOOR].map(|door| world.map.block(door));
+        let id = world.send([-8.0, 0.0], [8.0, 0.0]);
+        world.until(5.0, |world| world.agent(id).remaining < 0.1);
+        let budget = |planning_budget| CrowdSettings { planning_budget, ..Default::default() };
+        world.crowd.set_settings(&budget(Some(1))).unwrap();
+        (0..4).for_each(|n| _ = world.send([-15.0, 2.0 * n as f32], [15.0, 2.0 * n as f32]));
+        world.map.unblock(door);
+        world.track(id, State::AtPartialEnd, 1.0);
+        world.crowd.set_settings(&budget(None)).unwrap();
+        world.track(id, State::Arrived, 5.0);
     }
 }

@@ -158,3 +158,12 @@ fn on_waypoints_too_storeys_are_apart_and_ramps_and_ladders_are_taken_both_ways(
         assert_eq!(events.iter().filter(|&&kind| kind == EventKind::LeftLink).count(), ladders);
     }
 }
+
+#[test]
+fn on_waypoints_it_gets_along_a_link_that_runs_far_under_the_floor() {
+    let mesh =
+        mesh(&[[-10.0, 6.0, 5.0, 6.0], [5.0, 6.0, 11.0, 0.0], [11.0, 0.0, 15.0, 0.0]], Vec::new());
+    let ends = [[-9.0, 6.0, 0.0], [14.0, 0.0, 0.0]];
+    let graph = Graph::from_parts(ends.map(Waypoint::at), [waypoints::Link::new(0, 1)]).unwrap();
+    run(&graph.with_sight(&mesh.surface()), &[ends], 600);
+}

@@ -72,6 +72,8 @@ pub fn has_way<const D: usize>(
     to: [f32; D],
     radius: f32,
 ) -> bool {
-    let query = NavQuery { size: size_of(mesh, radius).0, ..NavQuery::default() };
-    NavSearch::new().distance(mesh, from, to, &query).is_ok_and(f64::is_finite)
+    let (size, radius) = size_of(mesh, radius);
+    let query = NavQuery { size, ..NavQuery::default() };
+    // With no radius, a body can stand where two walls touch, and its position does not tell on which side.
+    radius > 0.0 && NavSearch::new().distance(mesh, from, to, &query).is_ok_and(f64::is_finite)
 }
