@@ -23,7 +23,7 @@ use crate::{
 };
 use std::{collections::BTreeMap, sync::Arc};
 
-/// Sight lines are kept as far as they fit in this, height detail and links aside.
+/// Sight lines are kept as far as they fit in this, height detail, links and shapes aside.
 const BYTES_PER_POLYGON: usize = 490;
 /// A small mesh may keep this much of them in any case.
 const FEW_BYTES: usize = 16 << 10;
@@ -126,7 +126,11 @@ impl Walkable {
     }
 
     fn trim_lines(&mut self) {
-        let aside = self.graph.line_bytes() + self.ground.detail_bytes() + self.links.bytes();
+        // What holds pointers must be aside, or 32-bit machines would keep other lines.
+        let aside = self.graph.line_bytes()
+            + self.ground.detail_bytes()
+            + self.links.bytes()
+            + self.shapes.bytes();
         let allowed = (self.ground.count + self.links.lanes.len()) as usize * BYTES_PER_POLYGON;
         self.graph.trim(allowed.saturating_sub(self.bytes() - aside).max(FEW_BYTES));
     }
