@@ -174,6 +174,8 @@ pub(super) struct Agent {
     pub(super) is_coasting: bool,
     /// How far the end of its last route was from the destination.
     pub(super) shortfall: f32,
+    /// A way may have opened since it was last given a route to its destination.
+    pub(super) may_have_way: bool,
     /// It shares its destination with others, so any place among them will do.
     pub(super) is_gathered: bool,
     /// The seconds since it last made way, and the times that it has set out to return since a

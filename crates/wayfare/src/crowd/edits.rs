@@ -33,7 +33,8 @@ impl Agent {
                 distance_to(change, [x, y].into(), margin) <= self.shortfall.into()
             };
             if change.opens
-                || self.outcome == State::AtPartialEnd && self.destination.is_some_and(is_by_goal)
+                || (self.outcome == State::AtPartialEnd || self.route.is_partial)
+                    && self.destination.is_some_and(is_by_goal)
             {
                 self.try_again();
             }
@@ -51,6 +52,7 @@ impl Agent {
 
     /// Has an agent at the end of a partial route look for a way on.
     pub(super) fn try_again(&mut self) {
+        self.may_have_way = true;
         if self.errand != Errand::Going && self.outcome == State::AtPartialEnd {
             if std::mem::take(&mut self.errand) != Errand::None {
                 self.withdraw();

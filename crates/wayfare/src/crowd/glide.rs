@@ -46,8 +46,10 @@ impl Agent {
     pub(super) fn renumber(&mut self, map: &dyn Ground) {
         if self.is_alive() && self.is_located && self.footing == Footing::Ground {
             let found = map.locate(self.body(), self.spot);
-            self.spot.cell = found.map_or(0, |found| found.cell);
-            self.is_located = found == Some(self.spot);
+            if found.is_none_or(|found| found.cell != self.spot.cell) {
+                self.spot.cell = found.map_or(0, |found| found.cell);
+                self.is_located = found == Some(self.spot);
+            }
         }
     }
 

@@ -3,7 +3,7 @@
 
 use super::{
     Event, EventKind,
-    agent::{Agent, Footing},
+    agent::{Agent, Footing, Want},
     roster::Core,
     routes::Bend,
 };
@@ -135,7 +135,9 @@ impl Core {
 
     fn start_crossing(&mut self, index: usize) {
         let agent = &mut self.agents[index];
-        let want = agent.request.want;
+        // A search that is cut short is made again from the far end.
+        let served = if agent.request.is_served { Want::Shortcut } else { Want::Nothing };
+        let want = agent.request.want.max(served);
         agent.withdraw();
         agent.aim_at(&self.routes, agent.route.next + 1);
         (agent.footing, agent.route.stalled, agent.dodge, agent.is_stuck) =

@@ -206,6 +206,7 @@ impl Agent {
     fn consider_route(&mut self, routes: &mut Routes, found: &Found, corners: &[Corner]) {
         let (goal, is_partial) = (found.job.to, found.is_partial);
         let shortfall = distance(corners[corners.len() - 1].point, goal) as f32;
+        self.may_have_way &= self.destination != Some(goal);
         if self.errand == Errand::None {
             if is_partial && shortfall > self.shortfall - 0.5 * self.scale() as f32 {
                 return;

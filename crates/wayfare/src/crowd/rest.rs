@@ -96,8 +96,6 @@ impl Agent {
     }
 
     fn end_errand(&mut self) {
-        // An edit may have opened a way on, which it has yet to hear of.
-        let is_in_doubt = self.is_asking() || self.errand == Errand::Returning;
         self.withdraw();
         self.news.add(News::ENDED_ROUTE);
         (self.dodge, self.is_stuck, self.bid, self.waited, self.tickets) =
@@ -119,7 +117,7 @@ impl Agent {
             self.anchor = self.spot.point();
         }
         (self.errand, self.velocity, self.calm) = (Errand::None, Vec2::ZERO, 0.0);
-        if is_in_doubt {
+        if self.may_have_way {
             self.try_again();
         }
     }

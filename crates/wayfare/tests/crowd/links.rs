@@ -7,7 +7,7 @@ use crate::{
 };
 use wayfare::{
     LinkId,
-    crowd::{AgentSettings, EventKind, State, WhenIdle},
+    crowd::{AgentSettings, CrowdSettings, EventKind, State, WhenIdle},
     navmesh::{Link, NavMesh},
 };
 
@@ -139,4 +139,23 @@ fn one_whose_landing_is_held_says_it_is_stuck_and_lands_when_it_can() {
     world.crowd.remove(guard).unwrap();
     world.all_arrive(4.0);
     assert_eq!(world.count(id, EventKind::Stuck), 1);
+}
+
+#[test]
+fn an_opening_is_not_forgotten_on_a_link() {
+    for x in [-2.6, -2.3, -2.1, 0.0] {
+        let (mut world, _) = chasm(narrow());
+        let wall = world.map.block([8.0, -16.0, 9.0, 16.0]);
+        (0..12).for_each(|n| {
+            _ = world.map.block([11.0 + n as f32, n as f32 - 8.0, 11.5 + n as f32, n as f32 - 7.0])
+        });
+        let id = world.send([-10.0, 0.0], [24.0, -6.0]);
+        world.until(4.0, |world| world.at(id)[0] > x);
+        let budget = |planning_budget| CrowdSettings { planning_budget, ..Default::default() };
+        world.crowd.set_settings(&budget(Some(1))).unwrap();
+        world.map.unblock(wall);
+        world.wait(2.0);
+        world.crowd.set_settings(&budget(None)).unwrap();
+        world.all_arrive(15.0);
+    }
 }

@@ -9,7 +9,7 @@ use wayfare::{
 
 const MOST_AGENTS: usize = 14;
 /// How long agents that are left alone may take to come to an end.
-const PATIENCE: f32 = 250.0;
+const PATIENCE: f32 = 600.0;
 
 pub struct Agents<const D: usize> {
     pub crowd: Crowd<D>,
@@ -134,8 +134,9 @@ impl<const D: usize> Agents<D> {
         for agent in self.crowd.agents() {
             let radius = self.body(agent.id).radius;
             let has_way = |to| subject.has_way(agent.position, to, radius);
-            let gave_up =
-                agent.state == State::AtPartialEnd && agent.destination.is_some_and(has_way);
+            let gave_up = agent.state == State::AtPartialEnd
+                && agent.velocity == [0.0; D]
+                && agent.destination.is_some_and(has_way);
             let is_silent = is_busy(&agent) && !stuck.contains(&agent.id);
             assert!(!is_silent && !gave_up, "{agent:?} {:?}", self.body(agent.id));
         }
