@@ -206,7 +206,10 @@ impl Agent {
     fn consider_route(&mut self, routes: &mut Routes, found: &Found, corners: &[Corner]) {
         let (goal, is_partial) = (found.job.to, found.is_partial);
         let shortfall = distance(corners[corners.len() - 1].point, goal) as f32;
-        self.may_have_way &= self.destination != Some(goal);
+        if self.destination == Some(goal) {
+            // One who only closes up with its group learns of a way here, and takes it afterwards.
+            self.may_have_way = self.errand == Errand::Returning && !is_partial;
+        }
         if self.errand == Errand::None {
             if is_partial && shortfall > self.shortfall - 0.5 * self.scale() as f32 {
                 return;
