@@ -26,6 +26,10 @@ pub fn parse_mask(bytes: &[u8]) -> Result<TerrainMap> {
     let mut decoder = png::Decoder::new(Cursor::new(bytes));
     decoder.set_transformations(png::Transformations::normalize_to_color8());
     let mut reader = decoder.read_info().map_err(unreadable)?;
+    // The decoder panics at such a palette.
+    if reader.info().palette.as_ref().is_some_and(|all| all.len() % 3 != 0 || all.len() > 3 * 256) {
+        return Err(Error::new("this is not a readable PNG picture: its palette is damaged"));
+    }
     let (width, height) = reader.info().size();
     let empty = TerrainMap::sized(width as usize, height as usize)?;
     let mut samples = vec![0; reader.output_buffer_size().unwrap_or(0)];

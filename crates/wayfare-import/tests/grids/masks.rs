@@ -56,3 +56,13 @@ fn cut_and_oversized_pictures_are_refused() {
     let good = row(3, ColorType::Grayscale, BitDepth::Eight, &[0; 3]);
     assert!(parse_mask(&good[..45]).unwrap_err().to_string().contains("not a readable PNG"));
 }
+
+#[test]
+fn a_palette_with_part_of_a_colour_is_an_error() {
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, 1, 1);
+    encoder.set_color(png::ColorType::Indexed);
+    encoder.set_palette(vec![0; 5]);
+    encoder.write_header().unwrap().write_image_data(&[0]).unwrap();
+    assert!(parse_mask(&bytes).unwrap_err().to_string().contains("its palette is damaged"));
+}
