@@ -75,17 +75,24 @@ fn every_level_bakes_without_a_warning_and_close_to_its_floors() {
         let mut strays = Vec::new();
         for [a, b, c] in (0..500).map(|_| pieces[random.usize(..pieces.len())]) {
             let point = [0, 1, 2].map(|axis| (a[axis] + b[axis] + c[axis]) / 3.0);
+            let is_near = |floor: &&[[f32; 3]; 3]| {
+                let reaches = |axis: usize, sign: f32| {
+                    floor.iter().any(|at| (at[axis] - point[axis]) * sign > -0.31)
+                };
+                [0, 2].into_iter().all(|axis| reaches(axis, 1.0) && reaches(axis, -1.0))
+            };
+            let floors: Vec<_> = floors.iter().filter(is_near).copied().collect();
             let heights = |[x, z]: [f32; 2]| {
                 let beside = [point[0] + x, 0.0, point[2] + z];
                 let heights = floors.iter().filter_map(move |&floor| height(floor, beside));
                 heights.map(|height| height - point[1]).filter(|gap| gap.abs() < 0.7)
             };
             // Within 0.3 of a step or its corner, it passes between one tread and the next.
-            let around = [-0.3, -0.15, 0.0, 0.15, 0.3]
-                .map(|by| [[by, 0.0], [0.0, by], [0.7 * by; 2], [0.7 * by, -0.7 * by]]);
-            let is_between = |sign: f32| {
-                around.into_iter().flatten().flat_map(heights).any(|gap| gap * sign > -0.1)
-            };
+            let steps = || (-10..=10_i8).map(|step| 0.03 * f32::from(step));
+            let square = steps().flat_map(|x| steps().map(move |z| [x, z]));
+            let around = square.filter(|[x, z]| x * x + z * z <= 0.3 * 0.3);
+            let is_between =
+                |sign: f32| around.clone().flat_map(heights).any(|gap| gap * sign > -0.1);
             if !(heights([0.0; 2]).any(|gap| gap.abs() <= 0.1)
                 || is_between(1.0) && is_between(-1.0))
             {
