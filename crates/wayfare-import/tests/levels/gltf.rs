@@ -156,3 +156,17 @@ fn a_cut_binary_file_is_refused_and_a_damaged_one_never_panics() {
     });
     assert!(damaged.filter(|bytes| parse_bytes(bytes).is_err()).count() > 1000);
 }
+
+#[test]
+fn whole_numbers_may_have_a_point() {
+    let mut text = document().to_string();
+    for number in ["0", "4", "5", "52", "5126"] {
+        for (before, after) in [(':', ','), (':', '}'), ('[', ']')] {
+            let [plain, dotted] = ["", ".0"].map(|end| format!("{before}{number}{end}{after}"));
+            text = text.replace(&plain, &dotted);
+        }
+    }
+    assert_eq!(corners(&parse_bytes(text.as_bytes()).unwrap()), corners(&parse(|_| ()).unwrap()));
+    let error = parse(|document| document["nodes"][0]["mesh"] = json!(0.5)).unwrap_err();
+    assert!(error.to_string().contains("0.5"), "{error}");
+}

@@ -1,11 +1,27 @@
 //! The parts of a glTF 2.0 document that hold geometry. All else is skipped unread, so that a fault
 //! in a texture or an animation does not keep a level from loading.
 
-use serde::Deserialize;
+use serde::de::{DeserializeOwned, Error};
+use serde::{Deserialize, Deserializer};
+use serde_json::Value;
+
+/// Reads a whole number or a list of them, which glTF allows to be written as `3.0` or `3e2`.
+fn whole<'de, D: Deserializer<'de>, T: DeserializeOwned>(from: D) -> Result<T, D::Error> {
+    let plain = |value: Value| match value.as_f64() {
+        Some(number) if number == (number as u64) as f64 => Value::from(number as u64),
+        _ => value,
+    };
+    let value = match Value::deserialize(from)? {
+        Value::Array(list) => list.into_iter().map(plain).collect(),
+        one => plain(one),
+    };
+    T::deserialize(value).map_err(D::Error::custom)
+}
 
 #[derive(Deserialize, Default)]
 #[serde(default, rename_all = "camelCase")]
 pub(super) struct Document {
+    #[serde(default, deserialize_with = "whole")]
     pub(super) scene: Option<usize>,
     pub(super) scenes: Vec<Scene>,
     pub(super) nodes: Vec<Node>,
@@ -33,6 +49,7 @@ pub(super) struct Asset {
 #[derive(Deserialize, Default)]
 #[serde(default)]
 pub(super) struct Scene {
+    #[serde(deserialize_with = "whole")]
     pub(super) nodes: Vec<usize>,
 }
 
@@ -40,7 +57,9 @@ pub(super) struct Scene {
 #[serde(default)]
 pub(super) struct Node {
     pub(super) name: Option<String>,
+    #[serde(deserialize_with = "whole")]
     pub(super) children: Vec<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) mesh: Option<usize>,
     pub(super) matrix: Option<[f32; 16]>,
     pub(super) translation: Option<[f32; 3]>,
@@ -63,9 +82,13 @@ pub(super) struct Instancing {
 #[derive(Deserialize)]
 #[serde(rename_all = "UPPERCASE")]
 pub(super) struct Attributes {
+    #[serde(default, deserialize_with = "whole")]
     pub(super) position: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) translation: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) rotation: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) scale: Option<usize>,
 }
 
@@ -77,8 +100,11 @@ pub(super) struct Mesh {
 #[derive(Deserialize)]
 pub(super) struct Primitive {
     pub(super) attributes: Attributes,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) indices: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) material: Option<usize>,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) mode: Option<u32>,
 }
 
@@ -90,12 +116,15 @@ pub(super) struct Material {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct Accessor {
+    #[serde(default, deserialize_with = "whole")]
     pub(super) buffer_view: Option<usize>,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(super) byte_offset: usize,
+    #[serde(deserialize_with = "whole")]
     pub(super) component_type: u32,
     #[serde(default)]
     pub(super) normalized: bool,
+    #[serde(deserialize_with = "whole")]
     pub(super) count: usize,
     #[serde(rename = "type")]
     pub(super) shape: String,
@@ -104,6 +133,7 @@ pub(super) struct Accessor {
 
 #[derive(Deserialize)]
 pub(super) struct Sparse {
+    #[serde(deserialize_with = "whole")]
     pub(super) count: usize,
     pub(super) indices: SparsePart,
     pub(super) values: SparsePart,
@@ -112,19 +142,24 @@ pub(super) struct Sparse {
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct SparsePart {
+    #[serde(deserialize_with = "whole")]
     pub(super) buffer_view: usize,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(super) byte_offset: usize,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) component_type: Option<u32>,
 }
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 pub(super) struct View {
+    #[serde(deserialize_with = "whole")]
     pub(super) buffer: usize,
-    #[serde(default)]
+    #[serde(default, deserialize_with = "whole")]
     pub(super) byte_offset: usize,
+    #[serde(deserialize_with = "whole")]
     pub(super) byte_length: usize,
+    #[serde(default, deserialize_with = "whole")]
     pub(super) byte_stride: Option<usize>,
 }
 
