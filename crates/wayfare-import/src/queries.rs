@@ -40,12 +40,17 @@ pub fn parse(text: &str, dimensions: usize) -> Result<Queries> {
     let mut queries = Queries::default();
     let (mut scenario, mut columns) = (false, None);
     let mut fields = Vec::new();
+    let mut last = "";
     for (line, whole) in text::lines(text) {
+        if queries.rows.is_empty() && table::starts_with_number_sign(whole) {
+            columns = Columns::new(whole, dimensions).ok().flatten().or(columns);
+        }
         let row = without_comment(whole);
         text::split_fields(row, &mut fields);
         if fields.is_empty() {
             continue;
         }
+        last = row;
         if fields[0].eq_ignore_ascii_case("version") {
             scenario = true;
         } else if queries.rows.is_empty() && is_title(&fields, columns.is_some()) {
@@ -56,11 +61,13 @@ pub fn parse(text: &str, dimensions: usize) -> Result<Queries> {
         } else if let Some(columns) = &columns {
             queries.rows.push(Row { line, ends: Columns::ends(columns, whole, &fields) });
         } else if scenario || is_scenario_row(&fields) {
-            queries.rows.push(Row { line, ends: scenario_ends(&fields, dimensions) });
+            queries.rows.push(Row { line, ends: scenario_ends(whole, &fields, dimensions) });
         } else {
             queries.rows.push(Row { line, ends: plain_ends(row, &fields, dimensions) });
         }
     }
+    // Where a query may start with a name, the sums of the columns would pass for one.
+    queries.rows.pop_if(|_| columns.is_some() && table::is_total(last));
     match queries.headings.first() {
         Some(&line) if queries.rows.is_empty() => {
             Err(Error::at_line(line, format!("this is no query; {}", expected(dimensions))))
@@ -87,10 +94,10 @@ struct Columns {
 }
 
 impl Columns {
-    /// Understands names such as `from_x`, `GoalY`, `sx` and `x1`.
+    /// Understands names such as `from_x`, `GoalY`, `sx`, `x1` and `start_row`.
     fn new(row: &str, dimensions: usize) -> std::result::Result<Option<Self>, String> {
         let heading = Heading::new(row);
-        let pair = |axis: char| {
+        let pair = |axis: &str| {
             let ranked = |(column, name): (usize, &str)| {
                 let end = name.strip_suffix(axis).or(name.strip_prefix(axis))?;
                 Some((Self::rank(end)?, column))
@@ -99,7 +106,11 @@ impl Columns {
             ends.sort_unstable();
             <[_; 2]>::try_from(ends).ok().map(|ends| ends.map(|(_, column)| column))
         };
-        let axes = table::axes(['x', 'y', 'z'].map(pair), dimensions).transpose()?;
+        let axes = table::axes(pair, dimensions).transpose()?;
+        if axes.is_none() && matches!(heading.columns().next(), Some((_, "id" | "index"))) {
+            let cause = "the start is not in the first column, so name the columns: from_x, from_y, to_x, to_y";
+            return Err(cause.into());
+        }
         Ok(axes.map(|axes| Self { heading, axes }))
     }
 
@@ -119,7 +130,7 @@ impl Columns {
         if is_usual {
             return plain_ends(without_comment(row), fields, dimensions);
         }
-        let (cells, mut ends) = (self.heading.cells(row), Ends::default());
+        let (cells, mut ends) = (self.heading.separator.cells(row), Ends::default());
         for (axis, columns) in self.axes.iter().enumerate() {
             for (end, &column) in ends.iter_mut().zip(columns) {
                 end[axis] = self.heading.number(&cells, column)?;
@@ -135,9 +146,21 @@ fn is_scenario_row(fields: &[&str]) -> bool {
 }
 
 /// The columns are bucket, map, width, height, start, goal and the optimal length.
-fn scenario_ends(fields: &[&str], dimensions: usize) -> std::result::Result<Ends, String> {
+fn scenario_ends(
+    row: &str,
+    fields: &[&str],
+    dimensions: usize,
+) -> std::result::Result<Ends, String> {
     if dimensions != 2 {
         return Err("a scenario's points are 2D, but this map's are X Y Z".into());
+    }
+    // Only tabs tell where a name such as `level 2` ends.
+    if let [_, _, _, _, numbers @ .., _] =
+        &row.trim().split('\t').map(str::trim).collect::<Vec<_>>()[..]
+        && numbers.len() == 4
+        && let Ok(ends) = ends(numbers, 2)
+    {
+        return Ok(ends);
     }
     if fields.len() < 8 {
         return Err(format!("a scenario's row has 9 columns, but this has {}", fields.len()));

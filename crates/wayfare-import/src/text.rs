@@ -22,8 +22,11 @@ pub fn parse_in<T>(
     parse(&text).map_err(|error| error.in_file(file))
 }
 
-/// The lines of a text with their numbers, from 1. A line ends with LF, CR LF or CR.
-pub(crate) fn lines(text: &str) -> impl Iterator<Item = (usize, &str)> + Clone {
+/// A line's number, from 1, and its text.
+pub(crate) type Line<'a> = (usize, &'a str);
+
+/// The lines of a text, which end with LF, CR LF or CR.
+pub(crate) fn lines(text: &str) -> impl Iterator<Item = Line<'_>> + Clone {
     let mut rest = text;
     (1..).map_while(move |number| {
         if rest.is_empty() {
@@ -101,6 +104,11 @@ pub(crate) fn without_comment(row: &str) -> &str {
         Some((data, rest)) if !FAILURES.iter().any(|failure| rest.starts_with(failure)) => data,
         _ => row,
     }
+}
+
+/// Whether a row holds nothing but a comment, if that.
+pub(crate) fn is_comment(row: &str) -> bool {
+    without_comment(row).trim().is_empty()
 }
 
 /// Whether a user who types `typed` means the terrain of this name. Case matters only in single

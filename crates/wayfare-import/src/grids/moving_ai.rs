@@ -1,15 +1,15 @@
 //! The `.map` format of the Moving AI benchmarks: <https://movingai.com/benchmarks/formats.html>.
 
 use super::{Terrain, TerrainMap};
-use crate::text::quote;
+use crate::text::{Line, quote};
 use crate::{Error, Result};
 
 /// Whether one of the first rows is a line of this format's header.
-pub(super) fn has_header(rows: &[(usize, &str)]) -> bool {
+pub(super) fn has_header(rows: &[Line]) -> bool {
     rows.iter().take(8).any(|(_, row)| matches!(&*entry(row).0, "type" | "height" | "width"))
 }
 
-pub(super) fn parse(rows: &[(usize, &str)]) -> Result<TerrainMap> {
+pub(super) fn parse(rows: &[Line]) -> Result<TerrainMap> {
     let end = rows.iter().position(|(_, row)| row.trim().eq_ignore_ascii_case("map"));
     let end = end.ok_or_else(|| Error::new("the header has no line \"map\" to end it"))?;
     let (header, body) = (&rows[..end], &rows[end + 1..]);
@@ -37,7 +37,7 @@ fn entry(row: &str) -> (String, &str) {
     (key.to_ascii_lowercase(), value.trim())
 }
 
-fn side(header: &[(usize, &str)], name: &str) -> Result<usize> {
+fn side(header: &[Line], name: &str) -> Result<usize> {
     let found = header.iter().find(|(_, row)| entry(row).0 == name);
     let &(line, row) = found.ok_or_else(|| Error::new(format!("the header gives no {name}")))?;
     let value = entry(row).1;

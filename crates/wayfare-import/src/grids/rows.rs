@@ -7,11 +7,8 @@ use std::path::Path;
 use wayfare::grid::MAX_SIDE;
 
 use super::{Terrain, TerrainMap, moving_ai, symbols};
-use crate::text::{self, is_heading, number, quote, split_fields};
-use crate::{Error, Result};
-
-/// A line's number and its text.
-pub(super) type Row<'a> = (usize, &'a str);
+use crate::text::{self, Line, is_heading, number, quote, split_fields};
+use crate::{Error, Result, table};
 
 /// Reads a Moving AI map, a grid of symbols or a grid of separated numbers.
 pub fn read_text(file: &Path) -> Result<TerrainMap> {
@@ -30,7 +27,7 @@ pub fn parse_text_with(text: &str, terrain: &[&str]) -> Result<TerrainMap> {
         return Err(Error::new("this is not text: it holds zero bytes"));
     }
     check_size(text)?;
-    let rows: Vec<Row> = text::lines(text).filter(|row| !is_blank(row)).collect();
+    let rows: Vec<Line> = text::lines(text).filter(|row| !is_blank(row)).collect();
     if rows.is_empty() {
         Err(Error::new("the file has no rows"))
     } else if holds_numbers(&rows) {
@@ -55,15 +52,15 @@ fn check_size(text: &str) -> Result<()> {
     Err(Error::at_line(line, format!("the grid is too large; a side has at most {MAX_SIDE} cells")))
 }
 
-pub(super) fn is_blank((_, row): &Row) -> bool {
+pub(super) fn is_blank((_, row): &Line) -> bool {
     row.trim().is_empty()
 }
 
 /// Judges by the middle and the last row, since a title may stand above the data.
-fn holds_numbers(rows: &[Row]) -> bool {
+fn holds_numbers(rows: &[Line]) -> bool {
     [rows[rows.len() / 2], rows[rows.len() - 1]].iter().any(|(_, row)| {
-        let (row, mut fields) = (respelt(row), Vec::new());
-        split_fields(&row, &mut fields);
+        let row = respelt(row);
+        let fields = fields(&row);
         let numbers = fields.iter().filter(|field| number(field).is_some()).count();
         let is_padded_digit =
             matches!(fields[..], [digit] if digit.len() == 1 && digit != row.trim());
@@ -90,24 +87,57 @@ fn respelt(row: &str) -> Cow<'_, str> {
     }
 }
 
-fn parse_numbers(rows: &[Row]) -> Result<TerrainMap> {
+fn parse_numbers<'a>(rows: &[Line<'a>]) -> Result<TerrainMap> {
+    let has_values = |row: &str| {
+        let is_comment = text::is_comment(row) && !table::starts_with_number_sign(row);
+        !is_comment
+            && row
+                .contains(|symbol: char| !symbol.is_whitespace() && !",;\"()[]{}".contains(symbol))
+    };
+    let rows: Vec<Line> = rows.iter().copied().filter(|(_, row)| has_values(row)).collect();
+    let (headings, rows) = rows.split_at(headings_end(&rows));
     let mut map = TerrainMap::default();
-    let mut widths = Vec::new();
-    let mut reader = NumberReader::default();
-    let mut fields = Vec::new();
+    let note = |(line, _): &Line| format!("line {line} is taken for a heading and skipped");
+    map.notes.extend(headings.iter().take(5).map(note));
+    let first_value = |&(_, row): &Line<'a>| fields(row).first().copied().unwrap_or("");
+    let is_numbered =
+        !headings.is_empty() && rows.len() > 2 && counts_up(rows.iter().map(first_value));
+    map.notes.extend(is_numbered.then(|| "the first column is taken for row numbers".into()));
+    let (mut reader, mut fields, mut widths) = (NumberReader::default(), Vec::new(), Vec::new());
     for &(line, row) in rows {
-        let is_comment = text::without_comment(row).trim().is_empty();
-        split_fields(if is_comment { "" } else { row }, &mut fields);
-        if widths.is_empty() && is_heading(&fields) {
-            map.notes.push(format!("line {line} is taken for a heading and skipped"));
-        } else if !fields.is_empty() {
-            TerrainMap::sized(fields.len(), widths.len() + 1)?;
-            reader.push(&fields, &mut map).map_err(|error| Error::at_line(line, error))?;
-            widths.push((line, fields.len()));
-        }
+        split_fields(row, &mut fields);
+        let values = fields.get(usize::from(is_numbered)..).unwrap_or_default();
+        TerrainMap::sized(values.len(), widths.len() + 1)?;
+        reader.push(values, &mut map).map_err(|error| Error::at_line(line, error))?;
+        widths.push((line, values.len()));
     }
     let TerrainMap { width, height, .. } = TerrainMap::sized(one_width(&widths)?, widths.len())?;
     Ok(TerrainMap { width, height, ..map })
+}
+
+/// How many rows the titles and the names or numbers of the columns take.
+fn headings_end(rows: &[Line]) -> usize {
+    /// With no empty corner before them, fewer numbers in order may well be terrain.
+    const LEAST_NUMBERED: usize = 8;
+    let numbers_columns = |(_, row): &Line| match &fields(row)[..] {
+        ["" | "#", numbers @ ..] => counts_up(numbers.iter().copied()),
+        numbers => numbers.len() >= LEAST_NUMBERED && counts_up(numbers.iter().copied()),
+    };
+    let titles = rows.iter().take_while(|(_, row)| is_heading(&fields(row))).count();
+    let is_numbered = matches!(&rows[titles..], [first, next, ..] if numbers_columns(first) && !numbers_columns(next));
+    titles + usize::from(is_numbered)
+}
+
+fn fields(row: &str) -> Vec<&str> {
+    let mut fields = Vec::new();
+    split_fields(row, &mut fields);
+    fields
+}
+
+/// Whether the values are 0, 1, 2 and so on, or 1, 2, 3.
+fn counts_up<'a>(values: impl Iterator<Item = &'a str> + Clone) -> bool {
+    let from = |first: u32| values.clone().zip(first..).all(|(value, n)| value.parse() == Ok(n));
+    from(0) || from(1)
 }
 
 /// Remembers the terrain of each spelling of a number.

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use super::rows::{Row, is_blank, one_width};
+use super::rows::{is_blank, one_width};
 use super::{Terrain, TerrainMap};
-use crate::text::{quote, split_fields};
+use crate::text::{Line, quote, split_fields};
 use crate::{Error, Result};
 
 /// Takes all `lines` of a text, of which at least one is not blank.
-pub(super) fn parse(lines: &[Row], terrain: &[&str]) -> Result<TerrainMap> {
+pub(super) fn parse(lines: &[Line], terrain: &[&str]) -> Result<TerrainMap> {
     let (comments, lines) = lines.split_at(comments_end(lines).max(titles_end(lines)));
-    let filled: Vec<Row> = lines.iter().copied().filter(|row| !is_blank(row)).collect();
+    let filled: Vec<Line> = lines.iter().copied().filter(|row| !is_blank(row)).collect();
     let mut map = match join_separated(&filled, terrain) {
         Some(rows) => {
             let mut map = to_map(&Vec::from_iter(rows.iter().map(|(line, row)| (*line, &**row))))?;
@@ -24,12 +24,12 @@ pub(super) fn parse(lines: &[Row], terrain: &[&str]) -> Result<TerrainMap> {
         None => to_map(&plain_rows(lines, &filled)?)?,
     };
     let note =
-        |(line, _): &Row| format!("line {line} is taken for a comment or a title, and skipped");
+        |(line, _): &Line| format!("line {line} is taken for a comment or a title, and skipped");
     map.notes.extend(comments.iter().filter(|row| !is_blank(row)).take(5).map(note));
     Ok(map)
 }
 
-fn has(rows: &[Row], symbol: char) -> bool {
+fn has(rows: &[Line], symbol: char) -> bool {
     rows.iter().any(|(_, row)| row.contains(symbol))
 }
 
@@ -39,8 +39,8 @@ fn width(row: &str) -> usize {
 
 /// How many lines the comments above the grid take. A comment starts with `# ` and holds a word,
 /// and cannot be a row: it has another width, or the rows have no spaces.
-fn comments_end(lines: &[Row]) -> usize {
-    let is_prose = |(_, row): &Row| {
+fn comments_end(lines: &[Line]) -> usize {
+    let is_prose = |(_, row): &Line| {
         let has_word =
             || row.split(|c: char| !c.is_alphabetic()).any(|word| word.chars().count() > 1);
         row.trim_start().starts_with("# ") && has_word()
@@ -48,7 +48,7 @@ fn comments_end(lines: &[Row]) -> usize {
     let Some(first) = lines.iter().position(|row| !is_blank(row) && !is_prose(row)) else {
         return 0;
     };
-    let is_comment = |row: &Row| {
+    let is_comment = |row: &Line| {
         width(row.1) != width(lines[first].1)
             || !lines[first..].iter().any(|(_, row)| row.trim().contains(' '))
     };
@@ -60,12 +60,12 @@ fn comments_end(lines: &[Row]) -> usize {
 
 /// How many lines the titles above the grid take. A title has another width than the last row, and
 /// is mostly letters that the rows do not have.
-fn titles_end(lines: &[Row]) -> usize {
+fn titles_end(lines: &[Line]) -> usize {
     const MOST_TITLES: usize = 8;
     let usual = lines.iter().rfind(|row| !is_blank(row)).map_or(0, |(_, row)| width(row));
     let first = lines.iter().position(|(_, row)| width(row) == usual).unwrap_or(0);
     let (titles, rows) = lines.split_at(first);
-    let is_title = |(_, title): &Row| {
+    let is_title = |(_, title): &Line| {
         let letters: BTreeSet<char> =
             title.chars().filter(|c| c.is_alphabetic()).take(40).collect();
         let foreign = letters.iter().filter(|&&letter| !has(rows, letter)).count();
@@ -80,7 +80,7 @@ fn titles_end(lines: &[Row]) -> usize {
 }
 
 /// The rows without separators, if each has one between every two symbols, as in `.,#,.`.
-fn join_separated(rows: &[Row], terrain: &[&str]) -> Option<Vec<(usize, String)>> {
+fn join_separated(rows: &[Line], terrain: &[&str]) -> Option<Vec<(usize, String)>> {
     let is_named = |symbol: char| terrain.contains(&&*symbol.to_string());
     let mut fields = Vec::new();
     let mut joined = Vec::new();
@@ -99,19 +99,19 @@ fn join_separated(rows: &[Row], terrain: &[&str]) -> Option<Vec<(usize, String)>
 }
 
 /// The rows within their margins. Where spaces are terrain, a line of spaces is a row too.
-fn plain_rows<'a>(lines: &[Row<'a>], filled: &[Row<'a>]) -> Result<Vec<Row<'a>>> {
+fn plain_rows<'a>(lines: &[Line<'a>], filled: &[Line<'a>]) -> Result<Vec<Line<'a>>> {
     let columns = columns(filled);
-    let cut = |&(line, row): &Row<'a>| {
+    let cut = |&(line, row): &Line<'a>| {
         let at = |column| row.char_indices().nth(column).map_or(row.len(), |(at, _)| at);
         let end = if row.len() <= columns.end { row.len() } else { at(columns.end) };
         (line, &row[at(columns.start)..end])
     };
-    let rows: Vec<Row> = filled.iter().map(cut).collect();
+    let rows: Vec<Line> = filled.iter().map(cut).collect();
     if !has(&rows, ' ') && !rows.iter().all(|(_, row)| row.bytes().all(|byte| byte == b'#')) {
         return Ok(rows);
     }
-    let is_row = |row: &&Row| !is_blank(row) || row.1.chars().count() >= columns.end;
-    let rows: Vec<Row> = lines.iter().filter(is_row).map(cut).collect();
+    let is_row = |row: &&Line| !is_blank(row) || row.1.chars().count() >= columns.end;
+    let rows: Vec<Line> = lines.iter().filter(is_row).map(cut).collect();
     let gap = rows.array_windows().find(|[above, below]| above.0 + 1 != below.0);
     match gap.filter(|_| !has(&rows, '.')) {
         Some([(line, _), _]) => Err(Error::at_line(
@@ -124,11 +124,11 @@ fn plain_rows<'a>(lines: &[Row<'a>], filled: &[Row<'a>]) -> Result<Vec<Row<'a>>>
 
 /// Leaves out the indentation that all rows share and the white space after the widest row, unless
 /// nothing but walls would be left.
-fn columns(rows: &[Row]) -> Range<usize> {
+fn columns(rows: &[Line]) -> Range<usize> {
     let indent = |row: &str| row.len() - row.trim_start_matches([' ', '\t']).len();
     let left = rows.iter().map(|(_, row)| indent(row)).min().unwrap_or(0);
     let right = rows.iter().map(|(_, row)| width(row)).max().unwrap_or(0);
-    let is_solid = |(_, row): &Row| {
+    let is_solid = |(_, row): &Line| {
         row.get(left..right).is_some_and(|row| row.bytes().all(|byte| byte == b'#'))
     };
     if rows.iter().all(|row| is_solid(row) && row.1.len() == rows[0].1.len()) {
@@ -137,7 +137,7 @@ fn columns(rows: &[Row]) -> Range<usize> {
     left..right
 }
 
-fn to_map(rows: &[Row]) -> Result<TerrainMap> {
+fn to_map(rows: &[Line]) -> Result<TerrainMap> {
     let widths: Vec<_> = rows.iter().map(|(line, row)| (*line, row.chars().count())).collect();
     let mut map = TerrainMap::sized(one_width(&widths)?, rows.len())?;
     let only_digits = rows.iter().all(|(_, row)| row.bytes().all(|byte| byte.is_ascii_digit()));

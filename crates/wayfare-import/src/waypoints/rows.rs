@@ -1,8 +1,10 @@
 //! Waypoints alone, as rows of a position and perhaps a name.
 
+use std::collections::HashSet;
+
 use super::{FileWaypoint, WaypointFile};
-use crate::table::{self, Heading};
-use crate::text::{self, number, quote};
+use crate::table::{self, Heading, Separator};
+use crate::text::{self, Line, number, quote, without_comment};
 use crate::{Error, Result};
 
 /// How far down a heading is looked for.
@@ -11,22 +13,20 @@ const MOST_TITLES: usize = 20;
 /// Parses rows that each hold a position of so many `dimensions`. A heading may name the columns;
 /// without one, a name follows the position or, in every row, comes first.
 pub fn parse_rows(text: &str, dimensions: usize) -> Result<WaypointFile> {
-    let has_data =
-        |row: &str| !row.trim_start().starts_with('#') && row.contains(char::is_alphanumeric);
-    let rows = text::lines(text).filter(|(_, row)| has_data(row));
-    let found = rows.clone().take(MOST_TITLES).find_map(|(line, row)| {
-        let columns = Columns::new(row, dimensions)?;
-        Some(columns.map(|columns| (line, columns)).map_err(|cause| Error::at_line(line, cause)))
-    });
-    let waypoints = match found.transpose()? {
-        Some((heading, columns)) => {
-            let read = |(line, row)| columns.read(row).map_err(|cause| Error::at_line(line, cause));
-            let is_units = |row: &str| !row.contains(|symbol: char| symbol.is_numeric());
-            rows.skip_while(|&(line, row)| line <= heading || is_units(row)).map(read).collect()
-        }
-        None => unnamed_columns(rows, dimensions),
+    let has_data = |row: &str| {
+        let is_comment = text::is_comment(row) && !table::starts_with_number_sign(row);
+        !is_comment && row.contains(char::is_alphanumeric)
     };
-    Ok(WaypointFile { waypoints: waypoints?, ..WaypointFile::default() })
+    let mut rows: Vec<Line> = text::lines(text).filter(|(_, row)| has_data(row)).collect();
+    rows.pop_if(|(_, row)| table::is_total(row));
+    let found = rows.iter().take(MOST_TITLES).enumerate().find_map(|(index, &(line, row))| {
+        Some((index, Columns::new(row, dimensions)?.map_err(|cause| Error::at_line(line, cause))))
+    });
+    let waypoints = match found {
+        Some((heading, columns)) => columns?.read_all(&rows[heading + 1..])?,
+        None => unnamed_columns(&rows, dimensions)?,
+    };
+    Ok(WaypointFile { waypoints, ..WaypointFile::default() })
 }
 
 /// Where a heading says that the coordinates and the names are.
@@ -34,6 +34,8 @@ struct Columns {
     heading: Heading,
     axes: Vec<usize>,
     name: Option<usize>,
+    /// The only other column, which holds the names if no two of its values are equal.
+    other: Option<usize>,
 }
 
 impl Columns {
@@ -41,48 +43,60 @@ impl Columns {
         let heading = Heading::new(row);
         let find = |wanted: &str| Some(heading.columns().find(|(_, name)| *name == wanted)?.0);
         let axis =
-            |axis| ["", "pos", "position"].iter().find_map(|of| find(&format!("{of}{axis}")));
-        let axes = table::axes(['x', 'y', 'z'].map(axis), dimensions)?;
+            |axis: &str| ["", "pos", "position"].iter().find_map(|of| find(&format!("{of}{axis}")));
+        let axes = table::axes(axis, dimensions)?;
         let name = ["name", "label", "waypoint", "id"].into_iter().find_map(find);
         Some(axes.map(|axes| {
-            let mut others = heading.columns().filter(|(column, _)| !axes.contains(column));
-            let only_other = others.next().filter(|_| others.next().is_none());
-            let name = name.or(only_other.map(|(column, _)| column));
-            drop(others);
-            Self { heading, axes, name }
+            let others = (0..heading.columns().count()).filter(|column| !axes.contains(column));
+            let other = <[_; 1]>::try_from(Vec::from_iter(others)).ok().map(|[column]| column);
+            Self { heading, axes, name, other }
         }))
     }
 
+    fn read_all(&self, rows: &[Line]) -> Result<Vec<FileWaypoint>> {
+        let is_units = |(_, row): &&Line| !row.contains(char::is_numeric);
+        let read =
+            |&(line, row): &Line| self.read(row).map_err(|cause| Error::at_line(line, cause));
+        let mut waypoints: Vec<_> =
+            rows.iter().skip_while(is_units).map(read).collect::<Result<_>>()?;
+        let mut seen = HashSet::new();
+        let mut names = waypoints.iter().filter_map(|waypoint| waypoint.name.as_ref());
+        if self.name.is_none() && !names.all(|name| seen.insert(name)) {
+            waypoints.iter_mut().for_each(|waypoint| waypoint.name = None);
+        }
+        Ok(waypoints)
+    }
+
     fn read(&self, row: &str) -> std::result::Result<FileWaypoint, String> {
-        let cells = self.heading.cells(row);
-        if !self.heading.has_separator() && cells.len() > self.heading.columns().count() {
-            let read = row_waypoint(&cells, self.axes.len(), self.axes[0] > 0);
+        let cells = self.heading.separator.cells(row);
+        if !self.heading.separator.is_symbol() && cells.len() > self.heading.columns().count() {
+            let read = row_waypoint(&cells, number, self.axes.len(), self.axes[0] > 0);
             let is_in_order = self.axes.array_windows().all(|[a, b]| a + 1 == *b);
             return read
                 .filter(|_| is_in_order)
                 .ok_or("the row has more values than its heading".into());
         }
         let position = self.axes.iter().map(|&column| self.heading.number(&cells, column));
-        let name = self.name.and_then(|column| cells.get(column)).filter(|name| !name.is_empty());
-        let name = name.map(|name| name.replace("\"\"", "\""));
-        Ok(FileWaypoint {
-            name,
-            ..FileWaypoint::at(position.collect::<std::result::Result<_, _>>()?)
-        })
+        let name = self.name.or(self.other).and_then(|column| cells.get(column..=column));
+        Ok(named(position.collect::<std::result::Result<_, _>>()?, name.unwrap_or_default()))
     }
 }
 
-fn unnamed_columns<'a>(
-    rows: impl Iterator<Item = (usize, &'a str)>,
-    dimensions: usize,
-) -> Result<Vec<FileWaypoint>> {
+fn unnamed_columns(rows: &[Line], dimensions: usize) -> Result<Vec<FileWaypoint>> {
     let (mut waypoints, mut fields, mut name_first) = (Vec::new(), Vec::new(), None);
-    for (line, row) in rows {
-        text::split_fields(text::without_comment(row), &mut fields);
+    for &(line, whole) in rows {
+        let row = without_comment(whole);
+        text::split_fields(row, &mut fields);
         let is_title = waypoints.is_empty() && fields.iter().all(|field| number(field).is_none());
         let Some(first) = fields.first().filter(|_| !is_title) else { continue };
         let name_first = *name_first.get_or_insert(number(first).is_none());
-        waypoints.push(row_waypoint(&fields, dimensions, name_first).ok_or_else(|| {
+        // A row from a spreadsheet keeps to one separator, but one that was typed may mix them.
+        let separator = Separator::of(row);
+        let mut cells = separator.cells(row);
+        while cells.pop_if(|cell| cell.is_empty()).is_some() {}
+        let waypoint = row_waypoint(&cells, |cell| separator.number(cell), dimensions, name_first)
+            .or_else(|| row_waypoint(&fields, number, dimensions, name_first));
+        waypoints.push(waypoint.ok_or_else(|| {
             let axes = if dimensions == 2 { "X,Y" } else { "X,Y,Z" };
             let form =
                 if name_first { format!("NAME,{axes}") } else { format!("{axes} or {axes},NAME") };
@@ -93,14 +107,23 @@ fn unnamed_columns<'a>(
     Ok(waypoints)
 }
 
-fn row_waypoint(fields: &[&str], dimensions: usize, name_first: bool) -> Option<FileWaypoint> {
+fn row_waypoint(
+    fields: &[&str],
+    number: impl Fn(&str) -> Option<f64>,
+    dimensions: usize,
+    name_first: bool,
+) -> Option<FileWaypoint> {
     let (position, name) = if name_first {
-        let words = 1 + fields[1..].iter().take_while(|field| number(field).is_none()).count();
+        let words = 1 + fields.get(1..)?.iter().take_while(|field| number(field).is_none()).count();
         (&fields[words..], &fields[..words])
     } else {
         fields.split_at(fields.iter().take_while(|field| number(field).is_some()).count())
     };
     let position: Vec<f64> = position.iter().map(|field| number(field)).collect::<Option<_>>()?;
-    let name = Some(name.join(" ")).filter(|name| !name.is_empty());
-    (position.len() == dimensions).then(|| FileWaypoint { name, ..FileWaypoint::at(position) })
+    (position.len() == dimensions).then(|| named(position, name))
+}
+
+fn named(position: Vec<f64>, words: &[&str]) -> FileWaypoint {
+    let name = Some(words.join(" ").replace("\"\"", "\"")).filter(|name| !name.is_empty());
+    FileWaypoint { name, ..FileWaypoint::at(position) }
 }

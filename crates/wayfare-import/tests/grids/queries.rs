@@ -16,6 +16,12 @@ fn every_spelling_of_a_query_gives_the_same_points() {
         "version 1\n0\tmaps/a.map\t9\t9\t1.5\t2\t-3\t4\t7",
         "Version 1.0\n0 my first.map 9 9 1.5 2 -3 4 7",
         "0 a.map 9 9 1.5 2 -3 4 7",
+        "version 1\n0\tlevel 2\t9\t9\t1.5\t2\t-3\t4\t7",
+        "version 1\n0\tcave #2 (1).map\t9\t9\t1.5\t2\t-3\t4\t7",
+        "#,from_x,from_y,to_x,to_y\n9,1.5,2,-3,4",
+        "#,,,\n#, a comment\n1.5,2,-3,4",
+        "start_row,start_col,goal_row,goal_col\n2,1.5,4,-3",
+        "name,x1,y1,x2,y2\nfirst,1.5,2,-3,4\nTotal,1.5,2,-3,4\n",
     ];
     for text in spellings {
         let rows = parse(text, 2).unwrap().rows;
@@ -50,4 +56,10 @@ fn a_file_of_words_is_an_error() {
 fn columns_in_space_are_not_taken_for_a_plane() {
     let error = parse("sx,sy,sz,gx,gy,gz\n1,2,3,4,5,6", 2).unwrap_err();
     assert!(error.to_string().contains("3D, but the map is 2D"));
+}
+
+#[test]
+fn an_id_is_not_taken_for_a_coordinate() {
+    let error = parse("id,from,to\n9,\"1,1\",\"2,2\"", 2).unwrap_err();
+    assert!(error.to_string().contains("line 1: the start is not in the first column"), "{error}");
 }

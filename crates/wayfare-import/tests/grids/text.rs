@@ -115,6 +115,7 @@ fn errors_name_the_line_and_the_cause() {
         ("0,0,0\n\n0,x,0\n0,0,0", "line 3: value 2, \"x\", is not a number"),
         ("#N/A,0,0\n0,0,0", "line 1: value 1, \"#N/A\", is not a number"),
         ("x,0,0\n0,0,0", "line 1: value 1, \"x\", is not a number"),
+        ("0,0,0\n#,0,0\n0,0,0", "line 2: value 1, \"#\", is not a number"),
         ("0,0,0\n0,,0\n0,0,0", "line 2: value 2 is empty"),
         ("0,0,0\n0,nan,0", "line 2: value 2, \"nan\", is not a number"),
         (" \n", "no rows"),
@@ -157,4 +158,21 @@ fn a_title_above_symbols_is_skipped_but_a_short_row_is_not() {
     let map = parse_text("Level 1: the cellar\n\n.#.\n..#\n").unwrap();
     assert_eq!((&*walls(&map), map.notes.len()), (".#./..#", 1));
     assert!(parse_text("abcd\nabc\ncba\n").is_err());
+}
+
+#[test]
+fn the_numbers_of_rows_and_columns_are_no_terrain() {
+    let numbered = [
+        ",A,B\n1,0,1\n2,0,0\n3,1,0\n",
+        ",0,1\n0,0,1\n1,0,0\n2,1,0\n",
+        "#;1;2\n1;0;1\n2;0;0\n3;1;0\n",
+        "\tA\tB\n1\t0\t1\n2\t0\t0\n3\t1\t0\n",
+    ];
+    for text in numbered {
+        assert_eq!(walls(&parse_text(text).unwrap()), ".#/../#.", "{text:?}");
+    }
+    let (counting, zeros) = ("0,1,2,3,4,5,6,7\n", "0,0,0,0,0,0,0,0\n");
+    assert_eq!(walls(&parse_text(&[counting, zeros].concat()).unwrap()), "........");
+    assert_eq!(walls(&parse_text(&counting.repeat(2)).unwrap()), ".#....../.#......");
+    assert_eq!(walls(&parse_text("0,1,2\n1,0,0\n2,0,0").unwrap()), ".#./#../...");
 }
