@@ -248,7 +248,7 @@ impl Map for GridMap {
         for (kind, terrain) in open {
             obj.group(&format!("terrain {}", terrain.name));
             let outlines = map.outlines(|index| u32::from(map.cells[index]) == kind);
-            outlines.iter().for_each(|outline| obj.floor(outline));
+            outlines.for_each(|outline| obj.floor(&outline));
         }
     }
 

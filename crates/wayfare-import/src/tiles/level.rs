@@ -68,9 +68,9 @@ impl TileMap {
             .map(|value| ((value * 16.0).round() / 16.0) as f32)
     }
 
-    fn in_pixels(&self, mut polygons: Vec<Polygon>) -> Vec<Polygon> {
-        polygons.iter_mut().flatten().for_each(|point| *point = self.pixel(point.map(f64::from)));
-        polygons
+    fn in_pixels(&self, polygons: impl Iterator<Item = Polygon>) -> Vec<Polygon> {
+        let pixel = |point: [f32; 2]| self.pixel(point.map(f64::from));
+        polygons.map(|polygon| polygon.into_iter().map(pixel).collect()).collect()
     }
 
     /// What the `chosen` pieces cover. A line becomes a polygon of two points for each of its edges.
