@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::TileMap;
 use super::hints::Hint;
-use super::marks::{Mark, Way};
+use super::marks::{Mark, Way, same};
 use super::sheet::Count;
 use crate::{Error, Result};
 
@@ -44,10 +44,14 @@ pub(super) struct Walls {
 impl TileMap {
     pub(super) fn walls(&self, choices: &Choices) -> Result<Walls> {
         let is_told = !choices.walls.is_empty() || !choices.floor.is_empty();
+        if let Some(file) = self.missing.as_ref().filter(|_| !is_told) {
+            let file = file.display();
+            return Err(self.ask(&format!("its tileset {file} is missing, and may mark walls")));
+        }
         let is_plain =
             !is_told && (choices.forbidden.is_empty() || !self.hinted_marks().is_empty());
         let (mut marks, floor) = if !is_plain {
-            let walls = choices.walls.iter().filter(|name| *name != "none");
+            let walls = choices.walls.iter().filter(|name| !same(name, "none"));
             (self.select("--walls", walls)?, self.select("--floor", choices.floor.iter())?)
         } else if let Some(floor) = self.plain_floor() {
             (Vec::new(), floor)

@@ -134,7 +134,14 @@ pub(super) fn parse(
     let extent = levels.iter().map(|level| builder.window(level)).collect::<Result<Vec<_>>>()?;
     let tiling = Tiling { orientation: Orientation::Orthogonal, tile: [cell_size.into(); 2] };
     let lattice = Lattice::new(tiling, &extent)?;
-    Ok(TileMap { lattice, extent, content: builder.content, cost_property: None, notes })
+    Ok(TileMap {
+        lattice,
+        extent,
+        content: builder.content,
+        cost_property: None,
+        notes,
+        missing: None,
+    })
 }
 
 /// The levels, each moved to where it goes in the grid, and notes on the choice.

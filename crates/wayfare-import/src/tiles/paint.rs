@@ -1,5 +1,7 @@
 //! Turns a tile map into cells of terrain.
 
+use std::path::PathBuf;
+
 use wayfare::Kind;
 
 use super::hints::Hint;
@@ -34,6 +36,19 @@ impl TileMap {
     /// All but the walls: what lies outside the map, and what costs what.
     pub(super) fn ground(&self, choices: &Choices, walls: &[bool]) -> Result<TerrainMap> {
         let mut map = TerrainMap { notes: self.notes.clone(), ..self.lattice.blank.clone() };
+        let lacking = |file: &PathBuf| {
+            format!(
+                "the tileset {} is missing, so its tiles have no properties or shapes",
+                file.display()
+            )
+        };
+        map.warnings.extend(self.missing.as_ref().map(lacking));
+        if let Some(name) = self.cost_property.as_deref()
+            && !self.content.marks.iter().any(|mark| mark.is_cost(Some(name)))
+        {
+            map.warnings
+                .push(format!("--cost-property {} matches nothing on this map", quote(name)));
+        }
         let floor = map.index_of(Terrain::floor("floor"))?;
         map.cells = vec![floor; map.width as usize * map.height as usize];
         self.paint_tiles(&mut map, walls)?;

@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::path::PathBuf;
 
 use wayfare::grid::Cell;
 
@@ -18,6 +19,8 @@ pub struct TileMap {
     pub(super) content: Content,
     pub(super) cost_property: Option<String>,
     pub(super) notes: Vec<String>,
+    /// The first tileset whose tiles are on the map, but whose file is not to be found.
+    pub(super) missing: Option<PathBuf>,
 }
 
 /// What is on a map, from the bottom layer to the top one.

@@ -94,7 +94,7 @@ fn damaged_files_are_refused_with_the_cause() {
         (tmx(3, 2, "<layer>"), "malformed"),
         (tmx(3, 2, &("<group>".repeat(100) + &"</group>".repeat(100))), "nest over"),
         (tmx(99_999, 2, ""), "each side must be from 1 to 16384"),
-        (tmx(3, 2, r#"<tileset firstgid="1" source="gone.tsx"/>"#), "gone.tsx is missing"),
+        (tmx(3, 2, r#"<objectgroup><object template="a.tx"/></objectgroup>"#), "a.tx is missing"),
         (as_json(json!({"chunks": [far(-1_000_000), far(1_000_000)]})), "each side"),
         (as_json(json!({"chunks": [far(2_147_483_647)]})), "from the origin"),
     ];

@@ -181,3 +181,30 @@ fn a_walkable_tile_bridges_the_tiles_under_it_but_no_collision_layer() {
         read(&[("a", &river)], &ReadOptions::default()).unwrap().to_level(&Choices::default());
     assert_eq!(level.unwrap().level.obstacles.len(), 2);
 }
+
+#[test]
+fn a_missing_tileset_matters_only_where_it_may_mark_the_walls() {
+    let gone = r#"<tileset firstgid="5" source="gone.tsx"/>"#;
+    let map = |ids| tmx(2, 1, &(tileset("") + gone + &layer("Collision", ids)));
+    assert_eq!(rows(&load(&map("1,0"))), "#.");
+    let message = error(&map("5,0"));
+    assert!(message.contains("gone.tsx is missing") && message.contains("--walls layer:Collision"));
+    let told = load_with(&map("5,0"), &choose_walls("layer:Collision")).unwrap();
+    assert_eq!(rows(&told), "#.");
+    assert!(told.warnings[0].contains("gone.tsx is missing"));
+}
+
+#[test]
+fn a_misspelt_cost_property_gets_a_warning() {
+    let map = tmx(2, 1, &(tileset(&tile_with(0, "effort", "3")) + &layer("Ground", "1,0")));
+    let warnings = |name: &str| {
+        let options = ReadOptions { cost_property: Some(name.into()), ..ReadOptions::default() };
+        read(&[("map", &map)], &options)
+            .unwrap()
+            .to_terrain(&choose_walls("None"))
+            .unwrap()
+            .warnings
+    };
+    assert!(warnings("Effort").is_empty());
+    assert!(warnings("efort")[0].contains("\"efort\" matches nothing"));
+}

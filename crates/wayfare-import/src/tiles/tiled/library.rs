@@ -26,6 +26,8 @@ pub(super) struct TileInfo {
     pub offset: Point,
     pub alignment: String,
     pub fills_cell: bool,
+    /// Its tileset's file, if that is missing.
+    pub missing: Option<PathBuf>,
 }
 
 impl TileInfo {
@@ -37,6 +39,7 @@ impl TileInfo {
     }
 }
 
+#[derive(Default)]
 struct LoadedTileset {
     /// For tiles that the tileset does not list.
     plain: TileInfo,
@@ -92,16 +95,24 @@ impl<'f> Library<'f> {
         if let Some(known) = self.tilesets.get(&file) {
             return Ok(known.clone());
         }
-        let tileset = read(self.files, &file, "tileset")?;
-        let loaded = Rc::new(self.load(&tileset, crate::tiles::folder(&file))?);
-        Ok(self.tilesets.entry(file).or_insert(loaded).clone())
+        let loaded = if self.files.has(&file) {
+            let tileset = text::parse_in(self.files, &file, document::parse)?;
+            self.load(&tileset, crate::tiles::folder(&file))?
+        } else {
+            let plain = TileInfo { missing: Some(file.clone()), ..TileInfo::default() };
+            LoadedTileset { plain, ..LoadedTileset::default() }
+        };
+        Ok(self.tilesets.entry(file).or_insert(loaded.into()).clone())
     }
 
     fn template(&mut self, file: &Path) -> Result<Rc<Template>> {
         if let Some(known) = self.templates.get(file) {
             return Ok(known.clone());
         }
-        let template = Rc::new(read(self.files, file, "template")?);
+        if !self.files.has(file) {
+            return Err(Error::new(format!("its template {} is missing", file.display())));
+        }
+        let template = Rc::new(text::parse_in(self.files, file, document::parse)?);
         Ok(self.templates.entry(file.to_owned()).or_insert(template).clone())
     }
 
@@ -186,16 +197,6 @@ impl<'f> Library<'f> {
             ..plain.clone()
         })
     }
-}
-
-fn read<T: serde::de::DeserializeOwned>(files: &dyn Files, file: &Path, what: &str) -> Result<T> {
-    if !files.has(file) {
-        let file = file.display();
-        return Err(Error::new(format!(
-            "its {what} {file} is missing, and may say where walls are"
-        )));
-    }
-    text::parse_in(files, file, document::parse)
 }
 
 fn listed(tiles: &Tiles) -> Vec<(u32, &Tile)> {

@@ -7,7 +7,7 @@ mod shapes;
 mod xml;
 
 use std::collections::HashMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use wayfare::grid::Cell;
 
@@ -49,14 +49,14 @@ pub(super) fn parse(
             None => Error::new(format!("layer {name}: {error}")),
         })?;
     }
-    let Builder { tiling, content, .. } = builder;
+    let Builder { tiling, content, missing, .. } = builder;
     let (first, size) = match painted_area(&content).filter(|_| map.infinite) {
         Some([first, last]) => (first, [0, 1].map(|axis| last[axis].abs_diff(first[axis]) + 1)),
         None => ([0, 0], [map.width, map.height]),
     };
     let extent = vec![Window::new(first, size)?];
     let (lattice, cost_property) = (Lattice::new(tiling, &extent)?, options.cost_property.clone());
-    Ok(TileMap { lattice, extent, content, cost_property, notes: Vec::new() })
+    Ok(TileMap { lattice, extent, content, cost_property, notes: Vec::new(), missing })
 }
 
 /// A layer's rectangles of tiles: the first cell, the size and the tiles of each.
@@ -140,6 +140,7 @@ struct Builder<'a> {
     library: Library<'a>,
     tilesets: Tilesets,
     content: Content,
+    missing: Option<PathBuf>,
 }
 
 impl<'a> Builder<'a> {
@@ -154,7 +155,16 @@ impl<'a> Builder<'a> {
         let base = bottom.map_or([0.0; 2], |placed| placed.offset);
         let mut library = Library::new(files);
         let (tiling, tilesets) = (tiling(map)?, library.tilesets(&map.tilesets, folder)?);
-        Ok(Self { map, folder, tiling, base, library, tilesets, content: Content::default() })
+        Ok(Self {
+            map,
+            folder,
+            tiling,
+            base,
+            library,
+            tilesets,
+            content: Content::default(),
+            missing: None,
+        })
     }
 
     fn add(&mut self, placed: &Placed) -> Result<()> {
@@ -190,6 +200,7 @@ impl<'a> Builder<'a> {
             let gid = if run[0] & ID_BITS == 0 { 0 } else { run[0] };
             run.fill(*pieces.entry(gid).or_insert_with(|| {
                 let tile = self.tilesets.tile(gid);
+                self.missing = self.missing.take().or_else(|| tile.missing.clone());
                 let id = Mark::new(Way::Tile, &(gid & ID_BITS).to_string());
                 let marks = placed.marks().chain(tile.marks()).chain([id]);
                 self.content.add(marks, shapes::of_tile(&tile, gid, &self.tiling))
@@ -201,6 +212,7 @@ impl<'a> Builder<'a> {
 
     fn add_object(&mut self, placed: &Placed, object: &Object) -> Result<()> {
         let tile = self.library.tile_of(object, &self.tilesets, self.folder)?;
+        self.missing = self.missing.take().or_else(|| tile.as_ref()?.missing.clone());
         let object = self.library.complete(object, self.folder)?;
         let outlines = shapes::of_object(&object, tile.as_ref(), &self.tiling);
         if outlines.is_empty() {
