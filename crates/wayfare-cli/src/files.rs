@@ -70,7 +70,7 @@ impl Draft {
             Ok((file, Some((path, target))))
         };
         let (file, renaming) = open().with_context(|| failure(name))?;
-        Ok(Self { name: name.to_owned(), file: BufWriter::new(file), renaming })
+        Ok(Self { name: name.to_owned(), file: BufWriter::with_capacity(1 << 16, file), renaming })
     }
 
     pub fn write(&mut self, bytes: &[u8]) -> Result<()> {

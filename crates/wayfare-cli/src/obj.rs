@@ -1,57 +1,105 @@
 //! Writes Wavefront OBJ files.
 
 use std::collections::HashMap;
-use std::fmt::Write;
+use std::path::Path;
 
-/// A model with Y up, in which equal positions are one vertex.
-#[derive(Default)]
+use anyhow::Result;
+use foldhash::fast::RandomState;
+use wayfare_import::grids::TerrainMap;
+
+use crate::files::Draft;
+
+/// A model with Y up, written as it is made. Equal positions are one vertex.
 pub struct Obj {
-    numbers: HashMap<[u32; 3], usize>,
-    vertices: String,
-    elements: String,
+    file: Draft,
+    /// The first failure to write, after which nothing more is written.
+    outcome: Result<()>,
+    text: Vec<u8>,
     group: String,
+    vertices: usize,
+    /// The numbers of the newest vertices, and of those before them.
+    numbers: [HashMap<[u32; 3], usize, RandomState>; 2],
+    /// At least this many of the newest vertices are shared.
+    shared: usize,
 }
 
 impl Obj {
+    pub fn new(file: &Path) -> Result<Self> {
+        let (text, group, numbers) = Default::default();
+        let (file, outcome) = (Draft::new(file)?, Ok(()));
+        Ok(Self { file, outcome, text, group, vertices: 0, numbers, shared: usize::MAX })
+    }
+
     /// Puts the elements that follow in a group.
     pub fn group(&mut self, name: &str) {
         let name = name.replace(|c: char| !c.is_alphanumeric(), "_");
         if name != self.group {
-            self.elements += &format!("g {name}\n");
+            self.text.extend(format!("g {name}\n").bytes());
             self.group = name;
+        }
+    }
+
+    /// Adds a grid's open cells, a terrain at a time.
+    pub fn grid(&mut self, map: &TerrainMap) {
+        // A cell shares corners only with the row above. A table of all would not stay in cache.
+        self.shared = 8 * map.width.max(1024) as usize;
+        let [left, top] = map.origin().unwrap_or_default();
+        let open = (0..=u8::MAX).zip(&map.terrains).filter(|(_, terrain)| terrain.cost.is_some());
+        for (kind, terrain) in open {
+            self.group(&format!("terrain {}", terrain.name));
+            for mut outline in map.outlines(|index| map.cells[index] == kind) {
+                outline.iter_mut().for_each(|[x, y]| [*x, *y] = [*x + left, *y + top]);
+                self.floor(&outline);
+            }
         }
     }
 
     /// Adds a face that looks up, from an outline wound from X towards Z.
     pub fn floor<const D: usize>(&mut self, outline: &[[f32; D]]) {
-        self.element('f', outline.iter().rev());
+        self.element(b'f', outline.iter().rev());
     }
 
     pub fn line<const D: usize>(&mut self, ends: &[[f32; D]; 2]) {
-        self.element('l', ends.iter());
+        self.element(b'l', ends.iter());
     }
 
-    fn element<'a, const D: usize>(
-        &mut self,
-        tag: char,
-        points: impl Iterator<Item = &'a [f32; D]>,
-    ) {
-        const INFALLIBLE: &str = "a string takes any text";
-        self.elements.push(tag);
-        for &point in points {
-            let [x, y, z] = lift(point);
-            let next = self.numbers.len() + 1;
-            let number = self.numbers.entry([x, y, z].map(f32::to_bits)).or_insert_with(|| {
-                writeln!(self.vertices, "v {x} {y} {z}").expect(INFALLIBLE);
-                next
-            });
-            write!(self.elements, " {number}").expect(INFALLIBLE);
+    fn element<'a, const D: usize>(&mut self, tag: u8, points: impl Iterator<Item = &'a [f32; D]>) {
+        let numbers: Vec<_> = points.map(|&point| self.vertex(lift(point))).collect();
+        self.text.push(tag);
+        for number in numbers {
+            self.text.push(b' ');
+            self.text.extend(itoa::Buffer::new().format(number).as_bytes());
         }
-        self.elements.push('\n');
+        self.text.push(b'\n');
+        if self.outcome.is_ok() {
+            self.outcome = self.file.write(&self.text);
+        }
+        self.text.clear();
     }
 
-    pub fn into_text(self) -> String {
-        self.vertices + &self.elements
+    /// The number of the vertex at a position, which is added if it is new.
+    fn vertex(&mut self, position: [f32; 3]) -> usize {
+        let key = position.map(f32::to_bits);
+        if let Some(&number) = self.numbers.iter().find_map(|numbers| numbers.get(&key)) {
+            return number;
+        }
+        if self.numbers[0].len() >= self.shared {
+            self.numbers.swap(0, 1);
+            self.numbers[0].clear();
+        }
+        self.text.push(b'v');
+        for value in position {
+            self.text.push(b' ');
+            self.text.extend(zmij::Buffer::new().format(value).trim_end_matches(".0").as_bytes());
+        }
+        self.text.push(b'\n');
+        self.vertices += 1;
+        self.numbers[0].insert(key, self.vertices);
+        self.vertices
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.outcome.and_then(|()| self.file.finish())
     }
 }
 

@@ -75,9 +75,9 @@ fn bake(args: &BakeArgs) -> Result<Report> {
 fn export(args: &ExportArgs) -> Result<()> {
     let map = maps::open(&args.map)?.map;
     ensure_no_input(&args.map, &*map, &args.output)?;
-    let mut obj = Obj::default();
+    let mut obj = Obj::new(&args.output)?;
     map.export(&mut obj);
-    files::write(&args.output, obj.into_text().as_bytes())
+    obj.finish()
 }
 
 fn ensure_no_input(args: &MapArgs, map: &dyn Map, output: &Path) -> Result<()> {

@@ -243,13 +243,7 @@ impl Map for GridMap {
     }
 
     fn export(&self, obj: &mut Obj) {
-        let map = self.shown();
-        let open = (0..).zip(&map.terrains).filter(|(_, terrain)| terrain.cost.is_some());
-        for (kind, terrain) in open {
-            obj.group(&format!("terrain {}", terrain.name));
-            let outlines = map.outlines(|index| u32::from(map.cells[index]) == kind);
-            outlines.for_each(|outline| obj.floor(&outline));
-        }
+        obj.grid(self.shown());
     }
 
     fn save(&self, _: &Path) -> Result<Vec<u8>> {

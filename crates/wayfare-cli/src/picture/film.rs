@@ -193,7 +193,12 @@ fn at_rest(colour: Colour) -> Colour {
     palette::mix(colour, PAPER, 50)
 }
 
+/// In whole seconds, since a frame must reach from the agents to the clock whenever that changes.
 fn clock(time: f64, pace: f64, [right, top]: Pixel) -> Shape {
     let pace = if pace > 1.05 { format!(", at {pace:.1}x") } else { String::new() };
-    Shape::text([right - CLOCK as f32 * LETTER[0], top], &format!("{time:.1} s{pace}"), INK)
+    Shape::text(
+        [right - CLOCK as f32 * LETTER[0], top],
+        &format!("{} s{pace}", (time + 1e-6).floor()),
+        INK,
+    )
 }

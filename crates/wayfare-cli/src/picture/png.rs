@@ -12,7 +12,18 @@ use super::palette::Colour;
 use super::shape::{LETTER, Pixel, Shape};
 
 pub fn render(picture: &Picture) -> Result<Vec<u8>> {
-    Ok(paint_all(picture)?.encode_png()?)
+    let pixels = paint_all(picture)?;
+    let mut bytes = Vec::new();
+    let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+    // A map's rows mostly repeat the one above, which leaves a harder search little to find.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(2));
+    encoder.set_filter(png::Filter::Up);
+    encoder.set_color(png::ColorType::Rgb);
+    let opaque = pixels.pixels().iter().map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(opaque.collect::<Vec<_>>().as_flattened())?;
+    writer.finish()?;
+    Ok(bytes)
 }
 
 pub fn paint_all(picture: &Picture) -> Result<Pixmap> {

@@ -87,6 +87,15 @@ fn an_export_covers_the_walkable_ground() {
 }
 
 #[test]
+fn the_cells_of_a_large_export_share_their_corners() {
+    let folder = Folder::with(&[("a.txt", &".\n".repeat(12_000))]);
+    assert_eq!(folder.run("export a.txt -o out.obj").status, 0);
+    let obj = folder.read("out.obj");
+    assert_near(&upward_area(&obj).into(), 12_000.0, 1e-3);
+    assert_eq!(obj.lines().filter(|line| line.starts_with("v ")).count(), 2 * 12_001);
+}
+
+#[test]
 fn a_picture_shows_the_path_even_when_zoomed() {
     let folder = Folder::with(&[("a.json", BOX)]);
     let red = |options| {
