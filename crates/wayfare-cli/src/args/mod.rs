@@ -68,6 +68,7 @@ pub enum Command {
 
 #[derive(Args)]
 #[command(group = ArgGroup::new("question").required(true).args(["from", "queries"]))]
+#[command(mut_group("PictureArgs", |look| look.requires("picture")))]
 pub struct PathArgs {
     /// The start: X,Y or X,Y,Z. On a grid, a column and a row from the top, counted from 0
     #[arg(long, value_name = "P", value_parser = point, allow_hyphen_values = true, requires = "to")]
@@ -155,6 +156,7 @@ pub struct LinkArgs {
 }
 
 #[derive(Args)]
+#[command(mut_group("PictureArgs", |look| look.requires("picture")))]
 pub struct SimulateArgs {
     /// The scene's .json file, which names its map
     #[arg(value_name = "SCENE")]

@@ -17,7 +17,7 @@ const MOST_SIZES: usize = 12;
 const LARGEST_FILM: u32 = 2048;
 
 pub fn run(args: &SimulateArgs) -> Result<Report> {
-    let is_small = args.picture.is_none() || args.look.picture_size <= Some(LARGEST_FILM);
+    let is_small = args.look.picture_size <= Some(LARGEST_FILM);
     ensure!(is_small, "--picture-size: a GIF has at most {LARGEST_FILM} pixels a side");
     ensure!(
         args.trace.is_none() || args.trace != args.picture,

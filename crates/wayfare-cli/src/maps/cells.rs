@@ -33,13 +33,10 @@ pub fn open_grid(map: TerrainMap, args: &MapArgs) -> Result<Opened> {
     }
 }
 
-pub fn open_tiles(tiles: &TileMap, args: &MapArgs) -> Result<Opened> {
-    let own = ["--walls", "--floor", "--layer", "--cost-property", "--ldtk-level", "--world"];
-    options::warn_of_unused(
-        args,
-        "a tile map",
-        &[&own[..], &["--moves", "--navmesh", "--radius"]].concat(),
-    );
+/// `own` are the options that only this editor's maps have a use for.
+pub fn open_tiles(tiles: &TileMap, kind: &str, own: &[&str], args: &MapArgs) -> Result<Opened> {
+    let shared = ["--walls", "--floor", "--layer", "--moves", "--navmesh", "--radius"];
+    options::warn_of_unused(args, kind, &[own, &shared].concat());
     let (choices, file) = (choices(args)?, || args.file.display().to_string());
     if !args.shape.navmesh {
         let map = tiles.to_terrain(&choices).with_context(file)?;
@@ -50,6 +47,7 @@ pub fn open_tiles(tiles: &TileMap, args: &MapArgs) -> Result<Opened> {
         let map = finish(map, args);
         return build(args, || GridMap::new(map, None, args));
     }
+    options::warn_of(&[("--moves", args.shape.moves.is_some())], "a tile map's navmesh", &[]);
     let outlines = tiles.to_level(&choices).with_context(file)?;
     explain(&outlines.ground, args);
     let radii = args.shape.radii(USUAL_RADIUS * outlines.tile_size);

@@ -147,8 +147,14 @@ fn read_bare(args: &MapArgs) -> Result<Opened> {
     match Format::of(&Disk, file)? {
         Format::Mask => cells::open_grid(grids::read_mask(file)?, args),
         Format::TextGrid => cells::open_text(args),
-        Format::Tiled => cells::open_tiles(&TileMap::read_tiled(file, &options)?, args),
-        Format::Ldtk => cells::open_tiles(&TileMap::read_ldtk(file, &options)?, args),
+        Format::Tiled => {
+            let tiles = TileMap::read_tiled(file, &options)?;
+            cells::open_tiles(&tiles, "a Tiled map", &["--cost-property"], args)
+        }
+        Format::Ldtk => {
+            let tiles = TileMap::read_ldtk(file, &options)?;
+            cells::open_tiles(&tiles, "an LDtk map", &["--ldtk-level", "--world"], args)
+        }
         Format::Level2d => levels::open_2d(args),
         Format::Mesh => levels::open_mesh(args),
         Format::Level3d => levels::open_3d(args),

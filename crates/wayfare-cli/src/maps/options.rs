@@ -79,7 +79,8 @@ pub fn warn_of_unused_search(search: &SearchArgs, kind: &str, used: &[&str]) {
     warn_of(&given, kind, used);
 }
 
-fn warn_of(given: &[(&str, bool)], kind: &str, used: &[&str]) {
+/// Points out each option that was `given` and is not `used`.
+pub fn warn_of(given: &[(&str, bool)], kind: &str, used: &[&str]) {
     for (option, _) in given.iter().filter(|(option, is_given)| *is_given && !used.contains(option))
     {
         console::warn(format_args!("{option} has no effect on {kind}"));

@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail};
-use serde_json::{Map, Value};
-use wayfare_import::text::names_match;
+use anyhow::{Context, Result};
+use serde::Deserialize;
+use serde_json::{Map, Value, json};
+use wayfare_import::text::{names_match, quote};
 use wayfare_import::waypoints::LinkedIn;
 
 use crate::args::{MapArgs, SettingArgs, ShapeArgs};
@@ -57,10 +58,7 @@ fn given(shape: &ShapeArgs) -> Result<Map<String, Value>> {
 /// The options of a file in `folder`, and those of the command line. A new option replaces the old
 /// one, but prices go terrain by terrain, and obstacles add up.
 pub fn overruled(old: &Map<String, Value>, folder: &Path, new: &ShapeArgs) -> Result<ShapeArgs> {
-    let mut old = old.clone();
-    if let Some(moves @ Value::Number(_)) = old.get_mut("moves") {
-        *moves = moves.to_string().into();
-    }
+    let old = spelt_out(old)?;
     let ShapeArgs { mut cost, mut forbid, obstacles, .. } =
         serde_json::from_value(old.clone().into())?;
     let obstacles = obstacles.iter().map(|file| folder.join(file));
@@ -71,10 +69,23 @@ pub fn overruled(old: &Map<String, Value>, folder: &Path, new: &ShapeArgs) -> Re
     cost.extend(new.cost.iter().cloned());
     forbid.retain(stands);
     forbid.extend(new.forbid.iter().cloned());
-    let known = serde_json::to_value(ShapeArgs::default())?;
-    if let Some(name) = old.keys().find(|name| known.get(name).is_none()) {
-        bail!("there is no option {name:?}");
-    }
     let options = Value::from_iter(old.into_iter().chain(given(new)?));
     Ok(ShapeArgs { cost, forbid, obstacles, ..serde_json::from_value(options)? })
+}
+
+/// The options of a file, checked one by one, with what people write short in its full form.
+fn spelt_out(options: &Map<String, Value>) -> Result<Map<String, Value>> {
+    let unset: Map<_, _> = serde_json::from_value(serde_json::to_value(ShapeArgs::default())?)?;
+    let full = |(name, value): (&String, &Value)| {
+        let unknown = || format!("there is no option {}", quote(name));
+        let value = match (unset.get(name).with_context(unknown)?, value) {
+            (_, Value::Object(costs)) if name == "cost" => json!(Vec::from_iter(costs)),
+            (_, Value::Number(moves)) if name == "moves" => json!(moves.to_string()),
+            (Value::Array(_), Value::String(one)) => json!([one]),
+            _ => value.clone(),
+        };
+        ShapeArgs::deserialize(json!({name: value})).with_context(|| quote(name))?;
+        Ok((name.clone(), value))
+    };
+    options.iter().map(full).collect()
 }

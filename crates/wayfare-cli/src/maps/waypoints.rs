@@ -259,6 +259,7 @@ where
     }
 
     fn draw(&self, mut request: Request) -> Result<Picture> {
+        options::warn_of(&[("--explored", request.explored)], "waypoints", &[]);
         (request.network, request.explored) = (Some(self.network()), false);
         if let Some(level) = self.level.map() {
             return level.draw(request);

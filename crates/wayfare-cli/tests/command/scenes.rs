@@ -167,7 +167,7 @@ fn the_picture_shows_the_agent_at_its_start_and_then_moving_on() {
     let leftmost_blue = |frame: &gif::Frame| {
         let pixels = frame.buffer.chunks(4).enumerate();
         let blue = pixels.filter(|(_, pixel)| *pixel == [0x1f, 0x77, 0xd0, 255]);
-        blue.map(|(at, _)| at % usize::from(frame.width)).min().unwrap()
+        blue.map(|(at, _)| at % usize::from(frame.width)).min().unwrap() + usize::from(frame.left)
     };
     assert!(leftmost_blue(&frames[20]) + 200 < leftmost_blue(&frames[70]));
     assert!(frames.len() < run.steps.len() - 80 && bytes.len() < 200_000);
@@ -252,10 +252,24 @@ fn agents_on_waypoints_keep_their_radius_from_the_walls_of_a_level() {
 }
 
 #[test]
-fn a_scene_may_give_its_moves_as_a_number() {
-    let scene =
-        |moves| json!({"map": "a.txt", "options": {"moves": moves}, "agents": []}).to_string();
-    let folder = Folder::with(&[("a.txt", "..."), ("a.json", &scene(4)), ("b.json", &scene(5))]);
-    assert_eq!(folder.json("simulate a.json")["agents"], 0);
-    folder.assert_fails("simulate b.json", 1, "unknown variant `5`");
+fn a_scene_may_write_its_options_short() {
+    let folder = Folder::with(&[("ford.txt", &"..~..\n".repeat(3))]);
+    let mut scene = one_agent("ford.txt", json!([0, 1]), json!([4, 1]));
+    scene["seconds"] = json!(5);
+    for (options, arrives) in [
+        (json!({"moves": 4, "forbid": "~"}), false),
+        (json!({"cost": {"~": 2}}), true),
+        (json!({"cost": [["~", 2]]}), true),
+    ] {
+        scene["options"] = options;
+        assert_eq!(Run::of(&folder, &scene, "").have_all_arrived(), arrives, "{scene}");
+    }
+    for (options, cause) in [
+        (json!({"moves": 5}), "\"moves\": unknown variant `5`"),
+        (json!({"scale": "big"}), "\"scale\": invalid type"),
+    ] {
+        scene["options"] = options;
+        std::fs::write(folder.file("bad.json"), scene.to_string()).unwrap();
+        folder.assert_fails("simulate bad.json", 1, cause);
+    }
 }

@@ -92,3 +92,23 @@ fn a_corridor_between_two_lines_stays_open() {
     crate::saved::assert_survives_baking(&folder, "a.tmx", "--from 0,0 --to 2,2");
     assert!(folder.run("path a.tmx --from 0,0 --to 2,2 --smooth").err.contains("--navmesh"));
 }
+
+#[test]
+fn an_export_lies_where_the_editors_cells_do() {
+    let folder = Folder::with(&[("a.tmx", INFINITE)]);
+    assert_eq!(folder.run("export a.tmx -o a.obj").status, 0);
+    assert!(folder.read("a.obj").contains("v -3.5 0 -2.5\n"));
+}
+
+#[test]
+fn an_option_without_effect_is_pointed_out() {
+    let folder = Folder::with(&[("a.tmx", INFINITE)]);
+    let path = "path a.tmx --navmesh --from -20,-4 --to -4,-4";
+    let outcome = folder.run(&format!("{path} --world --moves 4 --explored --picture a.svg"));
+    for option in ["--world", "--moves", "--explored"] {
+        assert!(outcome.err.contains(&format!("{option} has no effect")), "{}", outcome.err);
+    }
+    for line in [&format!("{path} --crop 0,0,1,1"), "simulate a.json --picture-size 99"] {
+        folder.assert_fails(line, 2, "--picture <FILE>");
+    }
+}

@@ -212,6 +212,7 @@ where
     }
 
     fn draw(&self, request: Request) -> Result<Picture> {
+        options::warn_of(&[("--explored", request.explored)], "a navmesh", &[]);
         Ok(self.picture(request))
     }
 
