@@ -60,15 +60,19 @@ macro_rules! kinds {
             }
         })*
 
+        // Inlined, so that a program holds the code for only the kinds that it saves.
+        #[inline(always)]
         fn write_body(map: MapRef, note: &str, bytes: Vec<u8>) -> Vec<u8> {
             match map {
                 $(MapRef::$name(map) => append(&($number as u8, note, map.to_saved()), bytes),)*
             }
         }
 
-        fn read_map(number: u8, bytes: &[u8]) -> Result<Map> {
+        fn read_map(number: u8, bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Result<Map> {
             match number {
-                $($number => Ok(Map::$name(Box::new(<$map>::from_saved(whole(bytes)?)?))),)*
+                $($number if is_wanted($number) => {
+                    Ok(Map::$name(Box::new(<$map>::from_saved(whole(bytes)?)?)))
+                })*
                 _ => Err(Error::invalid(format!("there is no kind of map numbered {number}"))),
             }
         }
@@ -120,14 +124,28 @@ pub fn to_bytes<'a>(map: impl Into<MapRef<'a>>, note: &str) -> Vec<u8> {
 /// Loads a map. Bytes that are cut short, damaged or from a newer release give an error of the
 /// kind [`ErrorKind::Unreadable`].
 pub fn from_bytes(bytes: &[u8]) -> Result<Loaded> {
-    let body = checked_body(bytes).map_err(|cause| Error::new(ErrorKind::Unreadable, cause))?;
-    let read = || {
-        let ((number, note), rest) = postcard::take_from_bytes(body).map_err(malformed)?;
-        Ok(Loaded { map: read_map(number, rest)?, note })
-    };
-    read().map_err(|cause: Error| {
-        Error::new(ErrorKind::Unreadable, format!("the saved map is damaged: {cause}"))
-    })
+    from_bytes_if(bytes, |_| true)
+}
+
+/// [`from_bytes`] for a small download. It refuses the kinds whose numbers in the format are not
+/// wanted, so that the compiler can leave their code out.
+///
+/// ```
+/// # use wayfare::{crowd::Crowd, save};
+/// let bytes = save::to_bytes(&Crowd::<2>::new(), "");
+/// assert!(save::from_bytes_if(&bytes, |kind| kind == 5).is_ok());
+/// assert!(save::from_bytes_if(&bytes, |kind| kind == 0).is_err());
+/// ```
+pub fn from_bytes_if(bytes: &[u8], is_wanted: impl Fn(u8) -> bool) -> Result<Loaded> {
+    let unreadable = |cause: String| Error::new(ErrorKind::Unreadable, cause);
+    let damaged = |cause: Error| unreadable(format!("the saved map is damaged: {cause}"));
+    let body = checked_body(bytes).map_err(unreadable)?;
+    let ((number, note), rest) =
+        postcard::take_from_bytes(body).map_err(malformed).map_err(damaged)?;
+    if !is_wanted(number) {
+        return Err(Error::invalid("the saved map is of a kind that this program leaves out"));
+    }
+    Ok(Loaded { map: read_map(number, rest, is_wanted).map_err(damaged)?, note })
 }
 
 fn checked_body(bytes: &[u8]) -> std::result::Result<&[u8], String> {
