@@ -661,8 +661,8 @@ enum WfResult wf_destroy(void *object);
 // How many objects exist. Leak checkers count a forgotten object as reachable, so check this.
 size_t wf_object_count(void);
 
-// Sets how many threads baking, indexing and crowds use; by default, one for each core. It works
-// once, before any of those has run. Results do not depend on it.
+// Sets how many threads crowds and batches use, and how many others bake and index; by default, one
+// for each core. It works once, before any of those has run. Results do not depend on it.
 enum WfResult wf_set_threads(uint16_t threads);
 
 // Makes a progress to pass to long work.
@@ -964,6 +964,7 @@ enum WfResult wf_map_lines(const struct WfMap *map,
                            size_t *count);
 
 // Lists triangles that cover a navmesh and follow its heights, for the query's size of agent.
+// In 3D they are floors as `wf_level_add_mesh` has them, and so face up in a renderer.
 enum WfResult wf_navmesh_triangles(const struct WfMap *navmesh,
                                    const struct WfQuery *query,
                                    struct WfTriangle *triangles,

@@ -42,6 +42,17 @@ namespace Wayfare.Tests
                     .Status == PathStatus.Partial);
         }
 
+        public static void HexagonsAreOutlined()
+        {
+            for (var moves = Moves.HexOddRows; moves <= Moves.HexEvenColumns; moves++)
+            {
+                using var grid = new Grid<Vector2>(3, 3, moves);
+                var lines = grid.GetLines();
+                // Nine cells of six sides have 16 borders, and what is left is a loop.
+                That(lines.Length == 22 && lines.All(line => lines.Count(next => next.From == line.To) == 1), moves);
+            }
+        }
+
         public static void GridQuestions()
         {
             using var grid = Walled();

@@ -18,7 +18,8 @@ namespace Wayfare
     public static class Workers
     {
         /// <summary>
-        /// Sets their number, which is otherwise that of the cores. It works once, before any has run.
+        /// Sets how many crowds use, and how many others bake and index; by default, one for each core. It works
+        /// once, before any has run.
         /// </summary>
         public static void SetCount(ushort threads) => Native.SetThreads(threads);
     }

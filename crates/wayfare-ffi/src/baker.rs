@@ -130,7 +130,7 @@ pub unsafe extern "C" fn wf_baker_bake(
     navmesh: *mut *mut WfMap,
 ) -> WfResult {
     create(navmesh, || {
-        let mut baker = write(baker)?;
+        let baker = &mut *write(baker)?;
         let baked = watched(progress, |watch| baker.baker.bake(watch))?;
         baker.warnings = baked.report.warnings.join("\n");
         Ok(baked.mesh.into())
@@ -209,7 +209,7 @@ pub unsafe extern "C" fn wf_baker_job(
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_bake_job_run(job: *mut WfBakeJob, progress: *mut WfProgress) -> WfResult {
     guard(|| {
-        let mut job = write(job)?;
+        let job = &mut *write(job)?;
         job.rebaked = Some(watched(progress, |watch| job.job.run_with(watch))?);
         Ok(())
     })

@@ -4,12 +4,12 @@ use crate::{
     error::{WfResult, guard},
     map::WfMap,
     objects::read,
-    pointers::{List, widen},
+    pointers::{List, Writer, widen},
     query::{Query, WfQuery},
 };
 use wayfare::{
-    grid::{Grid, WALL},
-    navmesh::{Polygon, Surface},
+    grid::{Cell, Grid, Moves, WALL},
+    navmesh::Surface,
     waypoints::Graph,
 };
 
@@ -55,42 +55,55 @@ fn line<const D: usize>(from: [f32; D], to: [f32; D], line_type: WfLineType) -> 
     WfLine { from: widen(from), to: widen(to), line_type }
 }
 
-fn sides<const D: usize>(corners: Vec<[f32; D]>) -> impl Iterator<Item = [[f32; D]; 2]> {
-    (0..corners.len()).map(move |side| [corners[side], corners[(side + 1) % corners.len()]])
-}
-
-fn grid_lines(grid: &Grid) -> impl Iterator<Item = WfLine> {
-    let (moves, (origin, spacing)) = (grid.moves(), grid.placement());
-    let placed =
-        move |point: [f32; 2]| [0, 1].map(|axis| origin[axis] + point[axis] * spacing[axis]);
-    let is_open = |cell| grid.kind(cell).is_some_and(|kind| kind != WALL);
-    let cells =
-        (0..grid.height() as i32).flat_map(|y| (0..grid.width() as i32).map(move |x| [x, y]));
-    cells.filter(move |&cell| is_open(cell)).flat_map(move |cell| {
-        let center = moves.center(cell);
-        let beyond = move |[from, to]: [[f32; 2]; 2]| {
-            moves.cell_at([0, 1].map(|axis| from[axis] + to[axis] - center[axis]))
-        };
-        let walls =
-            sides(moves.corners(cell).collect()).filter(move |&side| !is_open(beyond(side)));
-        walls.map(move |[from, to]| line(placed(from), placed(to), WfLineType::Wall))
-    })
-}
-
-fn navmesh_lines<const D: usize>(surface: &Surface<D>) -> impl Iterator<Item = WfLine> {
-    let own_sides = |polygon: Polygon<D>| {
-        let sides = sides(polygon.vertices().collect()).zip(polygon.neighbors());
-        let lines = sides.filter_map(|([from, to], beyond)| match beyond {
-            None => Some(line(from, to, WfLineType::Wall)),
-            Some(other) => (polygon.index() < other).then(|| line(from, to, WfLineType::Seam)),
-        });
-        lines.collect::<Vec<_>>()
+/// For each side of a cell, the way to the cell beyond. It is alike for every other row and column.
+fn ways_out(moves: Moves, cell: Cell) -> Vec<Cell> {
+    let (center, corners) = (moves.center(cell), Vec::from_iter(moves.corners(cell)));
+    let way = |(from, to): (&[f32; 2], &[f32; 2])| {
+        let beyond = moves.cell_at([0, 1].map(|axis| from[axis] + to[axis] - center[axis]));
+        [0, 1].map(|axis| beyond[axis] - cell[axis])
     };
-    let links = surface.links().flat_map(|link| {
+    corners.iter().zip(corners.iter().cycle().skip(1)).map(way).collect()
+}
+
+fn draw_grid(grid: &Grid, list: &mut Writer<WfLine>) {
+    let (moves, (origin, spacing)) = (grid.moves(), grid.placement());
+    let placed = |point: [f32; 2]| [0, 1].map(|axis| origin[axis] + point[axis] * spacing[axis]);
+    let is_open = |cell| grid.kind(cell).is_some_and(|kind| kind != WALL);
+    let (ways, mut ring) = ([0, 1, 2, 3].map(|at| ways_out(moves, [at & 1, at >> 1])), Vec::new());
+    for y in 0..grid.height() as i32 {
+        for x in (0..grid.width() as i32).filter(|&x| is_open([x, y])) {
+            ring.clear();
+            for (side, [dx, dy]) in ways[(x & 1 | (y & 1) << 1) as usize].iter().enumerate() {
+                if is_open([x + dx, y + dy]) {
+                    continue;
+                } else if ring.is_empty() {
+                    ring.extend(moves.corners([x, y]).map(placed));
+                    ring.push(ring[0]);
+                }
+                list.push(line(ring[side], ring[side + 1], WfLineType::Wall));
+            }
+        }
+    }
+}
+
+fn draw_navmesh<const D: usize>(surface: &Surface<D>, list: &mut Writer<WfLine>) {
+    for polygon in surface.polygons() {
+        let ends = polygon.vertices().skip(1).chain(polygon.vertices());
+        for ((from, to), beyond) in polygon.vertices().zip(ends).zip(polygon.neighbors()) {
+            match beyond {
+                None => list.push(line(from, to, WfLineType::Wall)),
+                Some(other) if polygon.index() < other => {
+                    list.push(line(from, to, WfLineType::Seam))
+                }
+                Some(_) => {}
+            }
+        }
+    }
+    for link in surface.links() {
         let lanes = if link.from[0] == link.from[1] && link.to[0] == link.to[1] { 1 } else { 2 };
-        (0..lanes).map(move |lane| line(link.from[lane], link.to[lane], WfLineType::Link))
-    });
-    surface.polygons().flat_map(own_sides).chain(links)
+        (0..lanes)
+            .for_each(|lane| list.push(line(link.from[lane], link.to[lane], WfLineType::Link)));
+    }
 }
 
 fn graph_lines<const D: usize>(graph: &Graph<D>) -> impl Iterator<Item = WfLine> {
@@ -113,12 +126,13 @@ pub unsafe extern "C" fn wf_map_lines(
     guard(|| {
         let (list, query) = (List::new(lines, capacity, count)?, Query::read(query)?);
         match &*read(map)? {
-            WfMap::Grid(grid) => list.fill(grid_lines(grid)),
+            WfMap::Grid(grid) => list.write(|list| draw_grid(grid, list)),
             WfMap::Graph2(graph) => list.fill(graph_lines(graph)),
             WfMap::Graph3(graph) => list.fill(graph_lines(graph)),
             map => {
                 navmesh!(map, mesh => {
-                    list.fill(navmesh_lines(&mesh.surface_for(&query.on_navmesh())?))
+                    let surface = mesh.surface_for(&query.on_navmesh())?;
+                    list.write(|list| draw_navmesh(&surface, list))
                 })
             }
         }
@@ -126,6 +140,7 @@ pub unsafe extern "C" fn wf_map_lines(
 }
 
 /// Lists triangles that cover a navmesh and follow its heights, for the query's size of agent.
+/// In 3D they are floors as `wf_level_add_mesh` has them, and so face up in a renderer.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_navmesh_triangles(
     navmesh: *const WfMap,
@@ -140,7 +155,8 @@ pub unsafe extern "C" fn wf_navmesh_triangles(
             list.fill(mesh.surface_for(&query.on_navmesh())?.polygons().flat_map(|polygon| {
                 let kind = polygon.kind();
                 let corners = polygon.triangles().into_iter().map(|corners| corners.map(widen));
-                corners.map(move |[a, b, c]| WfTriangle { a, b, c, kind })
+                let face_up = |[a, b, c]: [_; 3]| if D == 3 { [a, c, b] } else { [a, b, c] };
+                corners.map(face_up).map(move |[a, b, c]| WfTriangle { a, b, c, kind })
             }))
         })
     })

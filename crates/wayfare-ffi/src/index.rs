@@ -7,7 +7,7 @@ use crate::{
     objects::{Object, create, read, read_optional, write},
     pointers::{List, Out, groups},
     query::{Query, WfQuery},
-    work::{WfProgress, watched},
+    work::{WfProgress, apart, watched},
 };
 use wayfare::index::{Index, IndexSettings};
 
@@ -34,7 +34,7 @@ pub struct WfIndexInfo {
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_map_precompute(map: *mut WfMap) -> WfResult {
     guard(|| {
-        any_map!(&mut *write(map)?, map => map.precompute());
+        any_map!(&mut *write(map)?, map => apart(|| map.precompute()));
         Ok(())
     })
 }
@@ -50,10 +50,10 @@ pub unsafe extern "C" fn wf_map_build_index(
 ) -> WfResult {
     create(index, || {
         let memory = (max_bytes > 0).then(|| max_bytes.try_into().unwrap_or(usize::MAX));
-        let (map, settings) = (read(map)?, IndexSettings { memory });
+        let (map, settings) = (&*read(map)?, IndexSettings { memory });
         Ok(WfIndex(watched(
             progress,
-            |watch| any_map!(&*map, map => map.build_index(&settings, watch)),
+            |watch| any_map!(map, map => map.build_index(&settings, watch)),
         )?))
     })
 }

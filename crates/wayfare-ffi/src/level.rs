@@ -5,6 +5,7 @@ use crate::{
     map::WfMap,
     objects::{Object, create, read, write},
     pointers::{groups, optional, point, slice},
+    work::apart,
 };
 use wayfare::bake::{Agent, Level, Shape, Surface, Transform, Volume};
 
@@ -207,9 +208,8 @@ pub unsafe extern "C" fn wf_level_bake(
     navmesh: *mut *mut WfMap,
 ) -> WfResult {
     create(navmesh, || {
-        Ok(read(level)?
-            .0
-            .bake(optional(body, "body")?.map(Agent::from).unwrap_or_default())?
-            .into())
+        let body = optional(body, "body")?.map(Agent::from).unwrap_or_default();
+        let level = &read(level)?.0;
+        Ok(apart(|| level.bake(body))?.into())
     })
 }

@@ -135,6 +135,24 @@ pub struct List<T> {
     count: Out<usize>,
 }
 
+/// Writes the items of a list that fit, and counts all.
+pub struct Writer<T> {
+    buffer: *mut T,
+    room: usize,
+    count: usize,
+}
+
+impl<T> Writer<T> {
+    #[inline(always)]
+    pub fn push(&mut self, item: T) {
+        if self.count < self.room {
+            // SAFETY: the item ends within the capacity that the caller of `List::new` vouched for.
+            unsafe { self.buffer.add(self.count).write(item) };
+        }
+        self.count += 1;
+    }
+}
+
 impl<T: Copy> List<T> {
     #[inline]
     pub unsafe fn new(buffer: *mut T, capacity: usize, count: *mut usize) -> Result<Self> {
@@ -146,7 +164,14 @@ impl<T: Copy> List<T> {
 
     #[inline]
     pub fn fill(self, items: impl IntoIterator<Item = T>) -> Result<()> {
-        self.fill_groups(items.into_iter().map(|item| [item]))
+        self.write(|list| items.into_iter().for_each(|item| list.push(item)))
+    }
+
+    #[inline]
+    pub fn write(self, work: impl FnOnce(&mut Writer<T>)) -> Result<()> {
+        let mut writer = Writer { buffer: self.buffer, room: self.capacity, count: 0 };
+        work(&mut writer);
+        self.finish(writer.count)
     }
 
     #[inline]
@@ -154,15 +179,9 @@ impl<T: Copy> List<T> {
         self,
         groups: impl IntoIterator<Item = [T; N]>,
     ) -> Result<()> {
-        let room = self.capacity / N;
-        let count = groups.into_iter().fold(0, |index, group| {
-            if index < room {
-                // SAFETY: the group ends within the capacity that the caller of `new` vouched for.
-                unsafe { self.buffer.cast::<[T; N]>().add(index).write(group) };
-            }
-            index + 1
-        });
-        self.finish(count * N)
+        let mut writer = Writer { buffer: self.buffer.cast(), room: self.capacity / N, count: 0 };
+        groups.into_iter().for_each(|group| writer.push(group));
+        self.finish(writer.count * N)
     }
 
     #[inline]
