@@ -31,6 +31,7 @@ namespace Wayfare.Tests
             NoGarbage(() =>
             {
                 agent.speed += 0.001f;
+                agent.SetAreaCost(3, 2);
                 crate.transform.position += new Vector3(0.001f, 0, 0);
                 player.transform.position += new Vector3(0, 0, 0.01f);
                 frame();

@@ -95,6 +95,26 @@ namespace Wayfare.Tests
             }
         }
 
+        public static void ARebakeCanReadOnlyWhatHasChanged()
+        {
+            var surface = Program.Floor();
+            var (far, wall) = (Program.Place<MeshCollider>(50), Program.Place<BoxCollider>());
+            var corners = new Vector3[] { new(0, 0, 0), new(0, 0, 9), new(9, 0, 9), new(9, 0, 0) };
+            far.sharedMesh = new Mesh { vertices = corners, triangles = s_clockwise };
+            That(surface.NavMesh.IsReachable(s_west, s_east));
+            // Reading it again would throw.
+            (far.sharedMesh.isReadable, wall.size) = (false, new Vector3(1, 6, 30));
+            for (surface.Rebake(wall.transform); surface.IsRebaking; Thread.Sleep(1)) Scene.Play(0.01f);
+            That(!surface.NavMesh.IsReachable(s_west, s_east));
+        }
+
+        public static void TrianglesFaceUp()
+        {
+            var triangles = Program.Floor().NavMesh.GetTriangles();
+            That(triangles.Length > 0);
+            That(Array.TrueForAll(triangles, it => Vector3.Cross(it.B - it.A, it.C - it.A).y > 0));
+        }
+
         public static void ALoadedMapRebakesInTheBackground()
         {
             var surface = Program.Floor();

@@ -16,6 +16,7 @@ namespace Wayfare.Unity
         public void Set(int area, float cost)
         {
             if (area < 0 || area > byte.MaxValue) throw new ArgumentOutOfRangeException(nameof(area));
+            if (Get(area) == cost) return;
             _costs[area] = cost;
             Version++;
         }

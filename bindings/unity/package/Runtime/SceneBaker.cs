@@ -31,17 +31,17 @@ namespace Wayfare.Unity
 
         public NavMesh<Vector3> Bake()
         {
-            Collect();
+            Collect(null);
             var navMesh = _baker.Bake();
             foreach (var warning in _baker.GetWarnings()) Debug.LogWarning(warning, _surface);
             return navMesh;
         }
 
-        public void Rebake(NavMesh<Vector3> navMesh)
+        public void Rebake(NavMesh<Vector3> navMesh, Transform? changed)
         {
             // Nothing is known of what a loaded map was baked from, so any of its tiles may be out of date.
             var unknown = _pieces.Count == 0 ? navMesh.GetTiles() : Array.Empty<TileKey>();
-            Collect();
+            Collect(changed);
             var job = _baker.CreateJob(_baker.GetChangedTiles().Union(unknown).ToArray());
             _running.Enqueue((job, Task.Run(() => job.Run(_progress))));
         }
@@ -71,13 +71,15 @@ namespace Wayfare.Unity
             _baker.Dispose();
         }
 
-        private void Collect()
+        private void Collect(Transform? changed)
         {
             var gone = new HashSet<Component>(_pieces.Keys);
             foreach (var source in SceneGeometry.Sources(_surface))
             {
+                var isKnown = gone.Remove(source);
+                if (isKnown && changed != null && !source.transform.IsChildOf(changed)) continue;
                 using var level = SceneGeometry.ToLevel(source);
-                if (gone.Remove(source)) _baker.Replace(_pieces[source], level);
+                if (isKnown) _baker.Replace(_pieces[source], level);
                 else _pieces[source] = _baker.Add(level);
             }
             foreach (var key in gone)

@@ -8,24 +8,27 @@ namespace Wayfare.Unity
     /// <summary>Something that is on a map while it is enabled, whichever of the two comes first.</summary>
     public abstract class WayfareMember : MonoBehaviour
     {
-        private static readonly List<WayfareMember> s_waiting = new List<WayfareMember>();
+        private static readonly LinkedList<WayfareMember> s_waiting = new LinkedList<WayfareMember>();
 
         [Tooltip("The map that it is on. If empty, the scene's first surface, or else its first waypoints.")]
         public WayfareMap? map;
 
         private World? _world;
         private WayfareMap? _chosen;
-        private bool _isWaiting;
+        private LinkedListNode<WayfareMember>? _place;
 
         /// <summary>The map that it is on, or null while there is none.</summary>
         internal WayfareMap? Host { get; private set; }
+
+        /// <summary>Its place among the waiting or in a world, which it leaves without a search.</summary>
+        private LinkedListNode<WayfareMember> Place => _place ??= new LinkedListNode<WayfareMember>(this);
 
         /// <summary>Its world, with its fields' present values in it, or null while there is none.</summary>
         private protected World? Seated
         {
             get
             {
-                if (_isWaiting) Seat();
+                if (Place.List == s_waiting) Seat();
                 Push();
                 return _world;
             }
@@ -34,11 +37,11 @@ namespace Wayfare.Unity
         /// <summary>Puts those that have been enabled on their maps, so that the next query sees them.</summary>
         internal static void SeatWaiting()
         {
-            for (var i = 0; i < s_waiting.Count;)
+            for (var place = s_waiting.First; place != null;)
             {
-                var member = s_waiting[i];
+                var member = place.Value;
+                place = place.Next;
                 if (member.Seat()) member.Push();
-                else i++;
             }
         }
 
@@ -76,11 +79,7 @@ namespace Wayfare.Unity
         private protected abstract void Erase(World world);
 
         /// <summary>Called by Unity.</summary>
-        protected void OnEnable()
-        {
-            s_waiting.Add(this);
-            _isWaiting = true;
-        }
+        protected void OnEnable() => s_waiting.AddLast(Place);
 
         /// <summary>Called by Unity.</summary>
         protected void OnDisable() => Leave();
@@ -91,18 +90,16 @@ namespace Wayfare.Unity
             if (host is null || !WayfareMap.Enabled.Contains(host) || !host.IsReady()) return false;
             Leave();
             (Host, _world, _chosen) = (host, host.World, map);
-            _world.Add(this);
+            _world.Members.AddLast(Place);
             return true;
         }
 
         private void Leave()
         {
-            if (_isWaiting) s_waiting.Remove(this);
+            Place.List?.Remove(Place);
             var world = _world;
-            (Host, _world, _isWaiting) = (null, null, false);
-            if (world is null) return;
-            world.Remove(this);
-            Erase(world);
+            (Host, _world) = (null, null);
+            if (world != null) Erase(world);
         }
     }
 }

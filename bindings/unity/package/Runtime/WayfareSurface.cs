@@ -69,13 +69,16 @@ namespace Wayfare.Unity
         private bool IsFlat => source == SurfaceSource.Tilemap || source == SurfaceSource.TilemapCells;
 
         /// <summary>Follows changes to the scene. In 3D only the changed tiles are baked, on other threads.</summary>
-        public void Rebake()
+        /// <param name="changed">
+        /// Spares reading every mesh again: only shapes under this are read, and those that have come or gone.
+        /// </param>
+        public void Rebake(Transform? changed = null)
         {
             if (IsFlat) World.Replace(Prepared(Bake()));
             else
             {
                 var navMesh = NavMesh;
-                (_baker ??= new SceneBaker(this)).Rebake(navMesh);
+                (_baker ??= new SceneBaker(this)).Rebake(navMesh, changed);
             }
         }
 

@@ -26,7 +26,7 @@ namespace Wayfare.Unity
         {
             get
             {
-                if (walls == null || !Enabled.Contains(walls)) return null;
+                if (walls == null || !Enabled.Contains(walls) || !walls.IsReady()) return null;
                 if (_seen != walls.World.Map)
                 {
                     Release();

@@ -1,6 +1,7 @@
 #nullable enable
 using System;
 using System.Collections.Generic;
+using System.Linq;
 using UnityEngine;
 
 namespace Wayfare.Unity
@@ -8,12 +9,11 @@ namespace Wayfare.Unity
     /// <summary>A map, its crowd, and the components that are kept in step with them.</summary>
     internal sealed class World : IDisposable
     {
-        private readonly List<WayfareMember> _members = new List<WayfareMember>();
-
         public World(Map<Vector3> map) => (Map, Crowd) = (map, new Crowd<Vector3>(map.Dimensions));
 
         public Map<Vector3> Map { get; private set; }
         public Crowd<Vector3> Crowd { get; private set; }
+        public LinkedList<WayfareMember> Members { get; } = new LinkedList<WayfareMember>();
         public Dictionary<AgentId, WayfareAgent> Agents { get; } = new Dictionary<AgentId, WayfareAgent>();
 
         /// <summary>Whether it lies in the XY plane.</summary>
@@ -25,15 +25,11 @@ namespace Wayfare.Unity
         /// </summary>
         public static float Slimmed(float radius, bool isFlat) => isFlat ? 0.98f * radius : radius;
 
-        public void Add(WayfareMember member) => _members.Add(member);
-
-        public void Remove(WayfareMember member) => _members.Remove(member);
-
         public void Replace(Map<Vector3> map)
         {
             // The crowd holds no map, so agents keep their orders, unless the dimensions change.
             var keepsCrowd = map.Dimensions == Map.Dimensions;
-            foreach (var member in _members.ToArray())
+            foreach (var member in Members.ToArray())
             {
                 if (!(keepsCrowd && member is WayfareAgent)) member.Unseat();
             }
@@ -46,8 +42,13 @@ namespace Wayfare.Unity
 
         public void Step(float seconds, Sight? walls)
         {
-            // Backwards, because a member with bad settings takes itself off the list.
-            for (var i = _members.Count - 1; i >= 0; i--) _members[i].Push();
+            for (var place = Members.First; place != null;)
+            {
+                // A member with bad settings takes itself off the list.
+                var member = place.Value;
+                place = place.Next;
+                member.Push();
+            }
             Crowd.Step(Map, seconds, walls);
             foreach (ref readonly var state in Crowd.GetAgents())
             {
@@ -61,7 +62,7 @@ namespace Wayfare.Unity
 
         public void Dispose()
         {
-            foreach (var member in _members.ToArray()) member.Unseat();
+            foreach (var member in Members.ToArray()) member.Unseat();
             Crowd.Dispose();
             Map.Dispose();
         }
