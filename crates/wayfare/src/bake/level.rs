@@ -48,7 +48,7 @@ pub struct Level {
 pub(super) struct Triangle {
     pub(super) corners: [[f32; 3]; 3],
     pub(super) surface: Surface,
-    /// The height above which the surface that it is part of has no opening.
+    /// See [`solids::Solids::seals`].
     pub(super) seal: f32,
 }
 
@@ -104,10 +104,12 @@ impl Level {
             (base as u32, if transform.mirrors() { [2, 1] } else { [1, 2] });
         let corners = |ids: &[u32; 3]| [base + ids[0], base + ids[second], base + ids[third]];
         self.corners.extend(mesh.triangles.iter().map(corners));
-        if let Some(seal) = mesh.seal {
+        if let Some(is_closed) = mesh.is_closed {
+            let lowest = || placed.iter().fold(f32::MAX, |lowest, vertex| lowest.min(vertex[1]));
+            let seal = if is_closed { lowest() } else { solids::OPEN };
             self.seals.resize(self.corners.len(), seal);
         } else {
-            let solids = solids::find(&self.vertices[base as usize..], &mesh.triangles);
+            let solids = solids::find(placed, &mesh.triangles);
             self.seals.extend(solids.seals);
             self.flipped_area += solids.flipped_area;
         }

@@ -1,9 +1,6 @@
 //! The shapes that a level is made of, and their triangles.
 
-use super::{
-    hull::hull,
-    solids::{CLOSED, OPEN},
-};
+use super::hull::hull;
 use crate::{Error, ErrorKind, Result};
 use std::{borrow::Cow, f32::consts::TAU};
 
@@ -51,8 +48,8 @@ pub enum Shape<'a> {
 pub(super) struct Mesh<'a> {
     pub(super) vertices: Cow<'a, [[f32; 3]]>,
     pub(super) triangles: Cow<'a, [[u32; 3]]>,
-    /// The seal of all its triangles, if that is known without looking at them.
-    pub(super) seal: Option<f32>,
+    /// Whether it is one solid or none, if that is known without looking at its triangles.
+    pub(super) is_closed: Option<bool>,
 }
 
 impl<'a> Shape<'a> {
@@ -83,12 +80,11 @@ impl<'a> Mesh<'a> {
             return Err(Error::invalid(why));
         }
 
-        Ok(Self { vertices: vertices.into(), triangles, seal: None })
+        Ok(Self { vertices: vertices.into(), triangles, is_closed: None })
     }
 
     fn known(vertices: Vec<[f32; 3]>, triangles: Vec<[u32; 3]>, is_closed: bool) -> Self {
-        let seal = Some(if is_closed { CLOSED } else { OPEN });
-        Self { vertices: vertices.into(), triangles: triangles.into(), seal }
+        Self { vertices: vertices.into(), triangles: triangles.into(), is_closed: Some(is_closed) }
     }
 }
 

@@ -5,16 +5,17 @@
 //! underside, so a wall may also be open along its foot.
 
 use super::{level::normal, numbering::Numbering};
-use crate::sort::{Sort, float_key};
 
 const END: u32 = u32::MAX;
 
-/// The seal of a triangle that is part of no solid, and of one whose solid is closed all round.
+/// The seal of a triangle that is part of no solid.
 pub(super) const OPEN: f32 = f32::INFINITY;
-pub(super) const CLOSED: f32 = f32::NEG_INFINITY;
+/// In place of one that is not known yet.
+const UNKNOWN: f32 = f32::NEG_INFINITY;
 
 pub(super) struct Solids {
-    /// For each triangle, the height above which the surface that it is part of has no opening.
+    /// For each triangle, the height above which its surface encloses anything: that of its highest
+    /// open foot, or else its lowest point.
     pub(super) seals: Vec<f32>,
     /// The area of level triangles that face down while their neighbour faces up.
     pub(super) flipped_area: f64,
@@ -24,13 +25,15 @@ pub(super) struct Solids {
 pub(super) fn find(vertices: &[[f32; 3]], triangles: &[[u32; 3]]) -> Solids {
     let mut mesh = Mesh::new(vertices, triangles);
     let flipped_area = mesh.flipped_area();
-    let mut seals = vec![CLOSED; triangles.len()];
+    let mut seals = vec![UNKNOWN; triangles.len()];
     mesh.peel(&mut seals, |mesh, side| mesh.foot(side).is_none());
     let mut closed = seals.clone();
-    if mesh.spread_feet(&mut seals) {
+    if mesh.seal(&mut seals) {
         // A solid that is closed all round stays so, whatever open props share its sides.
         mesh.peel(&mut closed, |_, _| true);
-        seals.iter_mut().zip(closed).for_each(|(seal, closed)| *seal = seal.min(closed));
+        mesh.seal(&mut closed);
+        let all_round = seals.iter_mut().zip(closed).filter(|(_, closed)| *closed != OPEN);
+        all_round.for_each(|(seal, closed)| *seal = closed);
     }
     Solids { seals, flipped_area }
 }
@@ -165,28 +168,36 @@ impl<'a> Mesh<'a> {
         }
     }
 
-    /// Gives each surface that is left the height of its highest open foot, and tells whether
-    /// there is any.
-    fn spread_feet(&self, seals: &mut [f32]) -> bool {
-        let open =
-            (0..self.sides.len()).filter(|&side| seals[side / 3] != OPEN && self.is_open(side));
-        let mut waiting: Vec<(f32, usize)> =
-            open.filter_map(|side| Some((self.foot(side)?, side / 3))).collect();
-        waiting.order_stably_by_key(|&(foot, _)| float_key(foot));
-        let has_feet = !waiting.is_empty();
+    /// Gives each surface that is left its seal, and tells whether any has an open foot.
+    fn seal(&self, seals: &mut [f32]) -> bool {
+        let (mut surface, mut has_feet) = (Vec::new(), false);
         let mut is_crossed = vec![false; self.pairs.len()];
-        while let Some((height, triangle)) = waiting.pop() {
-            if seals[triangle] != CLOSED {
-                continue;
-            }
-            seals[triangle] = height;
-            for pair in self.sides[3 * triangle..][..3].iter().map(|side| side.pair as usize) {
-                if !std::mem::replace(&mut is_crossed[pair], true) {
-                    let sides =
-                        self.pairs[pair].firsts.into_iter().flat_map(|first| self.chain(first));
-                    waiting.extend(sides.map(|side| (height, side / 3)));
+        for first in 0..seals.len() {
+            surface.clear();
+            let mut take = |triangle: usize, surface: &mut Vec<usize>| {
+                if seals[triangle] == UNKNOWN {
+                    seals[triangle] = 0.0;
+                    surface.push(triangle);
                 }
+            };
+            take(first, &mut surface);
+            let (mut lowest, mut foot, mut done) = (f32::INFINITY, UNKNOWN, 0);
+            while let Some(&triangle) = surface.get(done) {
+                for side in 3 * triangle..3 * triangle + 3 {
+                    let pair = self.sides[side].pair as usize;
+                    lowest = lowest.min(self.corners(side)[0][1]);
+                    if self.is_open(side) {
+                        foot = foot.max(self.foot(side).unwrap_or(UNKNOWN));
+                    }
+                    if !std::mem::replace(&mut is_crossed[pair], true) {
+                        let sides = self.pairs[pair].firsts.into_iter().flat_map(|f| self.chain(f));
+                        sides.for_each(|side| take(side / 3, &mut surface));
+                    }
+                }
+                done += 1;
             }
+            surface.iter().for_each(|&triangle| seals[triangle] = lowest.max(foot));
+            has_feet |= foot != UNKNOWN;
         }
         has_feet
     }

@@ -137,3 +137,26 @@ fn a_hull_has_every_point_behind_every_face() {
         }
     }
 }
+
+#[test]
+fn untidy_things_overhead_leave_the_floor_under_them() {
+    let slab = || cube([-8.0, 3.0, -8.0], [8.0, 3.3, 8.0]);
+    let carpet = square([-8.0; 2], [8.0; 2], 3.3).to_vec();
+    let mut upper = cube([-8.0, 3.3, -8.0], [8.0, 4.0, 8.0]);
+    upper.retain(|corners| corners.iter().any(|corner| corner[1] > 3.3));
+    // It reaches the ground far away, so its lowest point tells nothing.
+    let lowered =
+        |corner: Point| if corner == [-8.0, 3.0, -8.0] { [-8.0, -1.0, -30.0] } else { corner };
+    let leaning: Vec<_> = slab().into_iter().map(|corners| corners.map(lowered)).collect();
+    let things = [
+        [slab(), carpet.clone()].concat(),
+        [slab(), upper].concat(),
+        [leaning, carpet].concat(),
+        inside_out(slab()),
+    ];
+    for (number, thing) in things.iter().enumerate() {
+        let mut scene = Scene::placed(0.0, [15.0, 0.0, 15.0]);
+        let mesh = scene.floor([3.0; 2], [7.0; 2], 0.0).triangles(thing).bake();
+        assert!(scene.covers(&mesh, [5.0, 0.0, 5.0]), "thing {number}");
+    }
+}

@@ -12,9 +12,6 @@ use crate::{
     geometry::Vec2,
 };
 
-/// Lower facets are fine trim, which the floors around it bridge anyway.
-const LEAST_BEVEL: f32 = 0.4;
-
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
     Floor,
@@ -41,7 +38,7 @@ pub(super) struct Facet {
     pub(super) top: f32,
     pub(super) role: Role,
     pub(super) kind: Kind,
-    /// The height above which the surface that it is part of has no opening.
+    /// The height above which the surface that it is part of encloses anything.
     pub(super) seal: f32,
 }
 
@@ -121,10 +118,7 @@ impl Facet {
             Surface::Ground(kind) if uprightness >= rules.level_enough * whole => {
                 (Role::Floor, kind)
             }
-            Surface::Ground(kind)
-                if uprightness > 0.03 * whole
-                    && (LEAST_BEVEL..=rules.step).contains(&(top - bottom)) =>
-            {
+            Surface::Ground(kind) if uprightness > 0.03 * whole && top - bottom <= rules.step => {
                 (Role::Bevel, kind)
             }
             Surface::Ground(_) => (Role::Wall, 0),

@@ -28,7 +28,7 @@ const ROUNDING: f32 = 0.01;
 /// A stair built for the agent's step often has a trim or a nosing on top.
 const TRIM: f32 = 1.05;
 /// Nearer than this to a wall, an outline would follow the cells and not the wall.
-const LEAST_RADIUS: f64 = 2.0;
+pub(in crate::bake) const LEAST_RADIUS: f64 = 2.0;
 /// Neighbouring samples of a finely cut slope differ by this much.
 const LEAST_STEP: f32 = 0.4;
 /// Past this a floor rises too far within one cell to be told from a wall.

@@ -6,6 +6,7 @@
 //! | `graph` | where there is room to stand, and the steps between those nodes |
 //! | `sites`, `clearance` | each node's exact distance from the nearest wall or ledge |
 //! | `regions`, `trace` | the outlines at the agent's radius, storey by storey |
+//! | `enclosure` | the regions that are inside solids |
 //! | `simplify`, `shapes` | few vertices for them |
 //! | `polygons` | convex polygons |
 //! | `heights`, `relief`, `detail` | the triangles that give their heights |
@@ -13,6 +14,7 @@
 mod clearance;
 mod columns;
 mod detail;
+mod enclosure;
 mod facet;
 mod frame;
 mod graph;
@@ -30,15 +32,10 @@ mod storeys;
 mod trace;
 
 pub(super) use facet::{greater, lesser};
-pub(super) use frame::Rules;
+pub(super) use frame::{LEAST_RADIUS, Rules};
 
 use super::Level;
-use crate::{
-    Result,
-    geometry::Vec2,
-    navmesh::Tile,
-    sort::{Sort, float_key},
-};
+use crate::{Result, navmesh::Tile};
 use facet::{Facet, Role};
 use frame::Frame;
 use kinds::{Kinds, Zone};
@@ -70,8 +67,6 @@ pub(super) struct TileBaker {
     outlines: trace::Outlines,
     shapes: shapes::Shapes,
     polygons: polygons::Polygons,
-    /// The facets of closed solids that do not stand upright.
-    lids: Vec<u32>,
 }
 
 impl TileBaker {
@@ -141,49 +136,34 @@ impl TileBaker {
 
     /// Drops the regions that are specks or inside solids, and gives the area of the latter.
     fn drop_regions(&mut self, frame: &Frame) -> f64 {
-        let is_lid = |&index: &u32| self.facets[index as usize].is_lid();
-        self.lids.clear();
-        self.lids.extend((0..self.facets.len() as u32).filter(is_lid));
+        let marks = |ring: &Ring| &self.outlines.marks[ring.marks.clone()];
+        let regions = self.outlines.rings.chunk_by(|a, b| a.region == b.region);
+        let spots = |rings: &[Ring]| {
+            let (rim, first) =
+                (marks(&rings[0]), self.regions.runs[rings[0].region as usize].first);
+            let first = self.graph.node(first);
+            std::array::from_fn(|spot| {
+                let mark = rim[spot * rim.len() / enclosure::SPOTS];
+                let (at, height) =
+                    if spot == 0 { (first.at(), first.height) } else { (mark.at, mark.height) };
+                (at, height + frame.rules.step)
+            })
+        };
+        let are_inside = enclosure::are_in_solids(&self.facets, regions.clone().map(spots));
         let (mut kept, mut enclosed) = (Vec::new(), 0.0);
-        for rings in self.outlines.rings.chunk_by(|a, b| a.region == b.region) {
-            let marks = |ring: &Ring| &self.outlines.marks[ring.marks.clone()];
+        for (rings, is_inside) in regions.zip(are_inside) {
             let areas = rings.iter().map(|ring| shapes::doubled_area(marks(ring), |mark| mark.at));
             let area = areas.sum::<f64>() / 2.0;
             let is_island = rings.iter().flat_map(marks).all(|mark| mark.beyond == Beyond::Wall);
             if is_island && area < frame.rules.least_island {
                 continue;
             }
-            let node = self.graph.node(self.regions.runs[rings[0].region as usize].first);
-            let lids = self.lids.iter().map(|&index| &self.facets[index as usize]);
-            if is_in_solid(lids, node.at(), node.height + frame.rules.step) {
-                enclosed += area;
-            } else {
-                kept.extend_from_slice(rings);
+            match is_inside {
+                true => enclosed += area,
+                false => kept.extend_from_slice(rings),
             }
         }
         self.outlines.rings = kept;
         enclosed
     }
-}
-
-/// Whether, going straight up, one at some point has left more solids than one has entered.
-fn is_in_solid<'a>(facets: impl Iterator<Item = &'a Facet>, near: Vec2, height: f32) -> bool {
-    // Off the lines on which levels are drawn, so that it passes through no edge.
-    let at = near + Vec2::new(0.013_71, 0.029_37);
-    let [x, z] = at.to_f32();
-    let mut crossings = Vec::new();
-    for lid in facets.filter(|facet| facet.is_lid() && facet.least_distance_squared([x, z]) == 0.0)
-    {
-        let winding = lid.winding_at(at);
-        if winding != 0 && lid.seal < height && lid.height_at(x, z) > height {
-            // Of two faces that touch, the one that is entered counts first.
-            crossings.push((lid.height_at(x, z) + 0.05 * winding as f32, winding));
-        }
-    }
-    crossings.order_stably_by_key(|crossing| float_key(crossing.0));
-    let mut left = 0;
-    crossings.iter().any(|crossing| {
-        left += crossing.1;
-        left > 0
-    })
 }

@@ -2,9 +2,9 @@
 
 use super::{
     BakedTile,
+    enclosure::{SPOTS, are_in_solids},
     facet::{Facet, Role, plan},
     frame::{Frame, Rules},
-    is_in_solid,
 };
 use crate::{
     geometry::{Vec2, sides},
@@ -45,7 +45,8 @@ pub(super) fn bake(frame: &Frame, facets: &[Facet]) -> Option<BakedTile> {
         }
         let (floor, inside) = (sheet.facets[0], corners[0].lerp(corners[2], 0.5));
         baked.roomy_area += side * side;
-        if is_in_solid(facets.iter(), inside, height(floor, inside) + frame.rules.step) {
+        let spot = (inside, height(floor, inside) + frame.rules.step);
+        if are_in_solids(facets, [[spot; SPOTS]].into_iter())[0] {
             baked.enclosed_area += side * side;
             continue;
         }
