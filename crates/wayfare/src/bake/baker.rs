@@ -115,6 +115,7 @@ impl Baker {
     }
 
     /// The work of rebaking all changed tiles from the level as it is now. It copies no geometry.
+    /// If it is cancelled or fails, run it again, or give its tiles to [`job_for`](Self::job_for).
     pub fn job(&mut self) -> Job {
         let keys = std::mem::take(&mut self.changed);
         self.job_for(keys)

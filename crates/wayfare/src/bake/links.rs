@@ -1,6 +1,6 @@
 //! Finds where an agent can drop off a ledge or jump a gap.
 
-use super::{Agent, Level, Settings};
+use super::{Agent, Level, Settings, tile::LEAST_RADIUS};
 use crate::{
     Result,
     geometry::{Bounds, BoxTree, Vec2, sides},
@@ -24,7 +24,13 @@ pub(super) fn furthest(settings: &Settings, agent: &Agent, cell: f64) -> f64 {
     if settings.drop_height == 0.0 && settings.jump_distance == 0.0 {
         return 0.0;
     }
-    f64::from(settings.jump_distance + 3.0 * agent.radius) + (DROP_REACH + 1.0) * cell
+    f64::from(settings.jump_distance + 3.0 * as_baked(*agent, cell).radius)
+        + (DROP_REACH + 1.0) * cell
+}
+
+/// The mesh keeps some way from its ledges even for an agent with no width.
+fn as_baked(agent: Agent, cell: f64) -> Agent {
+    Agent { radius: agent.radius.max((LEAST_RADIUS * cell) as f32), ..agent }
 }
 
 pub(super) struct Linker<'a> {
@@ -64,7 +70,7 @@ impl<'a> Linker<'a> {
         rim: &[[[f32; 3]; 2]],
     ) -> Result<Vec<Link<3>>> {
         let surface = mesh.surface_for(&NavQuery { size, ..NavQuery::default() })?;
-        let agent = self.settings.agents[size];
+        let agent = as_baked(self.settings.agents[size], cell);
         let scout = Scout { linker: self, surface, agent, cell };
         Ok(parallel::gather(rim, 4, &|sides| {
             sides.iter().flat_map(|&side| scout.links_from(side)).collect()
@@ -84,7 +90,7 @@ impl Scout<'_> {
     fn links_from(&self, [start, end]: [[f32; 3]; 2]) -> Vec<Link<3>> {
         let along = plan(end) - plan(start);
         let outward = -along.unit().left();
-        let count = libm::round(along.length() / (TAKE_OFF_SPACING * self.cell)) as usize;
+        let count = libm::round(along.length() / (TAKE_OFF_SPACING * self.cell)).max(1.0) as usize;
         let leaps_at = |index: usize| {
             let share = (index as f64 + 0.5) / count as f64;
             let [x, z] = (plan(start) + along * share - outward * (0.05 * self.cell)).to_f32();

@@ -13,8 +13,8 @@ const LONGEST: f32 = 1e5;
 /// The body that walks, as an upright cylinder.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Agent {
-    /// How far it keeps from walls and ledges. Below 0.3, halving it makes baking about four times as
-    /// slow, down to 0.06.
+    /// How far it keeps from walls and ledges. Below 0.5 the cells get finer: 0.25 takes about two and
+    /// a half times as long to bake, and 0 up to 25 times.
     pub radius: f32,
     /// The headroom that it needs.
     pub height: f32,

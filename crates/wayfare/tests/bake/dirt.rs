@@ -194,3 +194,33 @@ fn a_concave_face_is_split_inside_itself() {
     assert!(!scene.covers(&baked.mesh, [3.0, 0.0, 3.0]));
     assert!(scene.connects(&baked.mesh, [5.0, 0.0, 1.0], [1.0, 0.0, 5.0]));
 }
+
+#[test]
+fn a_bridge_of_planks_with_gaps_is_open_at_any_rotation() {
+    for (turn, gap) in (0..24).zip([0.01, 0.05, 0.1, 0.15].into_iter().cycle()) {
+        let mut scene = Scene::placed(turn as f32 * 3.83, [15.0, 0.0, 15.0]);
+        let starts = (0..20).map(|plank| plank as f32 * (0.2 + gap));
+        starts.for_each(|x| _ = scene.floor([x + gap, 0.0], [x + gap + 0.2, 1.2], 0.0));
+        let end = 20.0 * (0.2 + gap);
+        let mesh =
+            scene.floor([-3.0; 2], [0.0, 3.0], 0.0).floor([end, -3.0], [11.0, 3.0], 0.0).bake();
+        assert!(scene.connects(&mesh, [-2.0, 0.0, 0.0], [10.0, 0.0, 0.0]), "{turn}, gaps of {gap}");
+    }
+}
+
+#[test]
+fn a_steep_kerb_is_walked_however_finely_it_is_cut() {
+    for (strips, degrees) in [(1, 0.0), (8, 0.0), (8, 33.0), (30, 71.0)] {
+        let mut scene = Scene::placed(degrees, [15.0, 0.0, 15.0]);
+        for strip in 0..strips {
+            let [from, to] = [strip, strip + 1].map(|edge| 0.32 * edge as f32 / strips as f32);
+            let raised = |[x, _, z]: Point| [x, x * 0.38 / 0.32, z];
+            scene.triangles(&square([from, -2.0], [to, 2.0], 0.0).map(|face| face.map(raised)));
+        }
+        scene.floor([-4.0, -2.0], [0.0, 2.0], 0.0).floor([0.32, -2.0], [4.0, 2.0], 0.38);
+        assert!(
+            scene.connects(&scene.bake(), [-2.0, 0.0, 0.0], [2.0, 0.38, 0.0]),
+            "{strips} strips"
+        );
+    }
+}

@@ -61,3 +61,22 @@ fn no_link_passes_through_a_wall_a_railing_or_a_floor() {
         assert_eq!(scene.bake_with(settings(4.0, 3.0)).report.links, 0);
     }
 }
+
+#[test]
+fn an_agent_with_no_width_jumps_gaps_but_not_through_walls() {
+    let settings = Settings { agents: vec![with_radius(0.0)], ..settings(0.0, 2.0) };
+    let mut walled = Scene::placed(27.0, [9.0, 0.0, 9.0]);
+    walled.floor([-2.0, -1.0], [2.0, 1.0], 0.0).block([0.0, 0.0, -2.0], [0.05, 3.0, 2.0]);
+    assert_eq!(walled.bake_with(settings.clone()).report.links, 0);
+    let mut gap = Scene::placed(27.0, [9.0, 0.0, 9.0]);
+    gap.floor([-2.0, -1.0], [0.0, 1.0], 0.0).floor([1.95, -1.0], [4.0, 1.0], 0.0);
+    assert!(gap.connects(&gap.bake_with(settings).mesh, [-1.0, 0.0, 0.0], [3.0, 0.0, 0.0]));
+}
+
+#[test]
+fn an_agent_drops_off_a_crate_that_it_barely_fits_on() {
+    let mut scene = Scene::placed(0.0, [9.0, 0.0, 9.0]);
+    scene.floor([-6.0; 2], [6.0; 2], 0.0).block([-0.65, 0.0, -0.65], [0.65, 1.5, 0.65]);
+    let mesh = scene.bake_with(Settings { least_island: Some(0.0), ..settings(3.0, 0.0) }).mesh;
+    assert!(scene.connects(&mesh, [0.0, 1.5, 0.0], [4.0, 0.0, 0.0]));
+}

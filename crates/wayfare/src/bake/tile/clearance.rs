@@ -5,7 +5,7 @@
 
 use super::{
     graph::{Graph, NONE},
-    sites::{Site, Surroundings},
+    sites::{STEPS, Site, Surroundings},
 };
 use crate::geometry::Vec2;
 
@@ -97,8 +97,6 @@ impl Clearance {
     }
 
     fn spread(&mut self, graph: &Graph) {
-        const STEPS: [Vec2; 4] =
-            [Vec2::new(1.0, 0.0), Vec2::new(0.0, 1.0), Vec2::new(-1.0, 0.0), Vec2::new(0.0, -1.0)];
         let limit = ((self.radius + SLACK) * (self.radius + SLACK)) as f32;
         let mut done = 0;
         while let Some(&node) = self.waiting.get(done) {
@@ -110,8 +108,9 @@ impl Clearance {
             self.is_free[node as usize] = false;
             let (at, segment) = (graph.node(node).at(), self.sites[site as usize]);
             let links = &graph.links[node as usize];
-            for (&other, &step) in links.iter().zip(&STEPS) {
-                let distance_squared = segment.distance_squared(at + step) as f32;
+            for (&other, [x, z]) in links.iter().zip(STEPS) {
+                let distance_squared =
+                    segment.distance_squared(at + Vec2::new(x.into(), z.into())) as f32;
                 let nearest = &mut self.nearest[other as usize];
                 if distance_squared < nearest.distance_squared - 1e-4 {
                     *nearest = Nearest { distance_squared, site };

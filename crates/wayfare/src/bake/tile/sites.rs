@@ -12,7 +12,7 @@ use super::{
 use crate::geometry::Vec2;
 
 /// The step to a neighbouring cell in each direction.
-const STEPS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
+pub(super) const STEPS: [[i32; 2]; 4] = [[1, 0], [0, 1], [-1, 0], [0, -1]];
 
 /// The square of the distance to the far corner of a neighbouring cell, and a little more.
 const NEIGHBOURHOOD: f64 = 6.0;
@@ -21,8 +21,8 @@ const NEIGHBOURHOOD: f64 = 6.0;
 const HALF_LENGTH: f64 = 0.75;
 /// That of a ledge is not found straight across from its node, so it must reach farther.
 const LEDGE_HALF_LENGTH: f64 = 1.1;
-/// A side with more floor this near is no ledge.
-const CRACK: f64 = 0.7;
+/// A side with more floor at either of these distances across it is no ledge.
+const CRACK: [f64; 2] = [0.5, 1.0];
 
 /// A short segment on the ground plane that agents keep their radius from.
 #[derive(Clone, Copy, Debug, Default)]
@@ -193,10 +193,17 @@ impl Surroundings<'_> {
         }
         let at = from + direction * run;
         let mut site = Site::around(at, side, LEDGE_HALF_LENGTH);
+        let along = site.direction;
+        let is_crack =
+            |at: Vec2| CRACK.iter().any(|&by| self.has_floor(node, at - along.left() * by));
+        if is_crack(at) {
+            // The line has left a plank by the gap to the next, and the ledge is where that ends.
+            let end = side[usize::from(along.dot(direction) > 0.0)];
+            return ((end - at).dot(end - at) < NEIGHBOURHOOD).then_some(Site::point(end));
+        }
         // The side may go on past the mouth of a bridge, or along a crack.
         for (reach, back) in site.reach.iter_mut().zip([0.03, -0.03]) {
-            let outside = at + site.direction * (*reach + back) - site.direction.left() * CRACK;
-            *reach *= f64::from(!self.has_floor(node, outside));
+            *reach *= f64::from(!is_crack(at + along * (*reach + back)));
         }
         Some(site)
     }
