@@ -3,12 +3,14 @@
 //! The points tried on a border come from halving it until the pieces look small from the leg's
 //! start and from the goal. So their spacing suits any scale, and different legs share them. The
 //! cost is flat near the best crossing, which leaves an error of the order of the spacing squared;
-//! [`super::refine`] then removes most of that.
+//! [`super::refine`] then removes most of that. From each point, sight goes on in a [`Beam`].
 
 use super::{
     approach::Leeway,
+    beam::Beam,
     corners::Role,
     fence::Ellipse,
+    ground::Place,
     route::{FROM_CHEAP_SIDE, FROM_DEAR_SIDE, Trip},
     sweep::{Eye, Gate, Seen, Sweep, Window},
     walkable::Walkable,
@@ -16,7 +18,7 @@ use super::{
 use crate::geometry::Vec2;
 
 /// The widest angle, in radians, that a piece of border may fill.
-const SPACING: f64 = 0.13;
+const SPACING: f64 = 0.2;
 
 pub(super) struct Lookout<'a> {
     trip: Trip<'a>,
@@ -24,6 +26,7 @@ pub(super) struct Lookout<'a> {
     price: f64,
     leeway: Leeway<'a>,
     ellipse: Ellipse,
+    beam: Beam,
     /// How far a leg can go at this price.
     range: f64,
     found: &'a mut dyn FnMut(u32, f64, u16),
@@ -36,10 +39,35 @@ struct Wanted {
     ends: [Vec2; 2],
     length: f64,
     shares: [f64; 2],
-    /// The origin counts as at least this far away.
-    least_distance: f64,
+    is_alongside: bool,
     tag: u16,
     is_met: bool,
+}
+
+/// How long a piece of a border may be, at this distance from the origin. One that a leg runs along
+/// is not cut finely round it.
+fn longest_piece(distance: f64, length: f64, is_alongside: bool) -> f64 {
+    SPACING * if is_alongside { distance.max(length / 4.0) } else { distance }
+}
+
+impl Trip<'_> {
+    /// Where a path that comes from `before` to a point on a border goes on from, and to.
+    pub(super) fn cross(self, edge: u32, share: f64, tag: u16, before: Vec2) -> (Place, Beam) {
+        let ground = &self.walkable.ground;
+        let (price, twin) = (self.prices.on(ground), ground.edge(edge).twin);
+        let ([behind, ahead], share) = match tag {
+            FROM_CHEAP_SIDE => ([edge, twin], 1.0 - share),
+            _ => ([twin, edge], share),
+        };
+        let (place, [from, to]) = (ground.place_on(ahead, share), ground.ends(ahead));
+        let (length, arrival) = (from.distance(to), place.at - before);
+        let along = (to - from) * (1.0 / length);
+        let steps = f64::from(1 << self.walkable.share_bits());
+        let longest = longest_piece(arrival.length(), length, along.cross(arrival) < length * 1e-9);
+        let reach = longest.clamp(length / steps, length);
+        let ratio = price(ground.edge(behind).polygon) / price(place.polygon);
+        (place, Beam::refracted(arrival, along, reach, ratio))
+    }
 }
 
 impl<'a> Lookout<'a> {
@@ -48,8 +76,7 @@ impl<'a> Lookout<'a> {
     pub(super) fn look(
         trip: Trip<'a>,
         sweep: &mut Sweep,
-        eye: Eye,
-        home: u32,
+        (eye, home, beam): (Eye, u32, Beam),
         leeway: Leeway<'a>,
         found: &'a mut dyn FnMut(u32, f64, u16),
     ) {
@@ -57,17 +84,18 @@ impl<'a> Lookout<'a> {
         let price = trip.prices.on(ground)(home);
         let ellipse = Ellipse::new(trip.goal - origin, leeway.length);
         let range = leeway.premium(origin.distance(trip.goal)) / (price - trip.prices.least);
-        let mut lookout = Self { trip, origin, price, leeway, ellipse, range, found };
+        let mut lookout = Self { trip, origin, price, leeway, ellipse, beam, range, found };
         for seen in sweep.look(eye, [home], &mut lookout) {
             lookout.try_corner(*seen);
         }
         // A leg may run along a border on its cheaper side, where no cone reaches it.
         for edge in ground.ring(home) {
             let [from, to] = ground.ends(edge);
-            let beyond = lookout.price_across(edge);
-            let is_dearer = lookout.price < beyond && beyond < f64::INFINITY;
-            if is_dearer && (from - origin).cross(to - origin) <= 0.0 {
-                lookout.try_border(edge, beyond, [0.0, 1.0]);
+            if (from - origin).cross(to - origin) <= 0.0 {
+                let beyond = lookout.price_across(edge);
+                if lookout.price < beyond && beyond < f64::INFINITY {
+                    lookout.try_border(edge, beyond, [0.0, 1.0]);
+                }
             }
         }
     }
@@ -84,23 +112,59 @@ impl<'a> Lookout<'a> {
         let (length, offset) = (from.distance(to), self.origin - from);
         let depth = (to - from).cross(offset) / length;
         let is_alongside = depth < length * 1e-9;
-        let least_distance = if is_alongside { length / 4.0 } else { 0.0 };
+        let steps = 1 << self.trip.walkable.share_bits();
         let (mut edge, mut tag) = (edge, FROM_CHEAP_SIDE);
         if beyond < self.price {
             // Snell's law: the way out of dear ground is never wider than the critical angle.
             let sine = beyond / self.price;
             let spread = depth * (sine / (1.0 - sine * sine).sqrt() + SPACING) / length;
+            // From right beside the border, the nearest point will do.
+            let spread = spread.max(1.0 / f64::from(steps));
             let foot = offset.dot(to - from) / (length * length);
             (low, high) = (1.0 - high.min(foot + spread), 1.0 - low.max(foot - spread));
             (edge, tag) = (ground.edge(edge).twin, FROM_DEAR_SIDE);
-            if is_alongside {
+            if is_alongside && (self.beam != Beam::ALL_ROUND || [from, to].contains(&self.origin)) {
                 return;
             }
         }
         let (ends, shares) = (ground.ends(edge), [low, high]);
-        let mut wanted = Wanted { edge, ends, length, shares, least_distance, tag, is_met: false };
+        let mut wanted = Wanted { edge, ends, length, shares, is_alongside, tag, is_met: false };
         if low < high {
-            self.halve(&mut wanted, 0, 1 << self.trip.walkable.share_bits());
+            self.halve(&mut wanted, 0, steps);
+            if tag == FROM_CHEAP_SIDE {
+                self.try_narrows(&wanted);
+            }
+        }
+    }
+
+    /// Tries the points that face the vertices close behind a border. Dear ground is best crossed
+    /// where it is narrowest, and that may be between the points that halving gives.
+    fn try_narrows(&mut self, wanted: &Wanted) {
+        let (ground, [from, to]) = (&self.trip.walkable.ground, wanted.ends);
+        let (along, steps) =
+            ((to - from) * (1.0 / wanted.length), f64::from(1 << self.trip.walkable.share_bits()));
+        for vertex in ground.across(wanted.edge).map_or(&[][..], |dear| ground.sides(dear)) {
+            let offset = vertex.at() - from;
+            let step = (offset.dot(along) / wanted.length * steps + 0.5) as u32;
+            let share = f64::from(step) / steps;
+            if wanted.shares[0] < share && share < wanted.shares[1] {
+                let at = from.lerp(to, share);
+                let longest =
+                    longest_piece(at.distance(self.origin), wanted.length, wanted.is_alongside);
+                if offset.cross(along) < 2.0 * longest {
+                    self.try_point(wanted, step, at);
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn try_point(&mut self, wanted: &Wanted, step: u32, at: Vec2) {
+        let cost = at.distance(self.origin) * self.price;
+        if self.beam.gap(at - self.origin) <= 0.0
+            && self.leeway.affords(cost, at.distance(self.trip.goal))
+        {
+            (self.found)(self.trip.walkable.node_on(wanted.edge, step), cost, wanted.tag);
         }
     }
 
@@ -110,23 +174,24 @@ impl<'a> Lookout<'a> {
         let middle = first + steps / 2;
         let share = f64::from(middle) * scale;
         let at = wanted.ends[0].lerp(wanted.ends[1], share);
-        let distance = at.distance(self.origin);
-        let (beyond, width) =
-            (at.distance(self.trip.goal), f64::from(steps) * scale * wanted.length);
+        let (aside, width) =
+            (self.beam.gap(at - self.origin), f64::from(steps) * scale * wanted.length);
+        if steps == 1 || aside > width / 2.0 {
+            return;
+        }
+        let [distance, beyond] = [self.origin, self.trip.goal].map(|end| at.distance(end));
         if !self.leeway.affords((distance - width / 2.0) * self.price, beyond - width / 2.0) {
             return;
         }
-        let looks_small = width <= SPACING * distance.max(wanted.least_distance).min(beyond);
-        if steps == 1 || looks_small && wanted.is_met {
+        let longest =
+            longest_piece(distance, wanted.length, wanted.is_alongside).min(SPACING * beyond);
+        if width <= longest && wanted.is_met {
             return;
         }
         let [low, high] = wanted.shares;
         if (low..=high).contains(&share) {
             wanted.is_met = true;
-            if self.leeway.affords(distance * self.price, beyond) {
-                let node = self.trip.walkable.node_on(wanted.edge, middle);
-                (self.found)(node, distance * self.price, wanted.tag);
-            }
+            self.try_point(wanted, middle, at);
         }
         if low < share {
             self.halve(wanted, first, steps / 2);
@@ -154,7 +219,7 @@ impl<'a> Lookout<'a> {
     }
 
     fn try_corner(&mut self, Seen { offset, corner: number, edge }: Seen) {
-        if !self.ellipse.holds(offset) {
+        if self.beam.gap(offset) > 0.0 || !self.ellipse.holds(offset) {
             return;
         }
         let corner = self.trip.walkable.graph.corner(number);
@@ -173,17 +238,25 @@ impl Gate for Lookout<'_> {
     #[inline(always)]
     fn passes(&mut self, eye: &Eye, edge: u32, window: Window) -> bool {
         let beyond = self.price_across(edge);
-        if beyond == f64::INFINITY || !self.ellipse.passes(eye, edge, window) {
+        if beyond == f64::INFINITY {
             return false;
         }
-        let [from, to] = eye.ground.ends(edge);
-        let gap = || self.origin.distance(self.origin.nearest_on(from, to));
-        if self.price > self.trip.prices.least && gap() > self.range {
+        let [from, to] = eye.ground.ends(edge).map(|end| end - self.origin);
+        let shares = window.map(|ray| from.cross(ray) / ray.cross(to - from));
+        let shares = [shares[0].max(0.0), shares[1].min(1.0)];
+        let [right, left] = shares.map(|share| from.lerp(to, share));
+        let is_too_far = || {
+            let nearest = Vec2::ZERO.nearest_on(right, left);
+            nearest.dot(nearest) > self.range * self.range.abs()
+        };
+        if self.beam.misses([right, left])
+            || self.price > self.trip.prices.least && is_too_far()
+            || !self.ellipse.passes(eye, edge, window)
+        {
             return false;
         }
         if beyond != self.price {
-            let share = |ray: Vec2| ray.cross(self.origin - from) / ray.cross(to - from);
-            self.try_border(edge, beyond, [share(window[0]).max(0.0), share(window[1]).min(1.0)]);
+            self.try_border(edge, beyond, shares);
         }
         beyond == self.price
     }

@@ -82,6 +82,12 @@ impl Corner {
         u16::from(self.wall(0).cross(direction) + self.wall(1).cross(direction) < 0.0)
     }
 
+    /// After a leg from `before` that arrives on a side, the taut lines lie to the left of this.
+    #[inline(always)]
+    pub(super) fn heading(&self, before: Vec2, side: u16) -> Vec2 {
+        if side == 0 { self.at - before } else { before - self.at }
+    }
+
     /// The number of sides on which lines leave it.
     pub(super) fn sides(&self) -> usize {
         match self.role {

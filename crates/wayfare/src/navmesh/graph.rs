@@ -18,6 +18,7 @@ use std::sync::Arc;
 const BATCH: usize = 256;
 /// Finding every line takes time and memory that grow with how many corners see each other. It is
 /// left to the searches where they see more than this on average, and more than the other in all.
+/// Looking across four polygons counts as seeing one.
 const MOST_SEEN: usize = 128;
 const MOST_SEEN_IN_ALL: usize = 1 << 22;
 
@@ -86,9 +87,8 @@ impl Graph {
         if count > MOST_SEEN_IN_ALL.isqrt() {
             let sample = Survey::new(ground, links, self, (0..count).step_by((count / 128) | 1));
             let lines: usize = sample.corners.iter().map(|([a, b], ..)| a + b).sum();
-            if (lines + sample.glimpses.len()) / sample.corners.len()
-                > MOST_SEEN.max(MOST_SEEN_IN_ALL / count)
-            {
+            let work = (lines + sample.glimpses.len()).max(sample.sweep.crossed as usize / 4);
+            if work / sample.corners.len() > MOST_SEEN.max(MOST_SEEN_IN_ALL / count) {
                 (0..count as u32).for_each(|corner| self.drop_lines(corner));
                 self.take_words(Vec::new());
                 return None;
@@ -151,6 +151,20 @@ impl Graph {
         let holds = corner.lines != NONE
             && (self.disturbances.is_empty() || !self.disturbances.are_in(view()));
         holds.then(|| &self.words[first + side * right..][..corner.counts[side].into()])
+    }
+
+    /// Of the lines on one side of a corner, those that are taut, each with its length.
+    #[inline(always)]
+    pub(super) fn taut(
+        &self,
+        corner: &Corner,
+        lines: &[u32],
+        heading: Vec2,
+    ) -> impl Iterator<Item = (Line, f64)> {
+        lines.iter().copied().map(Line).map_while(move |line| {
+            let offset = self.at(line.corner()) - corner.at;
+            (heading.cross(offset) >= 0.0).then(|| (line, offset.length()))
+        })
     }
 
     /// The lines on both sides, as they were found.

@@ -6,6 +6,7 @@
 
 mod approach;
 mod assemble;
+mod beam;
 mod borders;
 mod carve;
 mod corners;

@@ -25,6 +25,10 @@ pub(super) struct Turn {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Pivot {
     Fixed,
+    /// At the start of this edge, where kinds meet.
+    Junction {
+        edge: u32,
+    },
     /// On the cheaper half of a border.
     Border {
         edge: u32,
@@ -57,11 +61,14 @@ impl Trip<'_> {
                 improved |= match pivot {
                     Pivot::Takeoff { stop } => self.slide_lane(&mut turns[index - 1..], stop),
                     Pivot::Landing => false,
-                    _ if self.skip(turns, index) => true,
+                    // A crossing that is far from its best place would lose to going straight.
                     Pivot::Border { edge, share } => {
-                        self.slide(&mut turns[index - 1..], edge, share)
+                        self.slide(&mut turns[index - 1..], edge, share) | self.skip(turns, index)
                     }
-                    Pivot::Fixed => false,
+                    Pivot::Junction { edge } => {
+                        self.slide_off(&mut turns[index - 1..], edge) | self.skip(turns, index)
+                    }
+                    Pivot::Fixed => self.skip(turns, index),
                 };
                 index += 1;
             }
@@ -142,6 +149,20 @@ impl Trip<'_> {
         let Some((share, costs)) = moved else { return false };
         (*turn, after.cost) = (Turn::on_border(ground, edge, share, costs[0]), costs[1]);
         true
+    }
+
+    /// Moves the second of `turns` from a vertex onto a border. The best crossing may lie nearer to
+    /// the vertex than any that the search tried.
+    fn slide_off(self, turns: &mut [Turn], edge: u32) -> bool {
+        let ground = &self.walkable.ground;
+        let price = self.prices.on(ground);
+        ground.fan(edge, |_| true).any(|edge| {
+            let own = ground.edge(edge);
+            let [here, there] = [Some(own.polygon), ground.across(edge)]
+                .map(|side| side.map_or(f64::INFINITY, price));
+            let (edge, share) = if here < there { (edge, 0.0) } else { (own.twin, 1.0) };
+            here != there && here.max(there) < f64::INFINITY && self.slide(turns, edge, share)
+        })
     }
 
     /// The mean price of the leg between two turns.

@@ -5,6 +5,7 @@
 
 use super::{
     approach::{Approach, Leeway},
+    beam::Beam,
     borders::Lookout,
     corners::{Corner, Role},
     fence::Ellipse,
@@ -57,7 +58,7 @@ impl Trip<'_> {
             return self.tangents(sweep, eye, homes, &mut ellipse, found);
         }
         for home in homes {
-            Lookout::look(self, sweep, eye, home, leeway, &mut found);
+            Lookout::look(self, sweep, (eye, home, Beam::ALL_ROUND), leeway, &mut found);
         }
     }
 
@@ -133,23 +134,26 @@ impl Legs<'_> {
         } else {
             prices.on(ground)(ground.edge(corner.edge).polygon)
         };
-        let heading = self.heading(node, corner, label);
-        for line in lines.iter().copied().map(Line) {
-            let offset = walkable.graph.at(line.corner()) - corner.at;
-            if heading.cross(offset) < 0.0 {
-                break;
-            }
-            let cost = label.cost + offset.length() * price;
-            reach.reach(line.corner(), Via::new(cost, node, line.side()));
+        for (line, length) in walkable.graph.taut(corner, lines, self.heading(node, corner, label))
+        {
+            reach.reach(line.corner(), Via::new(label.cost + length * price, node, line.side()));
         }
     }
 
-    /// The taut lines from a corner lie to the left of this.
+    /// Where the leg to a node starts.
+    #[inline(always)]
+    fn before(&self, node: u32, label: Via<f64>) -> Vec2 {
+        let Trip { walkable, start, .. } = self.trip;
+        if label.parent == node { start } else { walkable.position(label.parent) }
+    }
+
+    /// After a point on a border any line may be taut, since that stands for the crossings beside it.
     #[inline(always)]
     fn heading(&self, node: u32, corner: &Corner, label: Via<f64>) -> Vec2 {
-        let Trip { walkable, start, .. } = self.trip;
-        let before = if label.parent == node { start } else { walkable.position(label.parent) };
-        if label.tag == 0 { corner.at - before } else { before - corner.at }
+        match label.parent < self.trip.walkable.graph.corners.len() {
+            true => corner.heading(self.before(node, label), label.tag),
+            false => Vec2::ZERO,
+        }
     }
 
     /// Whether a point on a border is reached more cheaply along its cheap side than through the
@@ -188,13 +192,8 @@ impl Legs<'_> {
             && (graph.is_whole || !trip.walkable.shapes.is_empty())
             && *limit > ROUNDABOUT * trip.start.distance(trip.goal) * trip.prices.least;
         if remembers && let Some(lines) = memo.lines(trip.walkable, node, side) {
-            for line in lines.iter().copied().map(Line) {
-                let end = graph.at(line.corner());
-                if heading.cross(end - corner.at) < 0.0 {
-                    break;
-                }
-                let length = corner.at.distance(end);
-                if length + end.distance(trip.goal) <= leeway.length {
+            for (line, length) in graph.taut(corner, lines, heading) {
+                if length + graph.at(line.corner()).distance(trip.goal) <= leeway.length {
                     let cost = label.cost + length * trip.prices.least;
                     reach.reach(line.corner(), Via::new(cost, node, line.side()));
                 }
@@ -218,7 +217,7 @@ impl Legs<'_> {
         {
             return;
         }
-        let at = self.trip.walkable.position(node);
+        let (at, before) = (self.trip.walkable.position(node), self.before(node, label));
         let leeway = Leeway::new(self.trip, self.approach, self.limit, at, label.cost);
         let Self { trip, sweep, .. } = self;
         let Walkable { ground, links, graph, .. } = trip.walkable;
@@ -227,11 +226,9 @@ impl Legs<'_> {
         let edge = match trip.walkable.node(node) {
             Node::OnEdge { edge, share: 0.0 } => edge,
             Node::OnEdge { edge, share } => {
-                let Place { at, polygon } = match label.tag {
-                    FROM_CHEAP_SIDE => ground.place_on(ground.edge(edge).twin, 1.0 - share),
-                    _ => ground.place_on(edge, share),
-                };
-                return trip.legs(sweep, trip.walkable.eye(at, None), [polygon], leeway, found);
+                let (Place { at, polygon }, beam) = trip.cross(edge, share, label.tag, before);
+                let view = (trip.walkable.eye(at, None), polygon, beam);
+                return Lookout::look(*trip, sweep, view, leeway, &mut found);
             }
             Node::Corner(corner) => {
                 let corner = graph.corner(corner);

@@ -4,7 +4,7 @@ mod hubs;
 
 use super::{
     approach::{Approach, Leeway, Target},
-    corners::Role,
+    corners::{Corner, Role},
     fence::Fence,
     flood::Flood,
     ground::{Place, Point, plan},
@@ -310,14 +310,17 @@ impl Router {
 #[inline(always)]
 fn turn_at(walkable: &Walkable, node: u32, cost: f64) -> Turn {
     let Walkable { ground, links, graph, .. } = walkable;
-    let point = match walkable.node(node) {
-        Node::Corner(corner) if graph.corner(corner).role == Role::Stop => {
-            let stop = graph.corner(corner).edge;
-            links.lane(stop).footing.points[stop as usize % 2]
-        }
-        Node::Corner(corner) => ground.edge(graph.corner(corner).edge).start,
-        Node::OnEdge { edge, share: 0.0 } => ground.edge(edge).start,
+    let junction = |edge| (ground.edge(edge).start, Pivot::Junction { edge });
+    let (point, pivot) = match walkable.node(node) {
+        Node::Corner(corner) => match *graph.corner(corner) {
+            Corner { role: Role::Stop, edge: stop, .. } => {
+                (links.lane(stop).footing.points[stop as usize % 2], Pivot::Fixed)
+            }
+            Corner { is_border: true, edge, .. } => junction(edge),
+            Corner { edge, .. } => (ground.edge(edge).start, Pivot::Fixed),
+        },
+        Node::OnEdge { edge, share: 0.0 } => junction(edge),
         Node::OnEdge { edge, share } => return Turn::on_border(ground, edge, share, cost),
     };
-    Turn { place: walkable.place(node), point, cost, pivot: Pivot::Fixed }
+    Turn { place: walkable.place(node), point, cost, pivot }
 }

@@ -107,7 +107,7 @@ fn thousands_overlap_and_a_huge_one_covers_all() {
     assert_ne!(outlines(&mesh), original);
 }
 
-/// With `WAYFARE_SEEDS=100` it makes a million edits.
+/// With `WAYFARE_ROUNDS=100` it makes a million edits.
 #[test]
 fn endless_edits_leave_no_drift_and_no_growth() {
     let (mut mesh, mut rng) = (two_doors(), Rng::with_seed(3));

@@ -140,3 +140,59 @@ fn a_filter_prices_or_forbids_an_area_for_one_query() {
     assert_near(mesh.find_path(from, to).unwrap().cost, 20.0, 1e-6);
     assert!(mesh.set_cost(1, 0.0).is_err());
 }
+
+#[test]
+fn a_start_just_inside_dear_ground_leaves_it_at_once() {
+    let level = room(100.0, 100.0, vec![rectangle([20.0, 40.0], [60.0, 62.0])]);
+    let mesh = mesh(&with_area(level, rectangle([0.0, 100.0], [0.0, 50.0]), 10.0), 0.0);
+    for depth in [0.0, 4e-6, 1e-4, 1e-3, 1e-2] {
+        let (from, to) = ([30.3, 50.0 - depth], [30.0, 70.0]);
+        assert_near(mesh.find_path(from, to).unwrap().cost, 28.75 + 9.0 * f64::from(depth), 0.02);
+    }
+}
+
+#[test]
+fn a_long_border_does_not_mislead_the_estimates() {
+    let crates = (0..60).map(|i| i as f32 * 15.0).map(|x| rectangle([x, x + 4.0], [20.0, 24.0]));
+    let level = room(900.0, 80.0, crates.collect());
+    let mesh = mesh(&with_area(level, rectangle([0.0, 900.0], [40.0, 44.0]), 5.0), 0.0);
+    for x in (1..59).map(|i| i as f32 * 15.0 + 1.0) {
+        let cost = mesh.find_path([x, 60.0], [x, 10.0]).unwrap().cost;
+        assert!((66.0..66.2).contains(&cost), "{cost} at {x}");
+    }
+}
+
+/// A search samples borders for the leg before, so a crossing that it misses shows one way only.
+#[test]
+fn a_path_costs_the_same_both_ways_among_wedges_of_any_price() {
+    for seed in seeds(60) {
+        let mut rng = Rng::with_seed(seed);
+        let spread = |rng: &mut Rng| patch(rng).iter().map(|at| at.map(|v| v * 2.0)).collect();
+        let mut level = room(14.0, 14.0, (0..rng.u8(0..5)).map(|_| spread(&mut rng)).collect());
+        for _ in 0..rng.u8(2..9) {
+            let cost = [0.25, 0.5, 1.2, 2.0, 5.0, 20.0, 120.0][rng.usize(..7)];
+            level = with_area(level, spread(&mut rng), cost);
+        }
+        let mesh = mesh(&level, 0.0);
+        for pair in 0..15 {
+            let [a, b] = [0, 1].map(|end| mesh.surface().random_point(2 * pair + end).unwrap());
+            let [there, back] =
+                [[a, b], [b, a]].map(|[a, b]| mesh.find_path(a.point(), b.point()).unwrap());
+            let is_alike = (there.cost / back.cost - 1.0).abs() < 0.01;
+            assert!(is_alike || there.status == Status::Partial, "seed {seed}: {there:?} {back:?}");
+        }
+    }
+}
+
+#[test]
+fn a_crossing_is_slid_before_it_is_skipped() {
+    let areas = [
+        (rectangle([4.0, 7.0], [3.0, 9.0]), 0.5),
+        (vec![[9.0, 8.0], [10.0, 4.0], [1.0, 3.0]], 5.0),
+        (rectangle([6.0, 11.0], [2.0, 6.0]), 0.5),
+        (vec![[-2.0, 6.0], [4.0, 2.0], [4.0, 11.0]], 5.0),
+    ];
+    let level = room(12.0, 12.0, vec![rectangle([7.0, 12.0], [7.0, 11.0])]);
+    let level = areas.into_iter().fold(level, |level, (area, cost)| with_area(level, area, cost));
+    assert_near(mesh(&level, 0.0).find_path([6.25, 8.5], [7.75, 3.75]).unwrap().cost, 3.169, 0.01);
+}

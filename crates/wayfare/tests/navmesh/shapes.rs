@@ -82,9 +82,9 @@ pub fn assert_near(found: f64, expected: f64, tolerance: f64) {
     assert!((found - expected).abs() <= tolerance, "found {found}, expected {expected}");
 }
 
-/// How many seeds to try: `WAYFARE_SEEDS` times the usual number, if it is set.
+/// How many seeds to try: `WAYFARE_ROUNDS` times the usual number, if it is set.
 pub fn seeds(usual: u64) -> std::ops::Range<u64> {
-    0..usual * std::env::var("WAYFARE_SEEDS").map_or(1, |times| times.parse().unwrap())
+    0..usual * std::env::var("WAYFARE_ROUNDS").map_or(1, |times| times.parse().unwrap())
 }
 
 /// A generator, the side of a square room and obstacles for it.
