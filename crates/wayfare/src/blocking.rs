@@ -30,7 +30,7 @@ impl<const D: usize> Footprint<D> {
             Outline::Polygon(corners) => {
                 let sides = || sides(corners).map(|(from, to)| [from, to].map(Vec2::from));
                 sides().any(|side| is_near(side, walk, radius))
-                    || sides().map(|side| winding(side, walk[0])).sum::<i32>() != 0
+                    || sides().map(|side| walk[0].winding(side)).sum::<i32>() != 0
             }
         }
     }
@@ -55,16 +55,6 @@ fn is_near(one: [Vec2; 2], other: [Vec2; 2], reach: f64) -> bool {
     };
     let touches = |line, ends: [Vec2; 2]| ends.into_iter().any(|end| gap(end, line) <= reach);
     (parts(one, other) && parts(other, one)) || touches(one, other) || touches(other, one)
-}
-
-/// How a side crosses the ray from a point towards rising `x`.
-fn winding([from, to]: [Vec2; 2], point: Vec2) -> i32 {
-    let turn = (to - from).cross(point - from);
-    match (from.y <= point.y, to.y <= point.y) {
-        (true, false) if turn > 0.0 => 1,
-        (false, true) if turn < 0.0 => -1,
-        _ => 0,
-    }
 }
 
 #[cfg(test)]

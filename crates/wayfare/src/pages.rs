@@ -73,8 +73,8 @@ impl<T: Clone + Default, const N: usize> Pages<T, N> {
         self[index] = item;
     }
 
-    /// The memory of the items.
-    /// Counted as on a 64-bit machine, so that a mesh keeps the same sight lines everywhere.
+    /// The memory of the items, as on a 64-bit machine, so that a mesh keeps the same sight lines
+    /// everywhere.
     pub(crate) fn bytes(&self) -> usize {
         self.len as usize * size_of::<T>() + self.pages.len() * size_of::<u64>()
     }

@@ -16,12 +16,6 @@ pub(crate) fn doubled_area(ring: &[Vec2]) -> f64 {
     sides(ring).map(|(from, to)| (from - ring[0]).cross(to - ring[0])).sum()
 }
 
-/// Whether the points of a polygon, which may cross itself, do not all lie on one line.
-pub(crate) fn has_area(polygon: &[[f32; 2]]) -> bool {
-    let offset = |point: [f32; 2]| Vec2::from(point) - polygon[0].into();
-    sides(polygon).any(|(from, to)| offset(from).cross(offset(to)) != 0.0)
-}
-
 /// Whether a ring turns left or goes straight on at `at`.
 fn keeps_convex(before: Vec2, at: Vec2, after: Vec2) -> bool {
     let turn = (at - before).cross(after - at);

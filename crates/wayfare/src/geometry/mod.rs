@@ -11,7 +11,7 @@ mod triangulate;
 mod vector;
 
 pub(crate) use boxes::{Bounds, BoxTree, Quartet};
-pub(crate) use convex::{Dissolver, clip, doubled_area, has_area, is_convex, merge_convex, sides};
+pub(crate) use convex::{Dissolver, clip, doubled_area, is_convex, merge_convex, sides};
 pub(crate) use fill::{Filler, faults};
 pub(crate) use outline::{Lattice, Region, grown};
 pub(crate) use trees::{Root, Trees};

@@ -1,12 +1,13 @@
 //! Regions of the plane with whole-number corners: joining, subtracting, shrinking and cutting up.
 
-use super::{Vec2, sides};
+use super::{Vec2, doubled_area, sides};
 use crate::sort::Sort;
 use i_overlay::{
     core::{fill_rule::FillRule, overlay::Overlay, overlay_rule::OverlayRule, simplify::Simplify},
     i_float::int::point::IntPoint,
     string::slice::IntSlice,
 };
+use serde::{Deserialize, Serialize};
 use std::f64::consts::{FRAC_PI_2, PI};
 
 type Point = IntPoint<i32>;
@@ -14,7 +15,7 @@ type Contour = Vec<Point>;
 
 /// The finest square lattice whose points are all exact as `f32`, so that outlines which do not
 /// cross on it still do not when they are stored.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(crate) struct Lattice {
     pub(crate) spacing: f64,
 }
@@ -24,6 +25,23 @@ impl Lattice {
     pub(crate) fn new(kept: f64, cut_off: f64) -> Self {
         let largest = kept.max(cut_off / 16.0).max(1e-6);
         Self { spacing: libm::ldexp(1.0, libm::frexp(largest).1 - f32::MANTISSA_DIGITS as i32) }
+    }
+
+    /// Whether some of a polygon has no width on it, or next to none, and so is lost from its region.
+    pub(crate) fn flattens(self, polygon: &[[f32; 2]]) -> bool {
+        let perimeter = |ring: &[Vec2]| sides(ring).map(|(a, b)| a.distance(b)).sum::<f64>();
+        let given = perimeter(&polygon.iter().map(|&at| at.into()).collect::<Vec<_>>());
+        let (mut kept, mut area) = (0.0, 0.0);
+        for contour in Region::new(self, [polygon]).contours {
+            let ring: Vec<Vec2> = contour.into_iter().map(|point| self.place(point)).collect();
+            (kept, area) = (kept + perimeter(&ring), area + doubled_area(&ring) / 2.0);
+        }
+        given - kept > 4.0 * self.spacing * polygon.len() as f64 || area <= self.spacing * given
+    }
+
+    /// The nearest of its points.
+    pub(crate) fn round(self, point: [f32; 2]) -> [f32; 2] {
+        point.map(|value| (libm::round(f64::from(value) / self.spacing) * self.spacing) as f32)
     }
 
     fn snap(self, point: Vec2) -> Point {

@@ -10,10 +10,7 @@ use super::{
 };
 use crate::{
     AreaId, Change, Footprint, Kind, LinkId, ObstacleId, Outline, Result, Version,
-    fingerprint::Fingerprint,
-    geometry::{Bounds, coordinates::inward},
-    ids::stale,
-    parallel,
+    fingerprint::Fingerprint, geometry::Bounds, ids::stale, parallel,
 };
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
@@ -220,7 +217,7 @@ impl<const D: usize> NavMesh<D> {
 
     fn parts(&self, footprint: Footprint<D>) -> Result<(Footprint<D>, Parts)> {
         let footprint = footprint.checked()?;
-        Parts::new(&footprint, self.corner_vertices).map(|parts| (footprint, parts))
+        Parts::new(&footprint, self.rounding).map(|parts| (footprint, parts))
     }
 
     fn patch(&self, id: AreaId) -> Result<&Patch<D>> {
@@ -231,7 +228,7 @@ impl<const D: usize> NavMesh<D> {
         let shape = patch.as_ref().and_then(Patch::shape);
         let is_change = self.patch(id)?.shape() != shape;
         let detail = shape.map_or(0, |(footprint, effect)| detail_of(footprint, effect));
-        let parts = patch.as_ref().map(|patch| Parts::new(&patch.footprint, self.corner_vertices));
+        let parts = patch.as_ref().map(|patch| Parts::new(&patch.footprint, self.rounding));
         let new = parts.transpose()?.zip(shape.map(|shape| shape.1));
         if let Some(old) = self.areas.replace(id, patch).filter(|_| is_change) {
             let new = new.as_ref().map(|(parts, effect)| (parts, *effect));
@@ -305,24 +302,6 @@ impl<const D: usize> NavMesh<D> {
             self.journal.record(change, detail, (heights, cause));
         }
         self.follow_edits();
-    }
-}
-
-impl<const D: usize> NavPath<D> {
-    /// Whether it walks through a change to the floors between two heights.
-    pub(super) fn meets(&self, change: &Change, [low, high]: [f32; 2]) -> bool {
-        let meets = |ends: [[f32; D]; 2]| {
-            let [[x, y, from], [u, v, to]] = ends.map(inward);
-            from.min(to) - self.leeway <= high
-                && from.max(to) + self.leeway >= low
-                && change.meets([x, y], [u, v], 0.0)
-        };
-        self.points.windows(2).enumerate().any(|(index, leg)| {
-            match self.links.iter().any(|link| link.point == index) {
-                true => meets([leg[0]; 2]) || meets([leg[1]; 2]),
-                false => meets([leg[0], leg[1]]),
-            }
-        })
     }
 }
 

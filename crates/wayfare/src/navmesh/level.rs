@@ -3,13 +3,14 @@
 use super::{
     AgentSize, Link, NavMesh, Tile,
     assemble::{Source, assemble},
+    carve::Rounding,
 };
 use crate::{
     Error, Kind, Result,
     geometry::{
         Bounds, BoxTree, Lattice, Region, Vec2,
         coordinates::{checked, checked_size},
-        has_area, merge_convex, sides, triangulate,
+        merge_convex, sides, triangulate,
     },
 };
 
@@ -72,10 +73,10 @@ impl NavMesh<2> {
 }
 
 impl Level {
-    /// The ground, walls and terrain of ready-made polygons, so that they can be shrunk by a radius.
+    /// The ground, walls, terrain and links of ready-made polygons, so that they can be shrunk by a radius.
     pub fn from_tile(tile: &Tile<2>) -> Result<Self> {
         let mesh = NavMesh::from_tile(tile)?;
-        let mut level = Self::default();
+        let mut level = Self { links: tile.links.clone(), ..Self::default() };
         for polygon in mesh.surface().polygons() {
             let outline: Vec<[f32; 2]> = polygon.vertices().collect();
             if polygon.kind() != 0 {
@@ -121,8 +122,8 @@ impl Level {
             checked_size("the agent's radius", radius).map(|radius| f64::from(radius).max(widest))
         })?;
         let lattice = self.lattice(borders, widest)?;
-        let (solid, thin): (Vec<&[[f32; 2]]>, Vec<_>) =
-            self.obstacles.iter().map(Vec::as_slice).partition(|polygon| has_area(polygon));
+        let solid = self.obstacles.iter().map(Vec::as_slice);
+        let thin: Vec<_> = solid.clone().filter(|polygon| lattice.flattens(polygon)).collect();
         let walkable = Region::new(lattice, self.walkable.iter().map(Vec::as_slice));
         let floor = walkable.without(&Region::new(lattice, solid));
         if floor.is_empty() {
@@ -146,7 +147,7 @@ impl Level {
                 Source::Conforming,
             )
         })?;
-        mesh.corner_vertices = self.corner_vertices;
+        mesh.rounding = Rounding { corner_vertices: self.corner_vertices, lattice: Some(lattice) };
         if mesh.walkables.iter().all(|walkable| walkable.ground.count == 0) {
             let narrowest = radii.iter().copied().fold(f32::INFINITY, f32::min);
             return Err(Error::invalid(format!(

@@ -23,6 +23,7 @@ use std::{collections::BTreeSet, iter::successors, ops::Range, sync::Arc};
 
 /// A path is slid to the best point between two lanes, so a few are enough to choose the route.
 const MOST_GAPS: f64 = 16.0;
+const MOST_TRIES: f64 = 64.0;
 const LARGEST_COST: f32 = 1e15;
 
 /// What a link comes and goes with.
@@ -126,6 +127,22 @@ pub(super) fn all_stored<const D: usize>(links: &[Link<D>]) -> Result<Vec<Link<3
     links.iter().enumerate().map(one).collect()
 }
 
+/// Into how many gaps a link's width divides, so that no ground that an agent fits on lies between.
+fn gaps_wanted(link: &Link<3>, size: AgentSize) -> f64 {
+    let width = |[a, b]: [Point; 2]| plan(a).distance(plan(b));
+    libm::ceil(width(link.from).max(width(link.to)) / f64::from(size.radius * 2.0).max(1.0))
+}
+
+/// On a border between kinds, an end belongs to the lower: a link beside a pond is not in it.
+fn locate_end(ground: &Ground, point: Point) -> Option<Place> {
+    let (place, mut homes) = (ground.locate(point, Snap::near(ground.size), |_| true)?, Vec::new());
+    if ground.kinds.len() > 1 {
+        ground.homes(place, |_| true, &mut homes);
+    }
+    let lowest = homes.into_iter().min_by_key(|&home| ground.polygon(home).kind);
+    Some(Place { polygon: lowest.unwrap_or(place.polygon), ..place })
+}
+
 impl Links {
     /// Snaps links to the ground. Their stops are the first corners, in order.
     pub(super) fn attach(ground: &mut Ground, mut all: Vec<(Owner, Link<3>)>) -> Self {
@@ -150,10 +167,7 @@ impl Links {
 
     /// Gives the link's lanes, which are loose.
     pub(super) fn add(&mut self, size: AgentSize, owner: Owner, link: Link<3>) -> Range<u32> {
-        let width = |[a, b]: [Point; 2]| plan(a).distance(plan(b));
-        let spacing = f64::from(size.radius * 2.0).max(1.0);
-        let count =
-            libm::ceil(width(link.from).max(width(link.to)) / spacing).min(MOST_GAPS) as u32 + 1;
+        let count = gaps_wanted(&link, size).min(MOST_GAPS) as u32 + 1;
         let first = self.lanes.take(count as usize);
         let number = self.given.add(Given { link, owner, lanes: first..first + count });
         self.lanes.run_mut(first, count as usize).iter_mut().for_each(|lane| lane.link = number);
@@ -201,15 +215,23 @@ impl Links {
         });
     }
 
-    /// Where a lane would meet the ground now.
+    /// Where a lane would meet the ground now. Those of a very wide link may move half way to their
+    /// neighbours.
     pub(super) fn footing(&self, ground: &Ground, lane: u32) -> Option<Footing> {
         let Given { link, lanes, .. } = self.given.get(self.lanes[lane].link)?;
-        let share = (lane - lanes.start) as f32 / (lanes.len() - 1).max(1) as f32;
-        let end = |[a, b]: [Point; 2]| {
-            let point = std::array::from_fn(|axis| a[axis] + (b[axis] - a[axis]) * share);
-            ground.locate(point, Snap::near(ground.size), |_| true)
-        };
-        let places = [end(link.from)?, end(link.to)?];
+        let tries =
+            libm::ceil(gaps_wanted(link, ground.size) / MOST_GAPS).clamp(1.0, MOST_TRIES) as i32;
+        let places = (1..=tries).find_map(|turn| {
+            let shift = (turn / 2 * if turn % 2 == 0 { 1 } else { -1 }) as f32 / tries as f32;
+            let share = ((lane - lanes.start) as f32 + shift) / (lanes.len() - 1).max(1) as f32;
+            let end = |[a, b]: [Point; 2]| {
+                locate_end(
+                    ground,
+                    std::array::from_fn(|axis| a[axis] + (b[axis] - a[axis]) * share),
+                )
+            };
+            (0.0..=1.0).contains(&share).then(|| Some([end(link.from)?, end(link.to)?]))?
+        })?;
         let points = places.map(|place| ground.point(place));
         let cells = places.map(|place| ground.polygon(place.polygon).cell);
         let places = places.map(|place| ground.settle(place, |depth| depth > 0.0));

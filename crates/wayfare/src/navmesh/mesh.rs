@@ -3,6 +3,7 @@
 use super::{
     AgentSize, Layer, Link, NavPath, NavQuery, NavSearch, Surface, Tile,
     assemble::{Assembly, Source, assemble},
+    carve::Rounding,
     edits::{Patch, Way},
     heal::Toolbox,
     index::{Cause, Indexed},
@@ -18,9 +19,6 @@ use crate::{
     terrain::Terrain,
 };
 use std::sync::Arc;
-
-/// Baking draws about two vertices to a right angle, and carving follows it.
-const CORNER_VERTICES: u32 = 2;
 
 /// Walkable polygons in `D` dimensions, 2 or 3, for one or more sizes of agent. In 3D, Y is up.
 ///
@@ -45,8 +43,7 @@ pub struct NavMesh<const D: usize> {
     pub(super) obstacles: Table<ObstacleId, Footprint<D>>,
     pub(super) areas: Table<AreaId, Patch<D>>,
     pub(super) links: Table<LinkId, Way>,
-    /// That round off a right-angled corner of an obstacle.
-    pub(super) corner_vertices: u32,
+    pub(super) rounding: Rounding,
     /// With the heights of the floors that each change concerns, and what was edited.
     pub(super) journal: Journal<([f32; 2], Cause)>,
     pub(super) indexed: Option<Indexed<D>>,
@@ -117,7 +114,7 @@ impl<const D: usize> NavMesh<D> {
             obstacles,
             areas,
             links,
-            corner_vertices: CORNER_VERTICES,
+            rounding: Rounding::BAKED,
             journal,
             indexed: None,
             tools,

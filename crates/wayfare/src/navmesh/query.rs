@@ -1,6 +1,6 @@
 //! What can be asked of a navmesh, and what it answers.
 
-use crate::{Filter, LinkId, Status, Version};
+use crate::{Change, Filter, LinkId, Status, Version, geometry::coordinates::inward};
 
 /// Who is walking. The default is the mesh's first size of agent, at the mesh's own costs.
 #[derive(Clone, Copy, Debug)]
@@ -41,6 +41,24 @@ pub struct NavPath<const D: usize> {
     pub(super) version: Version,
     /// How far above or below its legs the floor may be.
     pub(super) leeway: f32,
+}
+
+impl<const D: usize> NavPath<D> {
+    /// Whether it walks through a change to the floors between two heights.
+    pub(super) fn meets(&self, change: &Change, [low, high]: [f32; 2]) -> bool {
+        let meets = |ends: [[f32; D]; 2]| {
+            let [[x, y, from], [u, v, to]] = ends.map(inward);
+            from.min(to) - self.leeway <= high
+                && from.max(to) + self.leeway >= low
+                && change.meets([x, y], [u, v], 0.0)
+        };
+        self.points.windows(2).enumerate().any(|(index, leg)| {
+            match self.links.iter().any(|link| link.point == index) {
+                true => meets([leg[0]; 2]) || meets([leg[1]; 2]),
+                false => meets([leg[0], leg[1]]),
+            }
+        })
+    }
 }
 
 /// Where a path takes a link.

@@ -6,7 +6,7 @@
 use super::{
     AgentSize, Link, NavMesh, Sector, Tile,
     assemble::{MOST_EDGES, keys_of},
-    carve::{Effect, Parts, Shapes},
+    carve::{Effect, Parts, Rounding, Shapes},
     detail::{Block, Detail},
     edits::{Patch, Way, area_owner},
     ground::{Edge, Ground, MOST_SIDES, Point, Polygon, Relief, TileFacts, plan, ring_edges},
@@ -35,7 +35,7 @@ pub(crate) struct Saved<const D: usize>(SavedMesh<D>, Option<SavedIndex<D>>);
 pub(super) struct SavedMesh<const D: usize> {
     /// The kinds that do not cost 1.
     costs: Vec<(Kind, f32)>,
-    corner_vertices: u32,
+    rounding: Rounding,
     obstacles: SavedTable<Footprint<D>>,
     areas: SavedTable<Patch<D>>,
     /// Each with whether it is enabled, and the only size that has it.
@@ -105,7 +105,7 @@ impl<const D: usize> NavMesh<D> {
     pub(super) fn saved_mesh(&self) -> SavedMesh<D> {
         SavedMesh {
             costs: self.terrain.special_costs(),
-            corner_vertices: self.corner_vertices,
+            rounding: self.rounding,
             obstacles: self.obstacles.to_saved(Clone::clone),
             areas: self.areas.to_saved(Clone::clone),
             links: self.links.to_saved(|way| (save_link(&way.link), way.is_enabled, way.size)),
@@ -116,7 +116,7 @@ impl<const D: usize> NavMesh<D> {
 
     pub(super) fn load_mesh(saved: SavedMesh<D>) -> Result<Self> {
         require(!saved.sizes.is_empty(), "the navmesh has no size of agent")?;
-        require((1..=64).contains(&saved.corner_vertices), "the navmesh's corners are malformed")?;
+        require(saved.rounding.is_sound(), "the navmesh's rounding is malformed")?;
         let links = Table::from_saved(saved.links, |(link, is_enabled, size)| {
             Ok(Way { link: load_link(link)?, is_enabled, size })
         })?;
@@ -131,8 +131,7 @@ impl<const D: usize> NavMesh<D> {
             "the navmesh's sizes have different tiles",
         )?;
         saved.costs.into_iter().try_for_each(|(kind, cost)| mesh.set_cost(kind, cost))?;
-        (mesh.links, mesh.corner_vertices, mesh.journal) =
-            (links, saved.corner_vertices, saved.journal);
+        (mesh.links, mesh.rounding, mesh.journal) = (links, saved.rounding, saved.journal);
         mesh.obstacles = Table::from_saved(saved.obstacles, Footprint::checked)?;
         mesh.areas = Table::from_saved(saved.areas, |mut patch: Patch<D>| {
             patch.footprint = patch.footprint.checked()?;
@@ -151,7 +150,7 @@ impl<const D: usize> NavMesh<D> {
         let areas =
             self.areas.iter().filter_map(|(id, patch)| Some((area_owner(id), patch.shape()?)));
         for (owner, (footprint, effect)) in obstacles.chain(areas) {
-            let parts = Parts::new(footprint, self.corner_vertices)?;
+            let parts = Parts::new(footprint, self.rounding)?;
             for (shapes, size) in all.iter_mut().zip(self.sizes()) {
                 shapes.add_parts(&parts, owner, effect, size);
             }

@@ -20,9 +20,7 @@ impl Ground {
         price: impl Fn(u32) -> f64 + Copy,
     ) -> Place {
         // A line along a wall, from a point that rounding has left beside it, misses the polygon.
-        let add = |(sum, count), at| (sum + at, count + 1.0);
-        let (sum, count) = self.outline(place.polygon).fold((Vec2::ZERO, 0.0), add);
-        place.at = place.at.lerp(sum * (1.0 / count), 1e-9);
+        place.at = place.at.lerp(self.middle(place.polygon), 1e-9);
         loop {
             let edge = match self.walk(place, to, price, |_| {}) {
                 Ok(polygon) => return Place { at: to, polygon },

@@ -195,7 +195,6 @@ impl<'a, const D: usize> Surface<'a, D> {
     }
 }
 
-/// Both ends must lie within the snap distance of the mesh, and the line must stay on one floor.
 impl<const D: usize> Surface<'_, D> {
     /// Whether there is a straight line between two points that lie at most `sideways` off the mesh.
     fn has_line(&self, from: [f32; D], to: [f32; D], sideways: f32) -> bool {
@@ -206,6 +205,7 @@ impl<const D: usize> Surface<'_, D> {
     }
 }
 
+/// Both ends must lie within the snap distance of the mesh, and the line must stay on one floor.
 impl<const D: usize> crate::Sight<D> for Surface<'_, D> {
     fn is_clear(&self, from: [f32; D], to: [f32; D]) -> bool {
         self.has_line(from, to, self.snap.sideways)

@@ -64,3 +64,33 @@ fn links_can_be_replaced_and_loose_ones_are_listed() {
     let path = mesh.find_path([9.0, 5.0], [15.0, 5.0]).unwrap();
     assert_eq!((path.points.len(), path.links[0].point), (2, 0));
 }
+
+#[test]
+fn a_link_that_ends_on_a_border_serves_the_plain_side() {
+    for (pond, y) in [([50.0, 100.0], 30.0), ([0.0, 50.0], 70.0)] {
+        let mut level = with_area(room(100.0, 100.0, vec![]), rectangle([0.0, 100.0], pond), 10.0);
+        level.walkable.push(rectangle([110.0, 120.0], [0.0, 10.0]));
+        level.links.push(Link { cost: Some(0.0), ..Link::new([115.0, 5.0], [30.0, 50.0]) });
+        let query = NavQuery { filter: &Filter::new().forbid(1), ..NavQuery::default() };
+        let path = path_for(&mesh(&level, 0.0), [115.0, 5.0], [30.0, y], query);
+        assert_eq!(path.status, Status::Complete);
+        assert_near(path.cost, 20.0, 1e-4);
+    }
+}
+
+#[test]
+fn a_very_wide_link_finds_a_narrow_landing() {
+    let walkable =
+        vec![rectangle([0.0, 100.0], [0.0, 10.0]), rectangle([51.5, 54.5], [14.0, 30.0])];
+    let links = vec![Link::wide([[0.0, 9.5], [100.0, 9.5]], [[0.0, 14.5], [100.0, 14.5]])];
+    let mesh = mesh(&Level { walkable, links, ..Level::default() }, 0.3);
+    assert_eq!(mesh.find_path([53.0, 5.0], [53.0, 20.0]).unwrap().status, Status::Complete);
+}
+
+#[test]
+fn a_level_from_a_tile_keeps_its_links() {
+    let mut tile = loose_tile(&[0.0, 14.0].map(|x| rectangle([x, x + 10.0], [0.0, 10.0])));
+    tile.links.push(Link::new([9.0, 5.0], [15.0, 5.0]));
+    let mesh = mesh(&Level::from_tile(&tile).unwrap(), 0.5);
+    assert_eq!(mesh.find_path([2.0, 5.0], [20.0, 5.0]).unwrap().status, Status::Complete);
+}

@@ -17,4 +17,5 @@ mod shortest;
 mod storeys;
 mod surface;
 mod tower;
+mod walls;
 mod world;

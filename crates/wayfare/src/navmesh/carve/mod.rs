@@ -14,7 +14,7 @@ mod plan;
 mod shape;
 mod trace;
 
-pub(super) use shape::{Effect, Parts, Shapes};
+pub(super) use shape::{Effect, Parts, Rounding, Shapes};
 
 use super::{heal::Wound, walkable::Walkable};
 use crate::{

@@ -4,7 +4,7 @@ use crate::{
     Error, Footprint, Kind, Outline, Result,
     fingerprint::Fingerprint,
     geometry::{
-        Bounds, Lattice, Region, Root, Trees, Vec2, clip, doubled_area, grown, has_area, is_convex,
+        Bounds, Lattice, Region, Root, Trees, Vec2, clip, doubled_area, grown, is_convex,
         merge_convex, sides, triangulate,
     },
     navmesh::{
@@ -14,6 +14,7 @@ use crate::{
     },
     pages::Slab,
 };
+use serde::{Deserialize, Serialize};
 use std::{
     f64::consts::{FRAC_PI_4, PI},
     sync::Arc,
@@ -36,6 +37,25 @@ pub(in crate::navmesh) enum Effect {
     Prices { rank: u64, kind: Kind },
 }
 
+/// How a mesh's own outlines were rounded. Shapes follow that, so that one which is placed flush
+/// with a wall leaves no gap.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub(in crate::navmesh) struct Rounding {
+    /// That round off a right-angled corner.
+    pub(in crate::navmesh) corner_vertices: u32,
+    pub(in crate::navmesh) lattice: Option<Lattice>,
+}
+
+impl Rounding {
+    /// Baking draws about two vertices to a right angle.
+    pub(in crate::navmesh) const BAKED: Self = Self { corner_vertices: 2, lattice: None };
+
+    pub(in crate::navmesh) fn is_sound(self) -> bool {
+        (1..=64).contains(&self.corner_vertices)
+            && self.lattice.is_none_or(|lattice| (1e-20..1e6).contains(&lattice.spacing))
+    }
+}
+
 /// A footprint in convex parts: points, segments or counter-clockwise rings.
 pub(in crate::navmesh) struct Parts {
     rings: Vec<Vec<Vec2>>,
@@ -48,11 +68,14 @@ pub(in crate::navmesh) struct Parts {
 impl Parts {
     pub(in crate::navmesh) fn new<const D: usize>(
         footprint: &Footprint<D>,
-        corner_vertices: u32,
+        Rounding { corner_vertices, lattice }: Rounding,
     ) -> Result<Self> {
+        let rounded = |&corner: &[f32; 2]| lattice.map_or(corner, |lattice| lattice.round(corner));
         let (rings, radius) = match footprint.outline() {
             &Outline::Circle { center, radius } => (vec![vec![center.into()]], radius.into()),
-            Outline::Polygon(corners) => (convex_parts(corners)?, 0.0),
+            Outline::Polygon(corners) => {
+                (convex_parts(&corners.iter().map(rounded).collect::<Vec<_>>())?, 0.0)
+            }
         };
         Ok(Self { rings, radius, heights: footprint.heights(), corner_vertices })
     }
@@ -128,10 +151,10 @@ fn convex_parts(corners: &[[f32; 2]]) -> Result<Vec<Vec<Vec2>>> {
         return Ok(vec![ring]);
     }
     let mut parts = Vec::new();
-    if has_area(corners) {
-        let magnitude = Bounds::flat(ring.iter().copied()).magnitude();
-        let lattice = Lattice::new(magnitude, magnitude);
-        let region = Region::new(lattice, [corners]).without(&Region::new(lattice, []));
+    let magnitude = Bounds::flat(ring.iter().copied()).magnitude();
+    let lattice = Lattice::new(magnitude, magnitude);
+    let region = Region::new(lattice, [corners]).without(&Region::new(lattice, []));
+    if !region.is_empty() {
         let (points, edges) = region.faces(&[]);
         let triangles = triangulate(&points, &edges)
             .ok_or_else(|| Error::invalid("the polygon could not be cut into convex parts"))?;
@@ -139,7 +162,7 @@ fn convex_parts(corners: &[[f32; 2]]) -> Result<Vec<Vec<Vec2>>> {
             parts.push(part.iter().map(|&index| points[index as usize]).collect());
         });
     }
-    if parts.is_empty() {
+    if lattice.flattens(corners) {
         parts.extend(ring.windows(2).map(<[Vec2]>::to_vec));
     }
     Ok(parts)
