@@ -198,3 +198,15 @@ fn a_storey_that_is_given_many_times_counts_once() {
     });
     assert_eq!(once, often);
 }
+
+#[test]
+fn a_narrow_ramp_joins_its_landing_for_an_agent_that_takes_no_steps() {
+    for degrees in [0.0, 17.0, 45.0, 70.0] {
+        let mut scene = Scene::placed(degrees, [15.0, 0.0, 15.0]);
+        let raised = |[x, _, z]: Point| [x, x * 0.7, z];
+        scene.triangles(&square([0.0; 2], [6.0, 1.2], 0.0).map(|face| face.map(raised)));
+        scene.floor([-4.0; 2], [0.0, 4.0], 0.0).floor([6.0, -2.0], [10.0, 3.0], 4.2);
+        let mesh = scene.bake_with(wayfare::bake::Agent { step: 0.05, ..with_radius(0.5) }).mesh;
+        assert!(scene.connects(&mesh, [-2.0, 0.0, 0.6], [8.0, 4.2, 0.6]), "{degrees}°");
+    }
+}

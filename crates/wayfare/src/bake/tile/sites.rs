@@ -164,9 +164,17 @@ impl Surroundings<'_> {
     /// Whether there is floor at a point near a node, and about level with it.
     fn has_floor(&self, node: &Node, at: Vec2) -> bool {
         let cell = self.graph.cell(at.x as u32 as usize, at.y as u32 as usize);
-        let covers = |patch: &Patch| self.facets[patch.facet as usize].winding_at(at) > 0;
+        let reach = self.rules.step + node.rise;
+        // A ramp that leaves a landing has fallen some way by then.
+        let covers = |patch: &Patch| {
+            (patch.height - node.height).abs() <= reach + 2.0 * patch.rise
+                && self.facets[patch.facet as usize].winding_at(at) > 0
+        };
         cell < self.columns.heads.len()
-            && self.columns.near(cell, node.height, self.rules.step + node.rise).any(covers)
+            && self
+                .columns
+                .near(cell, node.height, reach + 2.0 * self.columns.most_rise)
+                .any(covers)
     }
 
     /// Where the floor ends on the line through a node toward a neighbouring cell.
