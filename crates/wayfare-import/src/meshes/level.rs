@@ -57,9 +57,6 @@ pub fn read(file: &Path) -> Result<Level> {
 /// Reads a level. Each cost that an area has becomes a kind of terrain, counted from 1.
 pub fn parse(text: &str) -> Result<Level> {
     let File { walkable, obstacles, areas, links } = serde_json::from_str(text)?;
-    if let Some(number) = obstacles.iter().position(|outline| outline.len() < 3) {
-        return Err(Error::new(format!("obstacle {number}: it needs at least 3 points")));
-    }
     let links = links.iter().map(FileLink::link).collect();
     let mut level = Level { walkable, obstacles, links, ..Level::default() };
     for (number, FileArea { polygon, cost }) in areas.into_iter().enumerate() {
