@@ -89,14 +89,17 @@ function paths() {
   );
 }
 
-/** The download, without the readers. */
+/** The download with each module, without the readers. */
 function size() {
   const dist = dirname(fileURLToPath(import.meta.resolve("wayfare")));
-  const isNeeded = (name) => /\.(js|wasm)$/.test(name) && !name.includes("readers");
-  const gzipped = (name) => gzipSync(readFileSync(join(dist, name)), { level: 9 }).length;
-  const names = readdirSync(dist, { recursive: true }).filter(isNeeded);
-  const kilobytes = names.reduce((sum, name) => sum + gzipped(name), 0) / 1000;
-  report(`KB gzipped: ${kilobytes.toFixed(0)} (under 400)`, kilobytes < 400);
+  const isScript = (name) => name.endsWith(".js") && !name.includes("readers");
+  const gzipped = (file) => gzipSync(readFileSync(file), { level: 9 }).length / 1000;
+  const names = readdirSync(dist, { recursive: true }).filter(isScript);
+  const scripts = names.reduce((sum, name) => sum + gzipped(join(dist, name)), 0);
+  for (const module of ["wayfare", "levels", "grids"]) {
+    const kilobytes = scripts + gzipped(new URL(import.meta.resolve(`wayfare/${module}.wasm`)));
+    report(`KB gzipped with ${module}.wasm: ${kilobytes.toFixed(0)} (under 400)`, kilobytes < 400);
+  }
 }
 
 function ourCrowd(trips) {

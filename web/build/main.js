@@ -1,4 +1,4 @@
-// Builds the package into dist/: the two WebAssembly modules, their glue, and the TypeScript.
+// Builds the package into dist/: the WebAssembly modules, their glue, and the TypeScript.
 import { execFileSync } from "node:child_process";
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { homedir } from "node:os";
@@ -53,11 +53,17 @@ run(
 );
 for (const folder of [glue, join(here, "dist")]) rmSync(folder, { recursive: true, force: true });
 const generator = bindgen();
-for (const name of ["wayfare_web", "wayfare_web_readers"]) {
-  const module = join(target, TARGET, "release", `${name}.wasm`);
-  run(here, generator, module, "--target", "web", "--out-dir", glue, "--omit-default-module-path");
-  const made = join(glue, `${name}_bg.wasm`);
-  writeFileSync(made, shrunk(readFileSync(made)));
+/** Writes the glue of a module under a name, and gives the module that goes with it. */
+function bound(module, name) {
+  const options = ["--target", "web", "--out-dir", glue, "--omit-default-module-path"];
+  const file = join(target, TARGET, "release", `${module}.wasm`);
+  run(here, generator, file, "--out-name", name, ...options);
+  return readFileSync(join(glue, `${name}_bg.wasm`));
+}
+// The smaller modules use the main one's glue, which is written last.
+for (const name of ["_grids", "_levels", "", "_readers"].map((part) => `wayfare_web${part}`)) {
+  const module = bound(name, name.endsWith("readers") ? name : "wayfare_web");
+  writeFileSync(join(glue, `${name}_bg.wasm`), shrunk(module));
 }
 node("node_modules/typescript/bin/tsc");
 cpSync(glue, join(here, "dist/wasm"), { recursive: true });

@@ -119,6 +119,11 @@ export class Crowd<D extends Dimensions> extends Saveable<D> {
     this.native.patrol(id, points);
   }
 
+  /** Sends each of some agents to a slot of its own, on rings from `distance` round a target. */
+  surround(map: Walkable<D>, agents: readonly AgentId[], target: Point<D>, distance: number): void {
+    this.native.surround(map.native, agents, target, distance);
+  }
+
   /** Halts an agent, which keeps its destination, until `resume`. */
   stop(id: AgentId): void {
     this.native.stop(id);

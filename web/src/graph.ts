@@ -76,7 +76,7 @@ export class Graph<D extends Dimensions> extends BaseMap<D, Stop<D>, GraphOption
    * On a grid the radius is in cells; on a navmesh it picks the size. Walls are not saved.
    */
   setWalls(walls: Walls<D> | undefined, radius = 0): void {
-    if (typeof walls === "object") this.native.set_walls(walls.native, radius);
+    if (walls instanceof BaseMap) this.native.set_walls(walls.native, radius);
     else this.native.set_sight(walls);
   }
 

@@ -42,6 +42,10 @@ export interface GridOptions extends Unit {
   within?: number;
 }
 
+export interface FieldOptions extends Unit {
+  limit?: number;
+}
+
 export interface GridPath extends Path {
   /** The column and the row of each cell, from the start to the end. */
   cells: Int32Array;
@@ -56,11 +60,15 @@ export class GridSearch extends Search<GridPath> {
 
 /** The cheapest way between each cell and the nearest source: a flow field, or a unit's range. */
 export class Field extends Owner<NativeField> {
-  /** @internal */
-  constructor(grid: Grid, sources: Points<2>, options: unknown) {
-    const { native } = grid;
-    super(new NativeField());
-    this.native.fill(native, sources, options);
+  /** A field that covers no cell. */
+  constructor() {
+    super(new (loader.ready(NativeField))());
+  }
+
+  /** Covers all that can be reached from the sources, at a cost of at most `limit`. It reuses its memory. */
+  fill(grid: Grid, sources: Points<2>, options?: FieldOptions): this {
+    this.native.fill(grid.native, sources, options);
+    return this;
   }
 
   /** The cost between a cell and its nearest source, if the field covers it. */
@@ -151,8 +159,8 @@ export class Grid extends GroundMap<2, Cell, GridOptions, GridPath> {
     return this.native.grid_corners(radius);
   }
 
-  /** Covers all that can be reached from the sources, at a cost of at most `limit`. */
-  field(sources: Points<2>, options?: Unit & { limit?: number }): Field {
-    return new Field(this, sources, options);
+  /** A new field. For one on every frame, `fill` an old one: memory is collected only now and then. */
+  field(sources: Points<2>, options?: FieldOptions): Field {
+    return new Field().fill(this, sources, options);
   }
 }

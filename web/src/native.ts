@@ -7,7 +7,10 @@ import instantiate, { type Native } from "./wasm/wayfare_web.js";
 /** @internal */
 export const loader = new Loader("init", instantiate);
 
-/** Loads the WebAssembly module, by default from beside this file. Await it before all else. */
+/**
+ * Loads the WebAssembly module, by default from beside this file. Await it before all else. A page with
+ * only grids, or only 3D navmeshes, can give the smaller `wayfare/grids.wasm` or `wayfare/levels.wasm`.
+ */
 export function init(source?: WasmSource): Promise<void> {
   return loader.load(source ?? new URL("./wasm/wayfare_web_bg.wasm", import.meta.url));
 }

@@ -61,7 +61,7 @@ export interface Hit<D extends Dimensions> {
 
 /** A navmesh to draw. The arrays of coordinates fit a three.js `BufferAttribute`. */
 export interface Geometry {
-  /** Three corners for each triangle. In 3D they run clockwise seen from above. */
+  /** Three corners for each triangle. They run counter-clockwise, in 3D as seen from above. */
   positions: Float32Array;
   /** For each triangle, its terrain and its island. */
   kinds: Uint8Array;

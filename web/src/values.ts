@@ -22,6 +22,19 @@ function number(value: unknown): number {
   return typeof value === "number" ? value : Number.NaN;
 }
 
+/** A copy of an array of any kind, if it holds only numbers. */
+export function numbers(list: unknown): Float64Array | undefined {
+  if (!Array.isArray(list) && !(ArrayBuffer.isView(list) && "length" in list)) return undefined;
+  const items = list as ArrayLike<unknown>;
+  const copy = new Float64Array(items.length);
+  for (let at = 0; at < copy.length; at++) {
+    const item = items[at];
+    if (typeof item !== "number") return undefined;
+    copy[at] = item;
+  }
+  return copy;
+}
+
 /** For the few points of a path, small arrays are made much sooner than one typed array. */
 function points(coordinates: Float32Array, dimensions: Dimensions): Vec<Dimensions>[] {
   const all = [];

@@ -10,6 +10,7 @@ use wayfare::bake::{Baked, Baker, Level};
 use wayfare::save::Map as Any;
 use wayfare_web_values::{Fields, IntoJs, Result, list, object, read};
 
+use crate::kinds::{has, need};
 use crate::map::{Native, on};
 
 /// Runs long work that reports to the `onProgress` of its options, and stops if that throws.
@@ -38,6 +39,7 @@ fn baked(Baked { mesh, report }: Baked) -> JsValue {
 /// Gives `{ native, warnings }`.
 #[wasm_bindgen]
 pub fn bake(level: &JsValue, options: &JsValue) -> Result<JsValue> {
+    need(has!(NavMesh3))?;
     let (level, settings): (Level, _) = (read(level, "level")?, read(options, "options")?);
     watched(options, |watch| level.bake_with(&settings, watch)).map(baked)
 }
@@ -46,27 +48,36 @@ pub fn bake(level: &JsValue, options: &JsValue) -> Result<JsValue> {
 #[wasm_bindgen]
 pub struct NativeBaker(Baker);
 
+impl NativeBaker {
+    #[inline(always)]
+    fn baker(&mut self) -> Result<&mut Baker> {
+        need(has!(NavMesh3)).map(|()| &mut self.0)
+    }
+}
+
 #[wasm_bindgen]
 impl NativeBaker {
     #[wasm_bindgen(constructor)]
     pub fn new(settings: &JsValue) -> Result<Self> {
+        need(has!(NavMesh3))?;
         Ok(Self(Baker::new(&read(settings, "settings")?)?))
     }
 
     pub fn add(&mut self, level: &JsValue) -> Result<JsValue> {
-        Ok(self.0.add(read(level, "level")?)?.into_js())
+        Ok(self.baker()?.add(read(level, "level")?)?.into_js())
     }
 
     pub fn replace(&mut self, id: &JsValue, level: &JsValue) -> Result<()> {
-        Ok(self.0.replace(read(id, "piece")?, read(level, "level")?)?)
+        Ok(self.baker()?.replace(read(id, "piece")?, read(level, "level")?)?)
     }
 
     pub fn remove(&mut self, id: &JsValue) -> Result<()> {
-        Ok(self.0.remove(read(id, "piece")?)?)
+        Ok(self.baker()?.remove(read(id, "piece")?)?)
     }
 
     pub fn bake(&mut self, options: &JsValue) -> Result<JsValue> {
-        watched(options, |watch| self.0.bake(watch)).map(baked)
+        let baker = self.baker()?;
+        watched(options, |watch| baker.bake(watch)).map(baked)
     }
 
     pub fn update(&mut self, mesh: &Native) -> Result<()> {

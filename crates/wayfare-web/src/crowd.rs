@@ -4,11 +4,11 @@ use wasm_bindgen::prelude::*;
 use wayfare::Filter;
 use wayfare::crowd::{AgentId, AgentSettings, AgentView, Crossing, Crowd, CrowdSettings, Event};
 use wayfare::save::Map as Any;
-use wayfare::waypoints::Graph;
 use wayfare_web_values::{Error, Fields, IntoJs, Points, Result, list, object, read, word};
 
+use crate::kinds::{has, left_out};
 use crate::map::{Native, is_3d, on};
-use crate::walls::{Walls, with_sight};
+use crate::walls::with_sight;
 
 macro_rules! on_crowd {
     ($crowd:expr, $name:pat => $body:expr) => {
@@ -80,18 +80,32 @@ fn view<const D: usize>(agent: AgentView<D>) -> JsValue {
     }
 }
 
-fn step_on_graph<const D: usize>(
-    crowd: &mut Crowd<D>,
-    graph: &Graph<D>,
-    walls: Option<&Walls>,
-    seconds: f32,
-) -> Result<()> {
-    with_sight(walls, |sight| {
-        Ok(match sight {
-            Some(sight) => crowd.step(&graph.with_sight(sight), seconds),
-            None => crowd.step(graph, seconds),
-        }?)
-    })
+/// Runs the same code on a crowd and any map in its dimensions. A graph comes with its walls.
+macro_rules! walking {
+    ($self:ident, $crowd:ident, $map:ident => $body:expr) => {
+        walking!(@ $self, $crowd, $map => $body;
+            Crowd2 Grid, Crowd2 NavMesh2, Crowd3 NavMesh3; Crowd2 Graph2, Crowd3 Graph3)
+    };
+    (
+        @ $self:ident, $crowd:ident, $map:ident => $body:expr;
+        $($on_ground:ident $ground:ident),*; $($on_graph:ident $graph:ident),*
+    ) => {
+        match (&mut *$self.any.edit()?, &*$map.any.get()?) {
+            $((Any::$on_ground($crowd), Any::$ground(ground)) if has!($ground) => {
+                let $map = &**ground;
+                Ok($body?)
+            })*
+            $((Any::$on_graph($crowd), Any::$graph(graph)) if has!($graph) => {
+                with_sight($map.walls.as_ref(), |sight| {
+                    Ok(match (sight.map(|sight| graph.with_sight(sight)).as_ref(), &**graph) {
+                        (Some($map), _) => $body,
+                        (None, $map) => $body,
+                    }?)
+                })
+            })*
+            _ => Err(Error::invalid("the map", "in as many dimensions as the crowd")),
+        }
+    };
 }
 
 #[wasm_bindgen]
@@ -103,10 +117,10 @@ impl Native {
             stuck_after: given.or("stuckAfter", usual.stuck_after)?,
             link_spacing: given.or("linkSpacing", usual.link_spacing)?,
         };
-        let mut any = if is_3d(dimensions)? {
-            Any::Crowd3(Box::default())
-        } else {
-            Any::Crowd2(Box::default())
+        let mut any = match is_3d(dimensions)? {
+            true if has!(Crowd3) => Any::Crowd3(Box::default()),
+            false if has!(Crowd2) => Any::Crowd2(Box::default()),
+            _ => return Err(left_out()),
         };
         on_crowd!(&mut any, crowd => crowd.set_settings(&settings))?;
         Ok(any.into())
@@ -150,15 +164,22 @@ impl Native {
     }
 
     pub fn step(&self, map: &Native, seconds: &JsValue) -> Result<()> {
-        let (seconds, walls) = (read(seconds, "seconds")?, map.walls.as_ref());
-        match (&mut *self.any.edit()?, &*map.any.get()?) {
-            (Any::Crowd2(crowd), Any::Grid(grid)) => Ok(crowd.step(&**grid, seconds)?),
-            (Any::Crowd2(crowd), Any::NavMesh2(mesh)) => Ok(crowd.step(&**mesh, seconds)?),
-            (Any::Crowd3(crowd), Any::NavMesh3(mesh)) => Ok(crowd.step(&**mesh, seconds)?),
-            (Any::Crowd2(crowd), Any::Graph2(graph)) => step_on_graph(crowd, graph, walls, seconds),
-            (Any::Crowd3(crowd), Any::Graph3(graph)) => step_on_graph(crowd, graph, walls, seconds),
-            _ => Err(Error::invalid("the map", "in as many dimensions as the crowd")),
-        }
+        let seconds = read(seconds, "seconds")?;
+        walking!(self, crowd, map => crowd.step(map, seconds))
+    }
+
+    pub fn surround(
+        &self,
+        map: &Native,
+        agents: &JsValue,
+        target: &JsValue,
+        distance: &JsValue,
+    ) -> Result<()> {
+        let (agents, distance): (Vec<_>, _) =
+            (read(agents, "agents")?, read(distance, "distance")?);
+        walking!(self, crowd, map => {
+            crowd.surround(map, &agents, read::<[f32; _]>(target, "target")?, distance)
+        })
     }
 
     pub fn agent_count(&self) -> Result<usize> {

@@ -6,6 +6,7 @@ use wayfare::waypoints::{Graph, GraphQuery, Linking};
 use wayfare::{Filter, Sight};
 use wayfare_web_values::{Fields, IntoJs, Result, list, object, read};
 
+use crate::kinds::{has, need};
 use crate::map::{Native, is_3d, on};
 use crate::walls::{Walls, with_sight};
 
@@ -43,6 +44,7 @@ fn link_within<const D: usize>(
 #[wasm_bindgen]
 impl Native {
     pub fn new_graph(dimensions: &JsValue, parts: &JsValue) -> Result<Native> {
+        need(has!(Graph2) && has!(Graph3))?;
         let parts = read(parts, "the graph")?;
         let is_3d = is_3d(dimensions)?;
         Ok(if is_3d { Any::Graph3(from_parts(&parts)?) } else { Any::Graph2(from_parts(&parts)?) }

@@ -8,6 +8,7 @@ use wayfare::grid::{Algorithm, Cell, Field, Grid, GridQuery, Moves, WALL};
 use wayfare::save::Map as Any;
 use wayfare_web_values::{Costs, Error, Fields, Flat, IntoJs, Points, Result, object, read};
 
+use crate::kinds::{has, need};
 use crate::map::{Native, on, unsupported};
 
 /// Runs `work` with the query that the options describe.
@@ -24,7 +25,9 @@ pub fn with_query<T>(options: &Fields, work: impl FnOnce(&GridQuery) -> Result<T
 }
 
 impl Native {
+    #[inline(always)]
     pub(crate) fn grid(&self) -> Result<Ref<'_, Grid>> {
+        need(has!(Grid))?;
         let grid = Ref::filter_map(self.any.get()?, |any| match any {
             Any::Grid(grid) => Some(&**grid),
             _ => None,
@@ -36,6 +39,7 @@ impl Native {
 #[wasm_bindgen]
 impl Native {
     pub fn new_grid(data: &JsValue) -> Result<Native> {
+        need(has!(Grid))?;
         let data: Fields = read(data, "the grid")?;
         let (width, height) = (data.get("width")?, data.get("height")?);
         let moves = data.or("moves", Moves::default())?;

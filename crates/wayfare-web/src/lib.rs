@@ -7,6 +7,7 @@ mod edits;
 mod graph;
 mod grid;
 mod index;
+mod kinds;
 mod map;
 mod navmesh;
 mod search;

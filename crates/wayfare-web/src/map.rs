@@ -7,13 +7,14 @@ use wasm_bindgen::prelude::*;
 use wayfare::save::{self, Map as Any};
 use wayfare_web_values::{Error, Flat, Result, object, read};
 
+use crate::kinds::{has, holds};
 use crate::walls::Walls;
 
 /// Runs the same code for whichever of the listed kinds a map is.
 macro_rules! on {
     ($map:expr, $($kind:ident)|+, $name:pat => $body:expr) => {
         match $map {
-            $(wayfare::save::Map::$kind($name) => $body,)+
+            $(wayfare::save::Map::$kind($name) if $crate::kinds::has!($kind) => $body,)+
             _ => return Err($crate::map::unsupported()),
         }
     };
@@ -67,7 +68,7 @@ impl From<Any> for Native {
 impl Native {
     /// Gives `{ native, note }`.
     pub fn load(bytes: &JsValue) -> Result<JsValue> {
-        let loaded = save::from_bytes(&read::<Flat<u8>>(bytes, "bytes")?.0)?;
+        let loaded = save::from_bytes_if(&read::<Flat<u8>>(bytes, "bytes")?.0, holds)?;
         Ok(object! { "native": JsValue::from(Self::from(loaded.map)), "note": &loaded.note })
     }
 
@@ -78,16 +79,15 @@ impl Native {
     }
 
     pub fn copy(&self) -> Result<Native> {
-        let any = match &*self.any.get()? {
-            Any::Grid(grid) => Any::Grid(grid.clone()),
-            Any::NavMesh2(mesh) => Any::NavMesh2(mesh.clone()),
-            Any::NavMesh3(mesh) => Any::NavMesh3(mesh.clone()),
-            Any::Graph2(graph) => Any::Graph2(graph.clone()),
-            Any::Graph3(graph) => Any::Graph3(graph.clone()),
-            Any::Crowd2(crowd) => Any::Crowd2(crowd.clone()),
-            Any::Crowd3(crowd) => Any::Crowd3(crowd.clone()),
-            _ => return Err(unsupported()),
-        };
+        macro_rules! cloned {
+            ($($kind:ident)|+) => {
+                match &*self.any.get()? {
+                    $(Any::$kind(map) if has!($kind) => Any::$kind(map.clone()),)+
+                    _ => return Err(unsupported()),
+                }
+            };
+        }
+        let any = cloned!(Grid | NavMesh2 | NavMesh3 | Graph2 | Graph3 | Crowd2 | Crowd3);
         Ok(Self { walls: self.walls.clone(), ..any.into() })
     }
 
@@ -97,7 +97,7 @@ impl Native {
             Any::NavMesh2(_) | Any::NavMesh3(_) => "navmesh",
             Any::Graph2(_) | Any::Graph3(_) => "graph",
             Any::Crowd2(_) | Any::Crowd3(_) => "crowd",
-            _ => return Err(Error::new("unreadable", "the bytes hold neither a map nor a crowd")),
+            _ => return Err(unsupported()),
         };
         Ok(name.into())
     }

@@ -6,6 +6,7 @@ use wayfare::navmesh::{Hit, Location, NavMesh, NavQuery, Surface, Tile};
 use wayfare::save::Map as Any;
 use wayfare_web_values::{Error, Fields, Flat, IntoJs, Result, list, object, read};
 
+use crate::kinds::{has, left_out, need};
 use crate::map::{Native, is_3d, on};
 
 /// Runs the same code on the surface, in 2D or 3D, that the options describe.
@@ -61,7 +62,9 @@ fn geometry<const D: usize>(surface: &Surface<D>) -> JsValue {
     let (mut positions, mut kinds, mut islands) = (Vec::new(), Vec::new(), Vec::new());
     let (mut edges, mut walls) = (Vec::new(), Vec::new());
     for polygon in surface.polygons() {
-        positions.extend(polygon.triangles());
+        // From X towards Z is clockwise from above, so that a renderer would cull it.
+        let face_up = |[a, b, c]: [[f32; D]; 3]| if D == 3 { [a, c, b] } else { [a, b, c] };
+        positions.extend(polygon.triangles().into_iter().map(face_up));
         kinds.resize(positions.len(), polygon.kind());
         islands.resize(positions.len(), polygon.island() as u32);
         let corners: Vec<_> = polygon.vertices().collect();
@@ -84,24 +87,25 @@ fn geometry<const D: usize>(surface: &Surface<D>) -> JsValue {
 #[wasm_bindgen]
 impl Native {
     pub fn from_outlines(outlines: &JsValue, radii: &JsValue) -> Result<Native> {
+        need(has!(NavMesh2))?;
         let mesh =
             NavMesh::from_level(&read(outlines, "outlines")?, &read::<Vec<_>>(radii, "radii")?)?;
         Ok(Any::NavMesh2(mesh.into()).into())
     }
 
     pub fn from_grid(grid: &Native, radii: &JsValue) -> Result<Native> {
+        need(has!(NavMesh2))?;
         let mesh = NavMesh::from_grid(&*grid.grid()?, &read::<Vec<_>>(radii, "radii")?)?;
         Ok(Any::NavMesh2(mesh.into()).into())
     }
 
     pub fn from_triangles(dimensions: &JsValue, data: &JsValue) -> Result<Native> {
-        let (is_3d, data) = (is_3d(dimensions)?, read(data, "the triangles")?);
-        Ok(if is_3d {
-            Any::NavMesh3(from_polygons(&data)?)
-        } else {
-            Any::NavMesh2(from_polygons(&data)?)
+        let data = read(data, "the triangles")?;
+        match is_3d(dimensions)? {
+            true if has!(NavMesh3) => Ok(Any::NavMesh3(from_polygons(&data)?).into()),
+            false if has!(NavMesh2) => Ok(Any::NavMesh2(from_polygons(&data)?).into()),
+            _ => Err(left_out()),
         }
-        .into())
     }
 
     pub fn sizes(&self) -> Result<JsValue> {

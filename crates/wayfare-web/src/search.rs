@@ -7,6 +7,7 @@ use wayfare::save::Map as Any;
 use wayfare::waypoints::{End, Graph, GraphSearch};
 use wayfare_web_values::{Fields, IntoJs, Points, Result, read};
 
+use crate::kinds::has;
 use crate::map::{Native, unsupported};
 use crate::walls::{Walls, with_sight};
 use crate::{graph, grid, navmesh};
@@ -30,7 +31,7 @@ macro_rules! on_search {
     };
     (@ $self:expr, $native:expr, $search:ident, $map:ident => $body:expr; $($kind:ident $field:ident),*) => {
         match &*$native.any.get()? {
-            $(Any::$kind($map) => {
+            $(Any::$kind($map) if has!($kind) => {
                 let $search = &mut $self.$field;
                 $body
             })*
@@ -216,10 +217,10 @@ impl NativeSearch {
         let mut query = NavQuery::default();
         query.height_tolerance = height_tolerance.unwrap_or(query.height_tolerance);
         Ok(match &*native.any.get()? {
-            Any::NavMesh2(mesh) => {
+            Any::NavMesh2(mesh) if has!(NavMesh2) => {
                 self.mesh2.find_path(mesh, [x, y], [to_x, to_y], &query)?.into_js()
             }
-            Any::NavMesh3(mesh) => {
+            Any::NavMesh3(mesh) if has!(NavMesh3) => {
                 self.mesh3.find_path(mesh, [x, y, z], [to_x, to_y, to_z], &query)?.into_js()
             }
             _ => return Err(unsupported()),

@@ -10,6 +10,7 @@ use wayfare::navmesh::{NavMesh, NavQuery, Surface};
 use wayfare::save::Map as Any;
 use wayfare_web_values::{Error, IntoJs, Result, read};
 
+use crate::kinds::{has, need};
 use crate::map::{Native, Shared, unsupported};
 
 #[derive(Clone)]
@@ -23,6 +24,7 @@ pub enum Walls {
 #[wasm_bindgen]
 impl Native {
     pub fn set_walls(&mut self, walls: &Native, radius: &JsValue) -> Result<()> {
+        need(has!(Graph2))?;
         if walls.dimensions()? != self.dimensions()? {
             return Err(Error::invalid("the walls", "in as many dimensions as the graph"));
         }

@@ -72,6 +72,19 @@ test("orders and settings reach an agent", () => {
   fails(() => new Crowd(3).step(mesh, 0.1), "invalid", /dimensions/);
 });
 
+test("agents surround a target", () => {
+  const [mesh, crowd] = [field(), new Crowd(2)];
+  const ids = [2, 4, 6, 8].map((x) => crowd.add([x, 2]));
+  crowd.surround(mesh, ids, [10, 12], 3);
+  run(crowd, mesh, 10);
+  const places = ids.map((id) => crowd.agent(id).position);
+  near(
+    places.map(([x, y]) => Math.hypot(x - 10, y - 12)),
+    [3, 3, 3, 3],
+    0.3,
+  );
+});
+
 test("a link is handed to the game, and a filter forbids it", () => {
   const links = [{ from: [3, 3], to: [12, 12], kind: 4, tag: 5 }];
   const [mesh, crowd] = [

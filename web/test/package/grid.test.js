@@ -148,3 +148,17 @@ test("bad input names its cause, and leaves the grid usable", () => {
   grid.dispose();
   fails(() => grid.findPath([0, 0], [3, 0]), "stale", /disposed/);
 });
+
+test("a field is filled again in its own memory", () => {
+  const grid = new Grid({ width: 9, height: 9 });
+  const field = grid.field([0, 0]);
+  assert.deepEqual([field.cost([3, 0]), field.fill(grid, [8, 0]).cost([3, 0])], [3, 5]);
+});
+
+test("numbers come in any kind of array, and each is checked", () => {
+  const kinds = (list) => [...new Grid({ width: 2, height: 1, kinds: list }).kinds()];
+  for (const List of [Array, Uint8Array, Int32Array, Float64Array])
+    assert.deepEqual(kinds(List.of(7, 255)), [7, 255]);
+  for (const list of [[1, "2"], [1, 256], Int8Array.of(1, -1), [1, 0.5], BigInt64Array.of(1n, 2n)])
+    fails(() => kinds(list), "invalid", /^each of kinds/);
+});

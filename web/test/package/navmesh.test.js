@@ -67,6 +67,11 @@ test("geometry covers the mesh and outlines it", () => {
   near([area, rim, 6 * kinds.length], [1600 - 16, 160 + 16, p.length]);
 });
 
+test("a 3D mesh's geometry faces up, as a floor does", () => {
+  const { positions } = bake([{ type: "box", size: [20, 1, 20] }]).mesh.geometry();
+  near(bake([{ positions }]).mesh.summary().area, 18 * 18, 10);
+});
+
 test("obstacles, areas and links edit a mesh", () => {
   const mesh = yard();
   const cost = () => mesh.distance([5, 5], [35, 5]);

@@ -1,8 +1,6 @@
 //! Plain values from JavaScript.
 
-use js_sys::{
-    Array, Float32Array, Function, Object, Reflect, Uint8Array, Uint16Array, Uint32Array,
-};
+use js_sys::{Array, Float32Array, Function, Int32Array, Object, Reflect, Uint8Array, Uint32Array};
 use wasm_bindgen::prelude::*;
 
 use crate::{Error, Result, output::with_word};
@@ -137,9 +135,12 @@ extern "C" {
         axis: usize,
         dimensions: usize,
     ) -> std::result::Result<f64, JsValue>;
+
+    #[wasm_bindgen(catch)]
+    fn numbers(list: &JsValue) -> std::result::Result<Option<Vec<f64>>, JsValue>;
 }
 
-/// What points and cells are made of.
+/// What points, cells and long lists are made of.
 pub trait Coordinate: Copy + Default + FromJs {
     /// The words for such a value.
     const PLURAL: &str;
@@ -156,13 +157,19 @@ impl Coordinate for f32 {
     }
 }
 
-impl Coordinate for i32 {
-    const PLURAL: &str = "whole numbers";
+macro_rules! whole_coordinates {
+    ($($type:ty),*) => {$(
+        impl Coordinate for $type {
+            const PLURAL: &str = "whole numbers";
 
-    fn of(number: f64) -> Option<Self> {
-        Some(number as i32).filter(|&whole| f64::from(whole) == number)
-    }
+            fn of(number: f64) -> Option<Self> {
+                Some(number as Self).filter(|&whole| f64::from(whole) == number)
+            }
+        }
+    )*};
 }
+
+whole_coordinates!(u8, i32, u32);
 
 /// A point or a cell: an array, or an object with `x`, `y` and in 3D `z`.
 impl<T: Coordinate, const D: usize> FromJs for [T; D] {
@@ -177,7 +184,7 @@ impl<T: Coordinate, const D: usize> FromJs for [T; D] {
     }
 }
 
-/// Many numbers, which are copied at once from the fitting kind of typed array.
+/// Many numbers, which are copied at once.
 #[derive(Clone, Debug, Default)]
 pub struct Flat<T>(pub Vec<T>);
 
@@ -191,34 +198,37 @@ impl<T> Flat<T> {
     }
 }
 
+/// Only a list with a bad item is read one by one, which finds what to say of it.
+fn converted<T: Coordinate>(list: &JsValue, name: &str) -> Result<Vec<T>> {
+    let all = numbers(list)?.and_then(|all| all.into_iter().map(T::of).collect());
+    all.map_or_else(|| read(list, name), Ok)
+}
+
 macro_rules! flat {
-    ($($type:ty: $array:ident $(or $narrower:ident)?,)*) => {$(
+    ($($type:ty: $array:ident),*) => {$(
         impl FromJs for Flat<$type> {
             fn from_js(value: &JsValue, name: &str) -> Result<Self> {
-                $(if value.has_type::<$narrower>() {
-                    return Ok(Self($array::new(value).to_vec()));
-                })?
-                value.dyn_ref().map_or_else(|| read(value, name), |array| Ok($array::to_vec(array))).map(Self)
+                let fitting = value.dyn_ref().map($array::to_vec);
+                fitting.map_or_else(|| converted(value, name), Ok).map(Self)
             }
         }
     )*};
 }
 
-flat! {
-    u8: Uint8Array,
-    u32: Uint32Array or Uint16Array,
-    f32: Float32Array,
-}
+flat!(u8: Uint8Array, i32: Int32Array, u32: Uint32Array, f32: Float32Array);
 
 /// An array of points, or all their coordinates in one.
 #[derive(Clone, Debug)]
 pub struct Points<T, const D: usize>(pub Vec<[T; D]>);
 
-impl<T: Coordinate, const D: usize> FromJs for Points<T, D> {
+impl<T: Coordinate, const D: usize> FromJs for Points<T, D>
+where
+    Flat<T>: FromJs,
+{
     fn from_js(value: &JsValue, name: &str) -> Result<Self> {
         if value.dyn_ref::<Array>().is_some_and(|list| list.get(0).is_object()) {
             return read(value, name).map(Self);
         }
-        Ok(Self(Flat::<T>(read(value, name)?).groups(name)?.to_vec()))
+        Ok(Self(read::<Flat<T>>(value, name)?.groups(name)?.to_vec()))
     }
 }
