@@ -253,3 +253,23 @@ fn bad_input_is_named() {
         ErrorKind::Blocked
     );
 }
+
+#[test]
+fn after_an_edit_the_ends_look_anew_for_further_waypoints() {
+    // A wall at x = 50 rises to y = 10, and the links near the two ends lead nowhere.
+    let sight = |a: [f32; 2], b: [f32; 2]| (a[0] < 50.0) == (b[0] < 50.0) || a[1].max(b[1]) > 10.0;
+    let spots = [[0.0, 1.0], [1.0, 1.0], [99.0, 1.0], [100.0, 1.0], [50.0, 40.0]];
+    let links = [Link::new(0, 1), Link::new(2, 3)];
+    let mut graph = Graph::from_parts(spots.map(Waypoint::at), links).unwrap();
+    let (from, to, mut search) = ([0.0, 0.0], [100.0, 0.0], GraphSearch::new());
+    let query = GraphQuery { sight: Some(&sight), ..GraphQuery::default() };
+    search.begin(&graph, from, to, &query).unwrap();
+    let mut assert_passes = |graph: &Graph<2>, bend| {
+        assert_eq!(search.resume_with(graph, u64::MAX, &query).unwrap().points, [from, bend, to]);
+    };
+    assert_passes(&graph, [50.0, 40.0]);
+    let nearer = graph.add_waypoint(Waypoint::at([50.0, 20.0])).unwrap();
+    assert_passes(&graph, [50.0, 20.0]);
+    graph.remove_waypoint(nearer).unwrap();
+    assert_passes(&graph, [50.0, 40.0]);
+}
