@@ -6,8 +6,7 @@ use super::{
     lattice::{Lattice, Point},
 };
 use crate::Kind;
-
-const EACH_BYTE: u64 = u64::MAX / 255;
+use wide::u8x16;
 
 /// Kinds by [`Lattice::index`], with walls all round.
 #[derive(Clone, Debug)]
@@ -54,11 +53,13 @@ impl Cells {
     /// The kinds of a cell's neighbours, a byte for each direction.
     #[inline(always)]
     pub fn neighbours(&self, point: Point) -> u64 {
-        self.neighbours_at(self.lattice.index(point))
+        self.surroundings(point).1
     }
 
+    /// A cell's own kind, and its [`neighbours`](Self::neighbours).
     #[inline(always)]
-    pub fn neighbours_at(&self, index: usize) -> u64 {
+    pub fn surroundings(&self, point: Point) -> (Kind, u64) {
+        let index = self.lattice.index(point);
         // Indices of 32 bits cannot overflow, which leaves one check for each row.
         let (first, stride) = (index as u32 - 1, self.lattice.index(Point::new(0, 1)) as u32);
         let row = |first: u32| {
@@ -66,7 +67,8 @@ impl Cells {
             u64::from(u32::from_le_bytes(bytes.try_into().expect("four bytes")))
         };
         let (above, level, below) = (row(first - stride), row(first), row(first + stride));
-        above & 0xFF_FFFF | (level & 0xFF) << 24 | (level & 0xFF_0000) << 16 | below << 40
+        let sides = (level & 0xFF) << 24 | (level & 0xFF_0000) << 16;
+        ((level >> 8) as Kind, above & 0xFF_FFFF | sides | below << 40)
     }
 
     /// The directions in which a cell's neighbour is open.
@@ -87,6 +89,26 @@ impl Cells {
             open.set_word(word, bytes.rfold(0, |bits, byte| bits << 8 | u64::from(byte)));
         }
         open
+    }
+
+    /// How many clumps of wall stand free, less the number of islands: minus the Euler
+    /// characteristic of the open cells.
+    pub fn clumps(&self) -> i32 {
+        const WINDOW: usize = 56;
+        let (open, stride) = (self.open_bits(), self.lattice.index(Point::new(0, 1)));
+        let clumps = |first: usize| {
+            let [own, right, below, after, before] = [0, 1, stride, stride + 1, stride - 1]
+                .map(|step| open.window((first + step) as u32));
+            let own = own & ((1 << WINDOW) - 1);
+            let count = |cells: u64| (own & cells).count_ones() as i32;
+            let beside = count(right) + count(below) - count(own);
+            if self.lattice.is_hex {
+                beside + count(before & !below) - count(right & below)
+            } else {
+                beside - count(right & below & after)
+            }
+        };
+        (0..self.kinds.len() - stride).step_by(WINDOW).map(clumps).sum()
     }
 
     /// A bit for each of sixteen cells along a row, which may leave the grid, set if it is open.
@@ -110,7 +132,6 @@ impl Cells {
 /// A bit for each byte that differs from `kind`.
 #[inline(always)]
 pub(super) fn bytes_other_than(bytes: u64, kind: Kind) -> u8 {
-    let (difference, low_bits) = (bytes ^ (u64::from(kind) * EACH_BYTE), 0x7F * EACH_BYTE);
-    let top_bits = (((difference & low_bits) + low_bits) | difference) & !low_bits;
-    (top_bits.wrapping_mul(0x0002_0408_1020_4081) >> 56) as u8
+    let bytes = u8x16::from(u128::from(bytes).to_le_bytes());
+    !bytes.simd_eq(u8x16::splat(kind)).to_bitmask() as u8
 }

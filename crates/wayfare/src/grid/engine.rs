@@ -7,22 +7,26 @@ use super::{
     jumps::Jumps,
     lattice::Point,
     rules::{STEPS, has},
-    steps::{LONGEST_RUN, StepSearch, Steps, Trail, trail_from},
+    steps::{StepSearch, Steps, Trail, trail_from},
     targets::{Custom, FEW_TARGETS, MOST_INFLATION, Metric, Target, Targets},
     unit::Unit,
 };
 use crate::{
     Error, Result,
-    search::{Buckets, Cost, Goal, Label, Search, Via},
+    search::{Batches, Buckets, Cost, Goal, Label, Search, Via},
     sort::Sort,
 };
 
-/// How many buckets make the cheapest step. Finer ones keep a truer order, so fewer nodes are
-/// expanded twice; coarser ones keep more of the queue within its ring.
-const BUCKETS_A_STEP: u64 = 2;
-/// The index's estimates crowd the keys together, and keep the search to a narrow band.
-const BUCKETS_A_GUIDED_STEP: u64 = 32;
-const LONGEST_GUIDED_RUN: u32 = 4;
+/// How many buckets make the cheapest step: by steps and by jumps, each plain and guided. Finer ones
+/// keep a truer order, so fewer nodes are expanded twice; coarser ones make larger batches, and keep
+/// more of the queue within its ring. The index's estimates crowd the keys together.
+const BUCKETS_A_STEP: [[u64; 2]; 2] = [[1, 8], [2, 32]];
+/// Batches grow by this many nodes in as many expansions as the straight way has steps.
+const PACE: u64 = 4;
+/// With a free-standing clump of wall to fewer open cells than this, jumps are so short that batches
+/// of steps are faster, on all but short ways.
+const CELLS_A_CLUMP: i64 = 20;
+const SHORT_WAY: u32 = 48;
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Engine {
@@ -30,6 +34,7 @@ pub(super) struct Engine {
     by_jumps: bool,
     jumps: Search<Via<u64>, Buckets<u64>, 1>,
     steps: StepSearch,
+    batches: Batches<Trail>,
     /// Sorted by node.
     targets: Vec<Target>,
     /// The path's bends, from its end back to its start.
@@ -51,6 +56,11 @@ impl Engine {
 
     fn is_textbook(&self) -> bool {
         !matches!(self.algorithm, Algorithm::Fastest | Algorithm::Bounded(_))
+    }
+
+    /// Whether the search need not be exact.
+    pub fn is_bounded(&self) -> bool {
+        matches!(self.algorithm, Algorithm::Bounded(factor) if factor > 1.0)
     }
 
     /// Whether the index may answer for the search, or guide it.
@@ -75,7 +85,8 @@ impl Engine {
             && unit.is_uniform
             && targets.len() <= FEW_TARGETS
             && grid.moves() != Moves::EightCuttingCorners
-            && !self.is_textbook();
+            && !self.is_textbook()
+            && (is_guided || self.is_bounded() || !is_far_over_noise(grid, start, targets));
         self.targets.clear();
         self.targets.extend(targets.iter().copied().map(Target::new));
         self.targets.order_by_key(|target| target.point.node());
@@ -87,7 +98,7 @@ impl Engine {
         let goal = goal::<false>(grid, unit, &self.targets, &self.algorithm, self.by_jumps);
         let (node, lowest) = (start.node(), goal.estimate(start.node()));
         // Buckets do not break ties as the textbooks do.
-        let buckets = if is_guided { BUCKETS_A_GUIDED_STEP } else { BUCKETS_A_STEP };
+        let buckets = BUCKETS_A_STEP[usize::from(self.by_jumps)][usize::from(is_guided)];
         let width = if self.is_textbook() { 0 } else { unit.cheapest.straight / buckets };
         if self.by_jumps {
             self.jumps.reset(Cost::INFINITE);
@@ -96,8 +107,15 @@ impl Engine {
         } else {
             self.steps.reset(Cost::INFINITE);
             self.steps.queue.fit(width, lowest);
+            let is_batched = !self.is_textbook() && !self.is_bounded();
+            let pace = lowest / unit.cheapest.straight / PACE;
+            self.batches.reset(if is_batched { pace } else { u64::MAX });
             self.steps.seed(node, Trail::START, &goal);
         }
+    }
+
+    pub fn is_by_jumps(&self) -> bool {
+        self.by_jumps
     }
 
     /// Tells whether the search has ended.
@@ -136,9 +154,13 @@ impl Engine {
             let mut space = Jumps { cells, lanes, rules, costs: unit.cheapest };
             self.jumps.run(&mut space, &mut Guided { targets: targets(true), by }, budget)
         } else {
-            let mut space =
-                Steps { cells, rules, unit, prunes: true, longest_run: LONGEST_GUIDED_RUN };
-            self.steps.run(&mut space, &mut Guided { targets: targets(false), by }, budget)
+            let mut space = Steps::new(grid, unit, true);
+            self.batches.run(
+                &mut self.steps,
+                &mut space,
+                &mut Guided { targets: targets(false), by },
+                budget,
+            )
         }
     }
 
@@ -166,15 +188,9 @@ impl Engine {
         unit: &Unit,
         budget: &mut u64,
     ) -> bool {
-        let mut space = Steps {
-            cells: &grid.cells,
-            rules: grid.rules,
-            unit,
-            prunes: !self.is_textbook(),
-            longest_run: LONGEST_RUN,
-        };
+        let mut space = Steps::new(grid, unit, !self.is_textbook());
         let mut goal = goal::<SIMPLE>(grid, unit, &self.targets, &self.algorithm, false);
-        self.steps.run(&mut space, &mut goal, budget)
+        self.batches.run(&mut self.steps, &mut space, &mut goal, budget)
     }
 
     /// Writes out the path of a search that has ended, and tells whether it found a target. If it
@@ -236,6 +252,12 @@ impl Engine {
         let steps = self.steps.nodes.iter().map(|(node, _)| node).filter(|_| !self.by_jumps);
         jumps.chain(steps).map(Point::of_node)
     }
+}
+
+fn is_far_over_noise(grid: &Grid, start: Point, targets: &[Point]) -> bool {
+    let is_far = |&goal: &Point| grid.cells.lattice.length_squared(goal - start) > SHORT_WAY.pow(2);
+    CELLS_A_CLUMP * i64::from(grid.islands.clumps) > grid.open_count() as i64
+        && targets.iter().all(is_far)
 }
 
 #[inline(always)]

@@ -3,12 +3,12 @@
 use super::{
     Cell, Grid, GridQuery,
     lattice::{Lattice, Point},
-    steps::{LONGEST_RUN, StepSearch, Steps, Trail, trail_from},
+    steps::{StepSearch, Steps, Trail, trail_from},
     unit::Unit,
 };
 use crate::{
     Error, Result,
-    search::{Everywhere, Label},
+    search::{Batches, Everywhere, Label},
 };
 
 /// Costs are given as `f32`, so ten steps of 0.1 come to a little over 1. A limit forgives that.
@@ -33,6 +33,7 @@ pub struct Field {
     lattice: Lattice,
     unit: Unit,
     search: StepSearch,
+    batches: Batches<Trail>,
 }
 
 impl Field {
@@ -68,14 +69,9 @@ impl Field {
         for source in sources.iter().filter_map(|&source| self.lattice.point(source)) {
             self.search.seed(source.node(), Trail::START, &Everywhere);
         }
-        let mut steps = Steps {
-            cells: &grid.cells,
-            rules: grid.rules,
-            unit: &self.unit,
-            prunes: true,
-            longest_run: LONGEST_RUN,
-        };
-        self.search.run(&mut steps, &mut Everywhere, &mut { u64::MAX });
+        let mut steps = Steps::new(grid, &self.unit, true);
+        self.batches.reset(1);
+        self.batches.run(&mut self.search, &mut steps, &mut Everywhere, &mut { u64::MAX });
         Ok(())
     }
 

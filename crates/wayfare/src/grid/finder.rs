@@ -137,10 +137,11 @@ impl GridSearch {
         self.restart(grid)
     }
 
-    /// Searches on for at most `steps` expansions, each some tens of nanoseconds. The path does not
-    /// depend on how the steps are shared out. If an edit has touched the search, it starts again,
-    /// and so can fail as [`begin`](Self::begin) does. Each further restart doubles the steps, so
-    /// that a search ends however often the grid changes.
+    /// Searches on for at most `steps` expansions, each some tens of nanoseconds. It may run up to 64
+    /// ahead, which the next call makes up for, so the path does not depend on how the steps are
+    /// shared out. If an edit has touched the search, it starts again, and so can fail as
+    /// [`begin`](Self::begin) does. Each further restart doubles the steps, so that a search ends
+    /// however often the grid changes.
     pub fn resume(&mut self, grid: &Grid, steps: u64) -> Result<&GridPath> {
         if self.version != Some(grid.version()) || self.shortcut.has_lost_guide(grid) {
             self.catch_up(grid)?;
@@ -297,7 +298,7 @@ impl GridSearch {
                 return self.end(grid, true);
             }
             // A search that need not be exact is faster still without a guide.
-            if matches!(self.request.algorithm, Algorithm::Bounded(factor) if factor > 1.0) {
+            if self.engine.is_bounded() {
                 self.shortcut.rest();
             }
         }

@@ -24,6 +24,8 @@ pub(super) struct Islands {
     bridges: Bridges,
     last_number: u32,
     sides: [Vec<Region>; 2],
+    /// As [`Cells::clumps`].
+    pub clumps: i32,
 }
 
 /// One island, to test cells against.
@@ -38,7 +40,8 @@ pub(super) struct Island<'a> {
 impl Islands {
     pub fn new(cells: &Cells) -> Self {
         let (bridges, last_number, sides) = Default::default();
-        let mut islands = Self { regions: Regions::new(cells), bridges, last_number, sides };
+        let (regions, clumps) = (Regions::new(cells), cells.clumps());
+        let mut islands = Self { regions, bridges, last_number, sides, clumps };
         for chunk in 0..islands.regions.chunks.len() {
             for region in islands.regions.in_chunk(chunk) {
                 if islands.regions.number(region) == UNNUMBERED {
@@ -84,8 +87,10 @@ impl Islands {
         let (chunk, cell) = self.regions.place(point);
         let (open, is_hex, is_on_rim) =
             (cells.open_neighbours(point), cells.lattice.is_hex, is_on_rim(point));
+        let shores = shores_of(open, is_hex);
+        self.clumps += (shores.count_ones() as i32 - 1) * if cells.is_open(point) { 1 } else { -1 };
         // A way round the cell may leave the block, so on its rim each neighbour is a shore.
-        let shores = if is_on_rim { open } else { shores_of(open, is_hex) };
+        let shores = if is_on_rim { open } else { shores };
         self.regions.chunks[chunk].open.toggle(Board::of_cell(cell));
         if shores.count_ones() <= 1 && !is_on_rim && self.keeps_regions(chunk, cell, open) {
             return;

@@ -204,6 +204,14 @@ impl Grid {
         })
     }
 
+    pub(super) fn cell_count(&self) -> usize {
+        self.width() as usize * self.height() as usize
+    }
+
+    pub(super) fn open_count(&self) -> usize {
+        self.cell_count() - self.count(WALL)
+    }
+
     pub(super) fn kinds_in_use(&self) -> impl Iterator<Item = Kind> {
         self.terrain.in_use().filter(|&kind| kind != WALL)
     }

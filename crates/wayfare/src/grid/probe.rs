@@ -7,7 +7,7 @@ use super::{
     Grid,
     block::Block,
     lattice::Point,
-    steps::{LONGEST_RUN, StepSearch, Steps, Trail},
+    steps::{StepSearch, Steps, Trail},
     unit::Unit,
 };
 use crate::search::{Cost, Everywhere};
@@ -57,13 +57,7 @@ impl Probe {
         if !self.is_needed {
             return false;
         }
-        let mut steps = Steps {
-            cells: &grid.cells,
-            rules: grid.rules,
-            unit,
-            prunes: true,
-            longest_run: LONGEST_RUN,
-        };
+        let mut steps = Steps::new(grid, unit, true);
         let is_dry = spend(&mut self.probe_steps, budget, |turn| {
             self.flood.run(&mut steps, &mut Everywhere, turn)
         });

@@ -46,8 +46,6 @@ pub(super) struct Rules {
     /// The moves that cannot be skipped, by the direction of arrival and the set of neighbours that
     /// are open and cost what the cell does. Rows from [`ANYWHERE`] on skip nothing.
     pub needed: [[u8; 256]; 16],
-    /// The scans that only carry on, by the set of open neighbours, when those all cost the same.
-    pub runs: [u8; 256],
     /// The sweeps that walls force, by the scan of arrival and the set of open neighbours.
     pub forced_sweeps: [[u8; 256]; 8],
     /// For each sweep, the two scans that branch off it.
@@ -99,7 +97,7 @@ impl Rules {
     }
 
     /// The directions in which two cells share an edge.
-    pub fn edges(&self) -> u8 {
+    pub const fn edges(&self) -> u8 {
         self.moves & !self.long
     }
 
@@ -110,7 +108,6 @@ impl Rules {
             long,
             open_sides,
             legal: [0; 256],
-            runs: [0; 256],
             needed: [[u8::MAX; 256]; 16],
             forced_sweeps: [[0; 256]; 8],
             branches: [[0; 2]; 8],
@@ -140,17 +137,13 @@ impl Rules {
     const fn tabulate(&mut self, arrival: Direction, open: u8, next: Direction) {
         let is_legal = self.allows(open, Point::ZERO, STEPS[next]);
         self.legal[open as usize] |= (is_legal as u8) << next;
+        // Whatever the prices, one move across an edge is cheaper than two moves.
+        let (from, to) = (STEPS[7 - arrival], STEPS[next]);
         if next == 7 - arrival
+            || has(self.edges(), direction_of(to.q - from.q, to.r - from.r))
             || (is_legal && has(open, 7 - arrival) && self.has_bypass(open, arrival, next))
         {
             self.needed[arrival][open as usize] &= !(1 << next);
-        }
-        let moves = self.legal[open as usize] & self.needed[arrival][open as usize];
-        if next == 7
-            && moves == 1 << arrival
-            && has(open & !self.sweeps.reverse_bits(), 7 - arrival)
-        {
-            self.runs[open as usize] |= moves;
         }
         if next < 2
             && has(open, self.turns[arrival][next].side)

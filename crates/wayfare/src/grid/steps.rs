@@ -1,15 +1,17 @@
 //! Searching cell by cell: for terrain costs, filters, wide units and fields.
 
 use super::{
+    Grid,
     cells::{Cells, bytes_other_than},
     lattice::Point,
     rules::{ANYWHERE, Direction, Rules, STEPS, has, members},
     unit::Unit,
 };
-use crate::search::{Buckets, Label, Nodes, Reach, Search, Space};
+use crate::search::{BATCH, Batched, Buckets, Label, Nodes, Reach, SUCCESSORS, Search, Space};
+use wide::u16x8;
 
-/// How many cells of a row share a page of labels.
-const PAGE: usize = 32;
+/// The side of the squares of cells that share a page of labels.
+const TILE: usize = 16;
 
 /// What each of [`STEPS`] adds to a node.
 const NODE_STEPS: [u32; 8] = {
@@ -21,11 +23,21 @@ const NODE_STEPS: [u32; 8] = {
     steps
 };
 
-/// How far a scan over unchanging ground runs ahead of the queue. Further saves more queueing, but
-/// more cells get a cost that is later beaten.
-pub(super) const LONGEST_RUN: u32 = 16;
+/// By set of directions: its members, and how many there are.
+static LISTS: ([[u16; 8]; 256], [u8; 256]) = {
+    let (mut lists, mut lengths, mut case) = ([[0; 8]; 256], [0; 256], 0);
+    while case < 256 * 8 {
+        let (set, direction) = (case / 8, case % 8);
+        if has(set as u8, direction) {
+            lists[set][lengths[set] as usize] = direction as u16;
+            lengths[set] += 1;
+        }
+        case += 1;
+    }
+    (lists, lengths)
+};
 
-pub(super) type StepSearch = Search<Trail, Buckets<u64>, PAGE>;
+pub(super) type StepSearch = Search<Trail, Buckets<u64>, TILE, TILE>;
 
 /// A cost, whether the cell is expanded, and the direction it was reached by, all in one word.
 #[derive(Clone, Copy, Debug)]
@@ -61,6 +73,11 @@ impl Label for Trail {
     }
 
     #[inline(always)]
+    fn is_cheaper_than(self, other: Self) -> bool {
+        self.0 | 31 < other.0
+    }
+
+    #[inline(always)]
     fn is_expanded(self) -> bool {
         self.0 & Self::EXPANDED != 0
     }
@@ -72,17 +89,77 @@ impl Label for Trail {
 }
 
 /// A reached point, the one before it, and so on back to a start.
-pub(super) fn trail_from(nodes: &Nodes<Trail, PAGE>, point: Point) -> impl Iterator<Item = Point> {
+pub(super) fn trail_from(
+    nodes: &Nodes<Trail, TILE, TILE>,
+    point: Point,
+) -> impl Iterator<Item = Point> {
     std::iter::successors(Some(point), |&point| nodes.get(point.node())?.before(point))
 }
 
 pub(super) struct Steps<'a> {
-    pub cells: &'a Cells,
-    pub rules: &'a Rules,
-    pub unit: &'a Unit,
+    walk: Walk<'a>,
+    /// Made when the first batch comes.
+    batch: Option<Batch>,
+}
+
+/// How one unit moves from cell to cell.
+#[derive(Clone, Copy)]
+struct Walk<'a> {
+    cells: &'a Cells,
+    rules: &'a Rules,
+    unit: &'a Unit,
     /// Skip the moves that an equally cheap path makes needless. Textbook searches do not.
-    pub prunes: bool,
-    pub longest_run: u32,
+    prunes: bool,
+    /// By direction: 1 if it is long.
+    lengths: [u8; 8],
+}
+
+/// What the moves from one cell have in common.
+#[derive(Clone, Copy, Default)]
+struct Departure {
+    node: u32,
+    neighbours: [u8; 8],
+    /// The cost so far, with this cell's half of a straight and of a long move.
+    costs: [u64; 2],
+}
+
+/// The moves that several cells make.
+struct Batch {
+    from: [Departure; BATCH],
+    /// Each is a direction, plus eight times a place in `from`.
+    moves: [u16; SUCCESSORS + 8],
+}
+
+impl<'a> Steps<'a> {
+    #[inline(always)]
+    pub fn new(grid: &'a Grid, unit: &'a Unit, prunes: bool) -> Self {
+        let Grid { cells, rules, .. } = grid;
+        let lengths = std::array::from_fn(|direction| has(rules.long, direction).into());
+        Self { walk: Walk { cells, rules, unit, prunes, lengths }, batch: None }
+    }
+}
+
+impl Walk<'_> {
+    /// Also gives the directions of the moves that are to be made.
+    #[inline(always)]
+    fn depart(&self, node: u32, label: Trail, arrival: Direction) -> (Departure, u8) {
+        let point = Point::of_node(node);
+        let (kind, neighbours) = self.cells.surroundings(point);
+        let open = self.unit.open_around(self.cells, point, neighbours);
+        let alike = open & !bytes_other_than(neighbours, kind);
+        let moves =
+            self.rules.legal[usize::from(open)] & self.rules.needed[arrival][usize::from(alike)];
+        let costs = self.unit.halves(kind).map(|half| label.cost() + half);
+        (Departure { node, neighbours: neighbours.to_le_bytes(), costs }, moves)
+    }
+
+    #[inline(always)]
+    fn step(&self, from: &Departure, direction: Direction) -> (u32, Trail) {
+        let direction = direction % 8;
+        let length = usize::from(self.lengths[direction] % 2);
+        let cost = from.costs[length] + self.unit.halves(from.neighbours[direction])[length];
+        (from.node.wrapping_add(NODE_STEPS[direction]), Trail::new(cost, direction))
+    }
 }
 
 impl Space for Steps<'_> {
@@ -90,51 +167,56 @@ impl Space for Steps<'_> {
 
     #[inline(always)]
     fn expand(&mut self, node: u32, label: Trail, reach: &mut impl Reach<Trail>) {
-        let point = Point::of_node(node);
-        let (kind, neighbours) = (self.cells.kind(point), self.cells.neighbours(point));
-        let open = self.unit.open_around(self.cells, point, neighbours);
-        let alike = open & !bytes_other_than(neighbours, kind);
-        let arrival = if self.prunes { label.arrival() } else { ANYWHERE };
-        let moves =
-            self.rules.legal[usize::from(open)] & self.rules.needed[arrival][usize::from(alike)];
-        let own = self.unit.half(kind);
-        let can_run = self.prunes && !self.unit.is_wide() && alike == open;
-        let runs = if can_run { moves & self.rules.runs[usize::from(open)] } else { 0 };
-        for direction in members(runs) {
-            self.run(point, label.cost(), direction, reach);
-        }
+        let Self { walk, .. } = self;
+        let arrival = if walk.prunes { label.arrival() } else { ANYWHERE };
+        let ((from, moves), sweeps) = (walk.depart(node, label, arrival), walk.rules.sweeps);
         // Sweeps are queued last, so they come out first. Over open ground the search then follows
         // one of the equal paths to its end, instead of flooding them all.
-        let in_order =
-            u16::from_le_bytes([moves & !runs & !self.rules.sweeps, moves & self.rules.sweeps]);
-        for direction in members(in_order).map(|member| member % 8) {
-            let is_long = has(self.rules.long, direction);
-            let other = self.unit.half((neighbours >> (8 * direction)) as u8);
-            let cost = label.cost() + own.of(is_long) + other.of(is_long);
-            reach.reach(node.wrapping_add(NODE_STEPS[direction]), Trail::new(cost, direction));
+        for direction in members(u16::from_le_bytes([moves & !sweeps, moves & sweeps])) {
+            let (node, label) = walk.step(&from, direction);
+            reach.reach(node, label);
         }
     }
 }
 
-impl Steps<'_> {
-    /// Follows a scan for as long as each cell has the same surroundings as `from`, which leave
-    /// nothing to do but carry on.
+impl Batched for Steps<'_> {
     #[inline(always)]
-    fn run(&self, from: Point, mut cost: u64, direction: Direction, reach: &mut impl Reach<Trail>) {
-        let (mut node, mut index) = (from.node(), self.cells.lattice.index(from));
-        let (surroundings, stride) =
-            (self.cells.neighbours_at(index), self.cells.lattice.index(STEPS[direction]));
-        let step_cost = 2 * self.unit.half(self.cells.kinds[index]).straight;
-        for left in (0..self.longest_run).rev() {
-            (node, index) = (node.wrapping_add(NODE_STEPS[direction]), index.wrapping_add(stride));
-            cost += step_cost;
-            if left == 0 || self.cells.neighbours_at(index) != surroundings {
-                break;
-            }
-            if !reach.pass(node, Trail::new(cost, direction)) {
-                return;
-            }
+    fn successors(&mut self, nodes: &[(u32, Trail)]) -> impl Iterator<Item = (u32, Trail)> {
+        let empty = || Batch { from: [Departure::default(); BATCH], moves: [0; SUCCESSORS + 8] };
+        let (walk, batch) = (self.walk, self.batch.get_or_insert_with(empty));
+        let list = if walk.unit.is_plain { Batch::list::<true> } else { Batch::list::<false> };
+        let count = list(batch, walk.cells, walk.rules, walk.unit, nodes);
+        let Batch { from, moves } = &*batch;
+        moves[..count].iter().map(
+            #[inline(always)]
+            move |&code| walk.step(&from[usize::from(code) / 8 % BATCH], code.into()),
+        )
+    }
+}
+
+impl Batch {
+    /// Lists the moves from some cells, and counts them. A copy for `PLAIN` units has no call in
+    /// its loop, and plain references let the compiler keep what they lead to in registers.
+    #[inline(never)]
+    fn list<const PLAIN: bool>(
+        &mut self,
+        cells: &Cells,
+        rules: &Rules,
+        unit: &Unit,
+        nodes: &[(u32, Trail)],
+    ) -> usize {
+        assert!(unit.is_plain == PLAIN);
+        let walk = Walk { cells, rules, unit, prunes: true, lengths: [0; 8] };
+        let (mut count, mut first) = (0, u16x8::splat(0));
+        for (&(node, label), from) in nodes.iter().zip(&mut self.from) {
+            let set;
+            (*from, set) = walk.depart(node, label, label.arrival());
+            // All eight are written, and the next cell's cover those that are too many.
+            let moves = u16x8::from(LISTS.0[usize::from(set)]) + first;
+            self.moves[count % SUCCESSORS..][..8].copy_from_slice(moves.as_array());
+            count += usize::from(LISTS.1[usize::from(set)]);
+            first += u16x8::splat(8);
         }
-        reach.reach(node, Trail::new(cost, direction));
+        count
     }
 }

@@ -20,17 +20,14 @@ pub(super) const MOST_INFLATION: f64 = 8.0;
 pub(super) struct Metric {
     per_longer: u64,
     per_shorter: u64,
-    hex_mask: i32,
+    is_hex: bool,
 }
 
 impl Metric {
     pub fn new(lattice: &Lattice, rules: &Rules, costs: StepCosts) -> Self {
-        let per_shorter = match (lattice.is_hex, rules.long) {
-            (true, _) => 0,
-            (_, 0) => costs.straight,
-            _ => costs.long - costs.straight,
-        };
-        Self { per_longer: costs.straight, per_shorter, hex_mask: -i32::from(lattice.is_hex) }
+        let per_shorter =
+            if rules.long == 0 { costs.straight } else { costs.long - costs.straight };
+        Self { per_longer: costs.straight, per_shorter, is_hex: lattice.is_hex }
     }
 
     pub fn times(self, factor: f64) -> Self {
@@ -41,7 +38,10 @@ impl Metric {
     #[inline(always)]
     pub fn of(&self, Point { q, r }: Point) -> u64 {
         let (columns, rows) = (q.unsigned_abs(), r.unsigned_abs());
-        let longer = columns.max(rows).max(((q + r) & self.hex_mask).unsigned_abs());
+        let longer = columns.max(rows);
+        if self.is_hex {
+            return self.per_longer * u64::from(longer.max((q + r).unsigned_abs()));
+        }
         self.per_longer * u64::from(longer) + self.per_shorter * u64::from(columns.min(rows))
     }
 }

@@ -28,7 +28,7 @@ impl StepCosts {
 #[derive(Clone, Debug)]
 pub(super) struct Unit {
     /// By kind, what half a move costs; zero where the unit cannot go.
-    halves: [StepCosts; 256],
+    halves: [[u64; 2]; 256],
     /// By kind, before rounding.
     prices: [f32; 256],
     /// A whole move on the cheapest ground.
@@ -69,7 +69,7 @@ impl Default for Unit {
     fn default() -> Self {
         let (cheapest, footprint, rim) = Default::default();
         Self {
-            halves: [cheapest; 256],
+            halves: [[0; 2]; 256],
             prices: [0.0; 256],
             cheapest,
             scale: 1.0,
@@ -98,17 +98,15 @@ impl Unit {
             let half = price.map_or(0.0, |price| (0.5 * f64::from(price) * self.scale).max(2.0));
             let [straight, long] =
                 [half, half * std::f64::consts::SQRT_2].map(|cost| (cost + 0.5) as u64);
-            self.halves[usize::from(kind)] = StepCosts { straight, long };
+            self.halves[usize::from(kind)] = [straight, long];
             self.prices[usize::from(kind)] = price.unwrap_or(0.0);
         }
-        let allowed = || {
-            grid.kinds_in_use()
-                .map(|kind| self.halves[usize::from(kind)])
-                .filter(|half| half.straight > 0)
-        };
+        let allowed =
+            || grid.kinds_in_use().map(|kind| self.half(kind)).filter(|half| half.straight > 0);
         let lowest = allowed().min().unwrap_or_default();
+        let is_unfiltered = allowed().count() == grid.kinds_in_use().count();
         self.is_uniform = allowed().all(|half| half == lowest);
-        self.is_plain = width == 1 && allowed().count() == grid.kinds_in_use().count();
+        self.is_plain = width == 1 && is_unfiltered;
         self.cheapest = StepCosts { straight: 2 * lowest.straight, long: 2 * lowest.long };
         Ok(())
     }
@@ -141,7 +139,14 @@ impl Unit {
 
     #[inline(always)]
     pub fn half(&self, kind: Kind) -> StepCosts {
-        self.halves[usize::from(kind)]
+        let [straight, long] = *self.halves(kind);
+        StepCosts { straight, long }
+    }
+
+    /// [`half`](Self::half), to be picked from without a branch.
+    #[inline(always)]
+    pub fn halves(&self, kind: Kind) -> &[u64; 2] {
+        &self.halves[usize::from(kind)]
     }
 
     #[inline(always)]
@@ -164,8 +169,14 @@ impl Unit {
     #[inline(always)]
     pub fn open_around(&self, cells: &Cells, point: Point, neighbours: u64) -> u8 {
         if self.is_plain {
-            return bytes_other_than(neighbours, WALL);
+            bytes_other_than(neighbours, WALL)
+        } else {
+            self.allowed_around(cells, point, neighbours)
         }
+    }
+
+    #[inline]
+    fn allowed_around(&self, cells: &Cells, point: Point, neighbours: u64) -> u8 {
         if !self.is_wide() {
             let kinds = neighbours.to_le_bytes().into_iter();
             return kinds.rfold(0, |open, kind| open << 1 | u8::from(self.can_enter(kind)));

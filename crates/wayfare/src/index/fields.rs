@@ -78,6 +78,13 @@ impl Fields {
         self.distances[node as usize * self.groups..][..self.groups].iter().map(|&own| own.into())
     }
 
+    /// Brings a node's distances into the cache.
+    #[inline(always)]
+    pub(crate) fn fetch(&self, node: u32) {
+        let own = &self.distances[node as usize * self.groups..][..self.groups];
+        std::hint::black_box(own[0][0] ^ own[self.groups - 1][GROUP - 1]);
+    }
+
     pub(crate) fn span(&self, nodes: impl Iterator<Item = u32>) -> Span {
         let mut span = [[i16x8::splat(i16::MAX), i16x8::splat(0)]; MOST_GROUPS];
         for node in nodes {

@@ -28,6 +28,17 @@ impl Hubs {
         Ok(Self { hierarchy, labels })
     }
 
+    /// Fails if a graph of so many `nodes` will not fit the job, judging by a sample of its parts.
+    /// Those cost less for their size than the whole does.
+    pub(crate) fn rehearse(
+        sample: Sparse,
+        nodes: usize,
+        job: &Job,
+    ) -> std::result::Result<(), Stop> {
+        let mut part = job.part(sample.nodes() as f64 / nodes as f64);
+        Hierarchy::new(&contract(sample, &mut part)?, &mut part).map(drop)
+    }
+
     /// Checks hubs that were loaded, for a graph of so many nodes.
     pub(crate) fn restore(self, nodes: usize, is_edge: impl Fn([u32; 2]) -> bool) -> Result<Self> {
         let Self { hierarchy, labels } = self;

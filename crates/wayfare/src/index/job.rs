@@ -37,6 +37,13 @@ impl<'a> Job<'a> {
         (self.stage, self.steps) = ([done, share * (1.0 - done)], steps);
     }
 
+    /// A job with this share of what is left, whose progress does not count.
+    pub(crate) fn part(&self, share: f64) -> Self {
+        let (bytes, steps) =
+            ((self.bytes as f64 * share) as usize, (self.steps as f64 * share) as u64);
+        Self { stage: [self.stage[0], 0.0], bytes, steps, ..*self }
+    }
+
     /// Tells the caller that this share of the stage is done.
     pub(crate) fn report(&mut self, share: f64) -> std::result::Result<(), Stop> {
         let done = (self.stage[0] + share * self.stage[1]) * TOTAL as f64;

@@ -117,13 +117,26 @@ impl Witnesses {
         retain(&mut self.outward, |hop| (hop.to as usize) < outs.len());
     }
 
+    /// Lanes do not affect each other, so wide rows are taken a strip at a time, which stays in cache.
     fn relax(&mut self, sides: Sides) {
-        let (costs, width) = (&mut self.costs[..], self.width);
+        let mut first = 0;
+        while first < self.width {
+            first += match self.width - first {
+                1 => self.relax_strip::<1>(first, sides),
+                2 => self.relax_strip::<2>(first, sides),
+                3 => self.relax_strip::<3>(first, sides),
+                _ => self.relax_strip::<4>(first, sides),
+            };
+        }
+    }
+
+    /// Relaxes `N` vectors of each row, and gives that number.
+    fn relax_strip<const N: usize>(&mut self, first: usize, sides: Sides) -> usize {
+        let (costs, width) = (&mut self.costs[first..], self.width);
         let mut relax = |from: u32, to: u32, cost: f64| {
-            let (from, to) = (from as usize * width, to as usize * width);
-            for part in 0..width {
-                let through = f64x4::from(costs[from + part]) + f64x4::splat(cost);
-                costs[to + part] = through.fast_min(costs[to + part].into()).to_array();
+            let from: [_; N] = *costs[from as usize * width..].first_chunk().expect("a row");
+            for (to, from) in costs[to as usize * width..][..N].iter_mut().zip(from) {
+                *to = (f64x4::from(from) + f64x4::splat(cost)).fast_min((*to).into()).to_array();
             }
         };
         self.inward.iter().for_each(|hop| relax(hop.from, hop.to, hop.cost));
@@ -131,6 +144,7 @@ impl Witnesses {
             self.inward.iter().for_each(|hop| relax(hop.to, hop.from, hop.cost));
         }
         self.inward.iter().rev().for_each(|hop| relax(hop.from, hop.to, hop.cost));
+        N
     }
 
     fn judge(&mut self, sides: Sides, node: u32, [ins, outs]: [&[Edge]; 2], found: &mut Findings) {

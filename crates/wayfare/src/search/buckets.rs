@@ -116,6 +116,24 @@ impl<C: Cost> Buckets<C> {
         }
     }
 
+    /// Takes entries from one bucket until `entries` is full, and counts them. It takes none only
+    /// if no key is below `bound`.
+    #[inline(always)]
+    pub(super) fn pop_several(&mut self, bound: C, entries: &mut [Entry]) -> usize {
+        let Some(first) = self.pop_below(bound) else { return 0 };
+        entries[0] = first;
+        let bucket = self.current as usize % RING;
+        let (mut head, mut free, mut count) = (self.heads[bucket], self.free, 1);
+        while head != END && count < entries.len() {
+            let link = &mut self.links[head as usize];
+            (entries[count], count) = (link.entry, count + 1);
+            (head, free) = (std::mem::replace(&mut link.next, free), head);
+        }
+        (self.heads[bucket], self.free) = (head, free);
+        self.filled[bucket / 64] &= !(u64::from(head == END) << (bucket % 64));
+        count
+    }
+
     #[inline(always)]
     fn pop_ring(&mut self, bound: C) -> Option<Entry> {
         if *self.first_word() == 0 {

@@ -77,6 +77,11 @@ pub(crate) trait Label: Copy {
     fn is_expanded(self) -> bool;
     fn expanded(self) -> Self;
 
+    #[inline(always)]
+    fn is_cheaper_than(self, other: Self) -> bool {
+        self.cost() < other.cost()
+    }
+
     fn is_reached(self) -> bool {
         self.cost() < Self::UNREACHED.cost()
     }

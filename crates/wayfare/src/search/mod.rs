@@ -3,13 +3,15 @@
 //! A [`Space`] says what follows a node, and a [`Goal`] what is sought. The loop is
 //! label-correcting: a node that is later reached more cheaply is expanded again, and the search
 //! ends only when nothing left could beat the best arrival. So the answer is exact for any
-//! admissible estimate, even with a [`Queue`] that keeps only a rough order.
+//! admissible estimate, even with a [`Queue`] that keeps only a rough order, or with [`Batches`].
 
+mod batch;
 mod buckets;
 mod heap;
 mod label;
 mod nodes;
 
+pub(crate) use batch::{BATCH, Batched, Batches, SUCCESSORS};
 pub(crate) use buckets::Buckets;
 pub(crate) use heap::Heap;
 pub(crate) use label::{Cost, Label, Via};
@@ -43,19 +45,16 @@ pub(crate) trait Reach<L: Label> {
     fn known(&self, _node: u32) -> L::Cost {
         Cost::INFINITE
     }
-
-    /// Offers to expand a node at once, out of turn, which spares it the queue. If this gives
-    /// true, the caller must go on to the node's successors; if false, the node is dealt with.
-    fn pass(&mut self, node: u32, label: L) -> bool {
-        self.reach(node, label);
-        false
-    }
 }
 
 /// What is sought.
 pub(crate) trait Goal<C: Cost> {
     /// A lower bound on the cost from `node` to the goal.
     fn estimate(&self, node: u32) -> C;
+
+    /// Reads a little of the memory that a node's estimate will need, if that is likely to be far.
+    #[inline(always)]
+    fn fetch(&self, _node: u32) {}
 
     /// The estimate for a node that was expanded, and has now been reached for a lower `cost`.
     #[inline(always)]
@@ -105,23 +104,25 @@ pub(crate) trait Queue<C: Cost>: Default {
     fn pop_below(&mut self, bound: C) -> Option<Entry>;
 }
 
-/// A search in progress, and its reusable memory. See [`Nodes`] for `PAGE`.
+/// A search in progress, and its reusable memory. See [`Nodes`] for `PAGE` and `ROWS`.
 #[derive(Clone, Debug)]
-pub(crate) struct Search<L: Label, Q, const PAGE: usize> {
-    pub(crate) nodes: Nodes<L, PAGE>,
+pub(crate) struct Search<L: Label, Q, const PAGE: usize, const ROWS: usize = 1> {
+    pub(crate) nodes: Nodes<L, PAGE, ROWS>,
     pub(crate) queue: Q,
     /// Only paths cheaper than this are of interest.
     bound: L::Cost,
     arrival: Option<u32>,
 }
 
-impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Default for Search<L, Q, PAGE> {
+impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize, const ROWS: usize> Default
+    for Search<L, Q, PAGE, ROWS>
+{
     fn default() -> Self {
         Self { nodes: Nodes::default(), queue: Q::default(), bound: Cost::INFINITE, arrival: None }
     }
 }
 
-impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
+impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize, const ROWS: usize> Search<L, Q, PAGE, ROWS> {
     /// Forgets the last search and starts one for paths that cost less than `limit`.
     pub(crate) fn reset(&mut self, limit: L::Cost) {
         self.nodes.clear();
@@ -136,8 +137,8 @@ impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
     }
 
     #[inline(always)]
-    fn frontier<'a, G>(&'a mut self, goal: &'a G) -> Frontier<'a, L, Q, G, PAGE> {
-        Frontier { nodes: &mut self.nodes, queue: &mut self.queue, goal, bound: self.bound }
+    fn frontier<'a, G>(&'a mut self, goal: &'a G) -> Frontier<'a, L, Q, G, PAGE, ROWS> {
+        Frontier { nodes: &mut self.nodes, queue: &mut self.queue, goal }
     }
 
     /// Expands nodes, taking one from `budget` for each. Tells whether the search has ended.
@@ -162,18 +163,21 @@ impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
             }
             let label = std::mem::replace(label, label.expanded());
             *budget -= 1;
-            if let Some(rest) = goal.finish(node)
-                && cost + rest < self.bound
-            {
-                self.bound = cost + rest;
-                self.arrival = Some(node);
-                if rest <= goal.estimate(node) {
-                    continue;
-                }
+            if !self.ends_at(node, cost, goal) {
+                space.expand(node, label, &mut self.frontier(goal));
             }
-            space.expand(node, label, &mut self.frontier(goal));
         }
         false
+    }
+
+    /// Notes a cheaper arrival from a node, and tells whether no way on from there can beat it.
+    #[inline(always)]
+    fn ends_at(&mut self, node: u32, cost: L::Cost, goal: &impl Goal<L::Cost>) -> bool {
+        let Some(rest) = goal.finish(node).filter(|&rest| cost + rest < self.bound) else {
+            return false;
+        };
+        self.settle(node, cost + rest);
+        rest <= goal.estimate(node)
     }
 
     /// Takes a path that is known by other means for the cheapest. Its nodes must have labels.
@@ -192,15 +196,14 @@ impl<L: Label, Q: Queue<L::Cost>, const PAGE: usize> Search<L, Q, PAGE> {
     }
 }
 
-struct Frontier<'a, L: Label, Q, G, const PAGE: usize> {
-    nodes: &'a mut Nodes<L, PAGE>,
+struct Frontier<'a, L: Label, Q, G, const PAGE: usize, const ROWS: usize> {
+    nodes: &'a mut Nodes<L, PAGE, ROWS>,
     queue: &'a mut Q,
     goal: &'a G,
-    bound: L::Cost,
 }
 
-impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
-    for Frontier<'_, L, Q, G, PAGE>
+impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize, const ROWS: usize> Reach<L>
+    for Frontier<'_, L, Q, G, PAGE, ROWS>
 {
     #[inline(always)]
     fn reach_with(&mut self, node: u32, cost: L::Cost, label: impl FnOnce() -> L) {
@@ -234,20 +237,5 @@ impl<L: Label, Q: Queue<L::Cost>, G: Goal<L::Cost>, const PAGE: usize> Reach<L>
 
     fn known(&self, node: u32) -> L::Cost {
         self.nodes.get(node).map_or(Cost::INFINITE, Label::cost)
-    }
-
-    #[inline(always)]
-    fn pass(&mut self, node: u32, label: L) -> bool {
-        if label.cost() >= self.bound || self.goal.finish(node).is_some() {
-            self.reach(node, label);
-            return false;
-        }
-        let slot = self.nodes.slot(node);
-        let known = self.nodes.label_mut(slot);
-        let is_better = label.cost() < known.cost();
-        if is_better {
-            *known = label;
-        }
-        is_better
     }
 }

@@ -1,11 +1,15 @@
 //! What a build promises: its limits, its progress, and the same result everywhere.
 
 use crate::maps::*;
-use std::{cell::RefCell, ops::ControlFlow};
+use std::{
+    cell::{Cell, RefCell},
+    ops::ControlFlow,
+};
 use wayfare::{
-    ErrorKind,
-    grid::{Grid, GridQuery, Moves},
-    navmesh::NavMesh,
+    ErrorKind, Progress,
+    grid::{Grid, GridQuery, Moves, WALL},
+    index::{Index, IndexSettings},
+    navmesh::{Level, NavMesh},
 };
 
 on_every_map!(
@@ -50,7 +54,7 @@ fn reports_and_can_be_cancelled(map: impl Indexable) {
     assert!(reports.len() > 10 && reports[0].done > 0 && last.done == last.total);
     assert!(reports.is_sorted_by_key(|progress| progress.done));
     for stop in [1, last.total / 2, last.total] {
-        let watch = |now: wayfare::Progress| {
+        let watch = |now: Progress| {
             if now.done < stop { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
         };
         assert_eq!(map.build(None, watch).unwrap_err().kind(), ErrorKind::Cancelled);
@@ -129,4 +133,42 @@ fn a_table_with_a_bad_end_or_too_many_is_refused() {
     assert_eq!(kind(&[[0, 0], [5, 5]], &[[1, 1]]), ErrorKind::Blocked);
     assert_eq!(kind(&[[0, 0]], &[[1, 1], [48, 0]]), ErrorKind::OffMap);
     assert_eq!(kind(&vec![[0, 0]; 1 << 14], &vec![[0, 0]; 1 << 14]), ErrorKind::TooLarge);
+}
+
+/// How often a build reports, which it does for each corner that it reads and each round of
+/// contraction, and the bytes of its index.
+fn effort(
+    build: impl Fn(&dyn Fn(Progress) -> ControlFlow<()>) -> wayfare::Result<Index>,
+) -> [usize; 2] {
+    let reports = Cell::new(0);
+    let watch = |_| {
+        reports.set(reports.get() + 1);
+        ControlFlow::Continue(())
+    };
+    let bytes = build(&watch).unwrap().memory_bytes();
+    [reports.get(), bytes]
+}
+
+#[test]
+fn an_open_mesh_is_given_up_before_anything_is_built() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let square =
+        |[x, y]: [f32; 2], side| vec![[x, y], [x + side, y], [x + side, y + side], [x, y + side]];
+    let obstacles = (0..90).map(|_| square([(); 2].map(|()| 120.0 * rng.f32()), 1.0)).collect();
+    let level = Level { walkable: vec![square([0.0; 2], 120.0)], obstacles, ..Level::default() };
+    let mesh = NavMesh::from_level(&level, &[0.5]).unwrap();
+    assert_eq!(effort(|watch| mesh.build_index(&IndexSettings::default(), watch)), [1, 0]);
+}
+
+#[test]
+fn hubs_that_will_not_fit_are_given_up_on_a_sample() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let kinds: Vec<u8> = (0..400 * 400).map(|_| [0, 0, 0, 0, 1, WALL][rng.usize(..6)]).collect();
+    let mut grid = Grid::from_kinds(400, 400, Moves::Eight, &kinds).unwrap();
+    grid.set_cost(1, 3.0).unwrap();
+    let settings = IndexSettings { memory: Some(12_000_000) };
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(1).build().unwrap();
+    let build = || assert!(effort(|watch| grid.build_index(&settings, watch))[1] > 0);
+    let peak = pool.install(|| allocation_counter::measure(build).bytes_max);
+    assert!(peak < 24_000_000, "{peak}");
 }

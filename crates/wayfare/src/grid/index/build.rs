@@ -27,8 +27,12 @@ const STEPS_A_CELL: u64 = 2100;
 const STEPS_IN_ALL: [u64; 2] = [550_000_000, 4_500_000_000];
 /// The steps that a landmark takes for each open cell.
 const STEPS_A_DISTANCE: u64 = 20;
-/// Contracting takes at least this many steps a node.
-const STEPS_A_NODE: u64 = 2400;
+/// Contracting takes at least this many steps a node, and its result this many bytes.
+const STEPS_A_NODE: u64 = 2000;
+const BYTES_A_NODE: usize = 64;
+/// Hubs on more nodes than this are first tried on windows of this side, a ninth of the grid.
+const FEW_NODES: usize = 20_000;
+const WINDOW: u32 = 48;
 /// Landmarks are chosen among about this many cells.
 const SAMPLE: usize = 4096;
 
@@ -42,7 +46,7 @@ pub(super) fn capped_prices(grid: &Grid) -> impl Fn(Kind) -> f32 {
 
 impl Survey {
     pub fn new(grid: &Grid, job: &mut Job) -> Result<Option<Self>> {
-        if job.hold(Self::base_bytes(grid)).is_err() || grid.count(WALL) == grid.cell_count() {
+        if job.hold(Self::base_bytes(grid)).is_err() || grid.open_count() == 0 {
             return Ok(None);
         }
         let base = plain_copy(grid)?;
@@ -78,22 +82,48 @@ pub(super) fn jump_price(base: &Grid) -> Option<f64> {
 }
 
 fn hubs(base: &Grid, job: &mut Job) -> Attempt<Method> {
-    let price = jump_price(base);
-    let nodes =
-        if price.is_some() { numbering::corners(base) } else { Numbering::new(base, |_| true) };
-    if nodes.count() as u64 * STEPS_A_NODE > job.steps {
+    let (price, nodes) = (jump_price(base), nodes_of(base));
+    if nodes.count() as u64 * STEPS_A_NODE > job.steps || nodes.count() * BYTES_A_NODE > job.bytes {
         return Err(Stop::TooDear);
     }
     job.hold(nodes.bytes())?;
+    if nodes.count() > FEW_NODES
+        && let Some(sample) = excerpt(base)
+    {
+        Hubs::rehearse(graph(&sample, &nodes_of(&sample)), nodes.count(), job)?;
+    }
+    let hubs = Hubs::new(graph(base, &nodes), job)?;
+    Ok(if price.is_some() { Method::Corners(nodes, hubs) } else { Method::Cells(nodes, hubs) })
+}
+
+fn nodes_of(base: &Grid) -> Numbering {
+    jump_price(base).map_or_else(|| Numbering::new(base, |_| true), |_| numbering::corners(base))
+}
+
+fn graph(base: &Grid, nodes: &Numbering) -> Sparse {
     let graph = Sparse::new(nodes.count(), Sides::One);
-    Ok(if let Some(price) = price {
-        let edges = corners::edges(base, &nodes).into_iter();
-        let graph = graph.with_edges(edges.map(|(ends, length)| (ends, length * price)));
-        Method::Corners(nodes, Hubs::new(graph, job)?)
-    } else {
-        let graph = graph.with_edges(moves(base, &nodes));
-        Method::Cells(nodes, Hubs::new(graph, job)?)
-    })
+    let Some(price) = jump_price(base) else { return graph.with_edges(moves(base, nodes)) };
+    let edges = corners::edges(base, nodes).into_iter();
+    graph.with_edges(edges.map(|(ends, length)| (ends, length * price)))
+}
+
+/// Evenly spread windows on a grid, side by side with walls between. It is `None` if there is no
+/// room for one, or if they would be searched in another way.
+fn excerpt(base: &Grid) -> Option<Grid> {
+    let sides = [base.width(), base.height()];
+    let counts = sides.map(|side| (side + WINDOW) / (3 * WINDOW));
+    let [width, height] = counts.map(|count| count * WINDOW);
+    let source = |axis: usize, place: u32| {
+        let middle = (2 * (place / WINDOW) + 1) * sides[axis] / (2 * counts[axis]);
+        // An even offset keeps the shifts of hexes.
+        (!place.is_multiple_of(WINDOW))
+            .then(|| ((middle & !1) - WINDOW / 2 + place % WINDOW) as i32)
+    };
+    let kind = |at: u32| base.kind([source(0, at % width)?, source(1, at / width)?]);
+    let kinds: Vec<Kind> = (0..width * height).map(|at| kind(at).unwrap_or(WALL)).collect();
+    let mut sample = Grid::from_kinds(width, height, base.moves(), &kinds).ok()?;
+    base.kinds_in_use().try_for_each(|kind| sample.set_cost(kind, base.cost(kind))).ok()?;
+    (jump_price(&sample).is_some() == jump_price(base).is_some()).then_some(sample)
 }
 
 /// Each move between open cells, one way round, with its cost.
@@ -109,7 +139,7 @@ fn moves(base: &Grid, cells: &Numbering) -> impl Iterator<Item = ([u32; 2], f64)
 }
 
 fn fields(base: &Grid, job: &mut Job) -> Attempt<Method> {
-    let (tiles, open) = (Tiles::new(base), base.cell_count() - base.count(WALL));
+    let (tiles, open) = (Tiles::new(base), base.open_count());
     job.hold(tiles.bytes())?;
     let groups = Fields::affordable(tiles.count, STEPS_A_DISTANCE * open as u64, job);
     if groups == 0 {

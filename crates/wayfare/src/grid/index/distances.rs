@@ -3,7 +3,7 @@
 use crate::{
     Result,
     batch::answer_rows,
-    grid::{Cell, Field, Grid, GridQuery, GridSearch, WALL},
+    grid::{Cell, Field, Grid, GridQuery, GridSearch},
 };
 
 /// A search takes about as long for each cell that it reaches as a field does for this many.
@@ -20,7 +20,7 @@ impl Grid {
     /// uses all cores.
     pub fn distances(&self, from: &[Cell], to: &[Cell], query: &GridQuery) -> Result<Vec<f64>> {
         to.iter().try_for_each(|&goal| self.locate("goal", goal).map(drop))?;
-        let open = (self.cell_count() - self.count(WALL)) as u64;
+        let open = self.open_count() as u64;
         answer_rows(from, to.len(), |(search, field): &mut (GridSearch, Field), &from, row| {
             let mut spent = 0_u64;
             for (done, &goal) in to.iter().enumerate() {

@@ -192,6 +192,13 @@ impl<const SIMPLE: bool> Goal<u64> for Guided<'_, '_, SIMPLE> {
     }
 
     #[inline(always)]
+    fn fetch(&self, node: u32) {
+        if let Method::Fields(tiles, fields) = &self.by.survey.method {
+            fields.fetch(tiles.number(Point::of_node(node)));
+        }
+    }
+
+    #[inline(always)]
     fn finish(&self, node: u32) -> Option<u64> {
         self.targets.finish(node)
     }

@@ -135,10 +135,6 @@ impl Grid {
     fn shape(&self) -> ([u32; 2], Moves) {
         ([self.width(), self.height()], self.moves())
     }
-
-    fn cell_count(&self) -> usize {
-        self.width() as usize * self.height() as usize
-    }
 }
 
 impl Survey {

@@ -1,23 +1,23 @@
 //! Tries a grid's index against its plain search.
 
-use super::{Method, Shortcut, Survey, build::jump_price, drift::Drift, shortcut::Trip};
+use super::{Guiding, Method, Shortcut, Survey, build::jump_price, drift::Drift, shortcut::Trip};
 use crate::{
     Filter, Result,
     grid::{engine::Engine, lattice::Point, unit::Unit},
     index::trial::{Dice, PATIENCE, TRIALS, Trial, break_even},
 };
 
-/// The steps that a search takes for each node that it expands, and for each that it reaches: by
-/// jumps, and cell by cell.
-const SEARCH_STEPS: [[u64; 2]; 2] = [[70, 40], [20, 2]];
+/// The steps that a search takes for each node that it expands, and for each that it reaches: cell
+/// by cell, and by jumps.
+const SEARCH_STEPS: [[u64; 2]; 2] = [[15, 2], [70, 40]];
 /// Random pairs that are drawn in all, of which many are in walls.
 const DRAWS: usize = 200 * TRIALS;
 /// Landmarks are tried on so many queries, whose ends are at most so far apart.
 const GUIDED_TRIALS: usize = 32;
 const GUIDED_REACH: usize = 512;
 /// A trial that is cut off here counts against its side.
-const MOST_EXPANDED: u64 = 200_000;
-/// Landmarks pay for their own cost only if a plain search expands this many times as many nodes.
+const MOST_STEPS: u64 = 14_000_000;
+/// Landmarks pay for their own cost only if a plain search takes this many times the steps.
 const LEAST_GAIN: f64 = 1.1;
 
 impl Survey {
@@ -38,35 +38,25 @@ impl Survey {
     fn guides_jumps_well(&self, unit: &Unit) -> bool {
         let (mut engine, mut shortcut, drift) =
             (Engine::default(), Shortcut::default(), Drift::default());
-        let (grid, mut expanded) = (&self.base, [0; 2]);
+        let (grid, mut steps) = (&self.base, [0; 2]);
         for (start, goal) in self.pairs(GUIDED_REACH).take(GUIDED_TRIALS) {
             let trip = Trip { grid, drift: &drift, survey: self, unit, start, targets: &[goal] };
             shortcut.ready_guide(trip, f64::INFINITY);
-            for (sum, guiding) in expanded.iter_mut().zip([None, shortcut.guiding_by(self, &[])]) {
-                let mut left = MOST_EXPANDED;
-                engine.launch(grid, unit, (start, &[goal]), guiding.is_some());
-                match guiding {
-                    Some(guiding) => engine.run_guided(grid, unit, guiding, &mut left),
-                    None => engine.run(grid, unit, &mut left),
-                };
-                *sum += MOST_EXPANDED - left;
+            for (sum, guiding) in steps.iter_mut().zip([None, shortcut.guiding_by(self, &[])]) {
+                *sum += search(&mut engine, trip, guiding, MOST_STEPS);
             }
         }
-        LEAST_GAIN * (expanded[1] as f64) < expanded[0] as f64
+        LEAST_GAIN * (steps[1] as f64) < steps[0] as f64
     }
 
     /// The span below which a search is faster, or `None` if it always is.
     pub(super) fn break_even(&self) -> Result<Option<f64>> {
         let (base, mut unit) = (&self.base, Unit::default());
         unit.set(base, Filter::NONE, 1)?;
-        let [per_expansion, per_node] = match self.method {
-            Method::Corners(..) => SEARCH_STEPS[0],
-            Method::Cells(..) => SEARCH_STEPS[1],
-            Method::Fields(..) => {
-                let pays = jump_price(base).is_none() || self.guides_jumps_well(&unit);
-                return Ok(pays.then_some(0.0));
-            }
-        };
+        if matches!(self.method, Method::Fields(..)) {
+            let pays = jump_price(base).is_none() || self.guides_jumps_well(&unit);
+            return Ok(pays.then_some(0.0));
+        }
         let (mut engine, mut shortcut, drift) =
             (Engine::default(), Shortcut::default(), Drift::default());
         let trials = self.pairs(usize::MAX).take(TRIALS).map(|(start, goal)| {
@@ -80,14 +70,23 @@ impl Survey {
             };
             shortcut.look_up(trip, false);
             let looked_up = std::mem::take(&mut shortcut.lookup.work);
-            engine.launch(base, &unit, (start, &[goal]), false);
-            let allowed = 1 + PATIENCE * looked_up / per_expansion;
-            let mut left = allowed;
-            engine.run(base, &unit, &mut left);
-            let searched =
-                per_expansion * (allowed - left) + per_node * engine.reached().count() as u64;
+            let searched = search(&mut engine, trip, None, PATIENCE * looked_up);
             Trial { span: trip.span(), searched, looked_up }
         });
         Ok(break_even(trials))
     }
+}
+
+/// The steps that a search takes. It is cut off at about `most`.
+fn search(engine: &mut Engine, trip: Trip, guiding: Option<Guiding>, most: u64) -> u64 {
+    let Trip { grid, unit, start, targets, .. } = trip;
+    engine.launch(grid, unit, (start, targets), guiding.is_some());
+    let [per_expansion, per_node] = SEARCH_STEPS[usize::from(engine.is_by_jumps())];
+    let allowed = 1 + most / per_expansion;
+    let mut left = allowed;
+    match guiding {
+        Some(guiding) => engine.run_guided(grid, unit, guiding, &mut left),
+        None => engine.run(grid, unit, &mut left),
+    };
+    per_expansion * (allowed - left) + per_node * engine.reached().count() as u64
 }
