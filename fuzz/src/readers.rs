@@ -6,7 +6,7 @@ use std::path::Path;
 use wayfare::bake::{self, Settings};
 use wayfare::grid::{Grid, Moves};
 use wayfare::navmesh::{Level, NavMesh};
-use wayfare_import::grids::{self, FencedGrid, FencedSearch, TerrainMap};
+use wayfare_import::grids::{self, TerrainMap};
 use wayfare_import::obstacles::{self, Obstacle};
 use wayfare_import::scenes::{self, Action};
 use wayfare_import::tiles::{Choices, Levels, ReadOptions, TileMap};
@@ -40,8 +40,6 @@ fn parse<T>(input: &[u8], reader: impl FnOnce(&str) -> Result<T>) -> Result<T> {
 fn use_terrain(map: TerrainMap) -> Result<()> {
     assert_eq!(map.cells.len(), map.width as usize * map.height as usize);
     if map.cells.len() <= MOST_CELLS {
-        let far = [map.width as i32 - 1, map.height as i32 - 1];
-        _ = FencedSearch::default().find_path(&FencedGrid::new(&map)?, [0, 0], far);
         play::grid(&mut map.to_grid()?)?;
     }
     Ok(())

@@ -11,7 +11,7 @@ use crate::{
 type Point = [f32; 2];
 
 impl NavMesh<2> {
-    /// A mesh of a grid's open cells for agents of these radii, with the grid's terrain and costs.
+    /// A mesh of a grid's open cells for agents of these radii, with its terrain, costs and fences.
     /// It lies where the grid is [placed](Grid::place), and radii and lengths are in those units.
     pub fn from_grid(grid: &Grid, radii: &[f32]) -> Result<Self> {
         let (origin, spacing) = grid.placement();
@@ -26,7 +26,12 @@ impl NavMesh<2> {
         }
         let borders: Vec<[Vec2; 2]> =
             borders.into_iter().map(|ends| ends.map(|end| place(end).into())).collect();
-        let level = Level { walkable, costs: grid.terrain.special_costs(), ..Level::default() };
+        let edge = |[one, other]: [Cell; 2]| {
+            let is_shared = |&corner: &Point| grid.moves().corners(other).any(|own| own == corner);
+            grid.moves().corners(one).filter(is_shared).map(place).collect()
+        };
+        let (obstacles, costs) = (grid.fences().map(edge).collect(), grid.terrain.special_costs());
+        let level = Level { walkable, obstacles, costs, ..Level::default() };
         level.build(radii, &borders, |at| {
             grid.cell_at(at.to_f32()).and_then(|cell| ground(grid, cell)).unwrap_or(0)
         })

@@ -40,8 +40,8 @@ fn a_grid_in_format_one() {
     let (place, runs) = (floats(&[1.0, 2.0, 4.0, -4.0]), [5, 0, 1, 255, 1, 0, 1, 7, 2, 0, 1]);
     let disc = [&[2, 0, 0, 1, 0], &floats(&[40.0, 0.0, 1.0, -1e9, 1e9])[..], &[1]].concat();
     let shapes = [&disc[..], &[1, 0, 0], &[0]].concat();
-    let map =
-        [b"\0\x02hi\x03\x02\x06", &place[..], &[1, 7], &floats(&[2.5]), &runs, &shapes].concat();
+    let map = [b"\0\x02hi\x03\x02\x06", &place[..], &[1, 7], &floats(&[2.5]), &runs, &[0], &shapes]
+        .concat();
     assert!(save::to_bytes(&grid(), "hi")[24..].starts_with(&map));
     let (journal, index) = ([2, 99, 0], [0]);
     let bytes = sealed(&[&map[..], &journal, &index].concat());

@@ -14,9 +14,6 @@ pub fn rebuilt(terrain: &TerrainMap, old: &Grid) -> Result<Grid> {
 
 /// The terrain, with each open cell that one of the grid's obstacles covers as a wall.
 pub fn covered(terrain: &TerrainMap, grid: &Grid) -> Result<TerrainMap> {
-    // The grid itself also has walls where the terrain has only fences.
-    let mut bare = Grid::new(grid.width(), grid.height(), grid.moves())?;
-    copy_obstacles(grid, &mut bare)?;
     let mut map = terrain.clone();
     if map.terrains.len() <= usize::from(Kind::MAX) {
         map.terrains.push(Terrain { name: Terrain::OBSTACLE.into(), cost: None, assumed: false });
@@ -24,7 +21,7 @@ pub fn covered(terrain: &TerrainMap, grid: &Grid) -> Result<TerrainMap> {
     let wall = (map.terrains.len() - 1) as Kind;
     let cells = (0..map.height as i32).flat_map(|y| (0..map.width as i32).map(move |x| [x, y]));
     for (kind, cell) in map.cells.iter_mut().zip(cells) {
-        if bare.kind(cell) == Some(WALL) && terrain.cost_at(cell).is_some() {
+        if grid.kind(cell) == Some(WALL) && terrain.cost_at(cell).is_some() {
             *kind = wall;
         }
     }

@@ -7,12 +7,11 @@ use serde_json::json;
 use wayfare::crowd::Crowd;
 use wayfare::grid::{Algorithm, Cell, Grid, GridPath, GridQuery, GridSearch, MAX_WIDTH, Moves};
 use wayfare::{ObstacleId, Sight, save};
-use wayfare_import::grids::{FencedGrid, Terrain, TerrainMap};
+use wayfare_import::grids::{Terrain, TerrainMap};
 use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 
 use super::cover::{covered, rebuilt};
-use super::fences::FencedFinder;
 use super::saved::GridNote;
 use super::{Finder, Handle, Map, Walls, cells, indexing, options, padded};
 use crate::args::{AlgorithmName, MapArgs, SearchArgs, ShapeArgs};
@@ -36,8 +35,6 @@ pub struct GridMap {
     is_loaded: bool,
     search: SearchArgs,
     radius: Option<f32>,
-    /// Answers in place of the grid, on a map with thin walls.
-    fenced: Option<FencedGrid>,
 }
 
 impl GridMap {
@@ -60,8 +57,7 @@ impl GridMap {
             ensure!(radius >= 0.0, "--radius {radius}: it must be 0 or more");
         }
         let search = SearchArgs::default();
-        let mut map =
-            Self { grid, terrain, covered: None, is_loaded, search, radius, fenced: None };
+        let mut map = Self { grid, terrain, covered: None, is_loaded, search, radius };
         map.settle()?;
         Ok(map)
     }
@@ -69,14 +65,6 @@ impl GridMap {
     /// The terrain as paths find it.
     fn shown(&self) -> &TerrainMap {
         self.covered.as_ref().unwrap_or(&self.terrain)
-    }
-
-    fn warn_of_thick_fences(&self) {
-        if !self.terrain.fences.is_empty() {
-            console::warn(
-                "here each thin wall takes up a cell beside it; --navmesh keeps them thin",
-            );
-        }
     }
 
     /// The unit's width in cells: as given, or what its radius needs.
@@ -127,15 +115,10 @@ impl Map for GridMap {
     fn settle(&mut self) -> Result<()> {
         let has_obstacles = self.grid.obstacles().len() > 0;
         self.covered = has_obstacles.then(|| covered(&self.terrain, &self.grid)).transpose()?;
-        let map = self.shown();
-        self.fenced = (!map.fences.is_empty()).then(|| FencedGrid::new(map)).transpose()?;
         Ok(())
     }
 
     fn precompute(&mut self) -> Result<()> {
-        if self.fenced.is_some() {
-            console::note("exact paths among thin walls use no index; with --navmesh they can");
-        }
         let index = indexing::build(|settings, watch| self.grid.build_index(settings, watch))?;
         Ok(self.grid.set_index(index)?)
     }
@@ -146,7 +129,6 @@ impl Map for GridMap {
     }
 
     fn simulate(&mut self, run: Run) -> Result<Report> {
-        self.warn_of_thick_fences();
         run.on(self)
     }
 
@@ -161,26 +143,15 @@ impl Map for GridMap {
         let (width, most) = (self.width(search), MAX_WIDTH);
         ensure!(width <= most, "--width or --radius: a unit is at most {most} cells wide");
         self.search = search.clone();
-        let needs_grid =
-            search.smooth || width > 1 || search.algorithm.is_some() || search.within.is_some();
-        if needs_grid {
-            self.fenced = None;
-            self.warn_of_thick_fences();
-        }
         Ok(())
     }
 
     fn finder(&self) -> Box<dyn Finder + '_> {
-        match &self.fenced {
-            Some(grid) => Box::new(FencedFinder::new(grid, self.shown())),
-            None => Box::new(self.new_finder()),
-        }
+        Box::new(self.new_finder())
     }
 
     fn describe(&self, report: &mut Report) {
         let map = self.shown();
-        let exact = self.fenced.as_ref().map(FencedGrid::island_count);
-        let islands = exact.unwrap_or_else(|| self.grid.island_count());
         let mut counts = [0_usize; 256];
         map.cells.iter().for_each(|&cell| counts[usize::from(cell)] += 1);
         let terrains = map.terrains.iter().zip(counts);
@@ -194,7 +165,7 @@ impl Map for GridMap {
             .add("height", self.grid.height())
             .add("moves", cells::moves_name(self.grid.moves()))
             .add("passable_cells", open.map(|(_, cells)| cells).sum::<usize>())
-            .add("islands", islands)
+            .add("islands", self.grid.island_count())
             .add("obstacles", self.grid.obstacles().len())
             .add("memory_bytes", self.grid.memory_bytes())
             .add("terrain", rows.collect::<Vec<_>>());
@@ -205,10 +176,6 @@ impl Map for GridMap {
     }
 
     fn draw(&self, request: Request) -> Result<Picture> {
-        if request.explored && self.fenced.is_some() {
-            console::warn("on a map with thin walls, --explored needs --algorithm");
-            return self.draw(Request { explored: false, ..request });
-        }
         let mut finder = self.new_finder();
         if let Some(trip) = request.trips.first().filter(|_| request.explored) {
             finder.find(trip.ends)?;
@@ -220,7 +187,6 @@ impl Map for GridMap {
     fn walls(&self) -> Result<Walls<'_>> {
         let origin =
             self.terrain.origin().context("this map's cells are staggered: add --navmesh")?;
-        self.warn_of_thick_fences();
         let sight = |radius| self.grid.sight(radius, &GridQuery::default());
         let (radius, point) = (self.margin(1), sight(0.0)?);
         let (sight, body, for_corners) = (sight(radius)?, sight(radius)?, sight(radius)?);
@@ -307,7 +273,7 @@ impl Finder for GridFinder<'_> {
 }
 
 /// The grid's cells for a start and a goal, with errors in the editor's numbers.
-pub fn locate(map: &TerrainMap, [from, to]: Ends) -> Result<[Cell; 2]> {
+fn locate(map: &TerrainMap, [from, to]: Ends) -> Result<[Cell; 2]> {
     let locate = |point, role: &str| {
         let [x, y] = cell(point, role)?;
         let cell = map.numbering.to_grid([x, y]);

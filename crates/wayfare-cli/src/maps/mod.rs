@@ -3,7 +3,6 @@
 mod blockade;
 mod cells;
 mod cover;
-mod fences;
 mod grid;
 mod indexing;
 mod levels;

@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 use wayfare::Kind;
-use wayfare::grid::{Cell, Grid, WALL};
+use wayfare::grid::{Grid, WALL};
 use wayfare::save;
 use wayfare_import::grids::{Numbering, Terrain, TerrainMap};
 use wayfare_import::{Disk, Files};
@@ -47,28 +47,16 @@ pub struct GridNote {
     names: Names,
     numbering: Numbering,
     isometric: bool,
-    fences: Vec<[Cell; 2]>,
-    /// The terrain on both sides of each fence, one of which the grid holds as a wall.
-    beside_fences: Vec<[Kind; 2]>,
 }
 
 impl GridNote {
     pub fn new(map: &TerrainMap) -> Self {
-        let fences =
-            map.fences.iter().filter(|fence| fence.iter().all(|&cell| map.cost_at(cell).is_some()));
-        let kind = |cell| map.index(cell).map_or(WALL, |index| map.cells[index]);
-        Self {
-            names: cells::names(map),
-            numbering: map.numbering,
-            isometric: map.isometric,
-            beside_fences: fences.clone().map(|fence| fence.map(kind)).collect(),
-            fences: fences.copied().collect(),
-        }
+        Self { names: cells::names(map), numbering: map.numbering, isometric: map.isometric }
     }
 
     fn terrain(self, grid: &Grid) -> TerrainMap {
         let (width, height) = (grid.width(), grid.height());
-        let Self { names, numbering, isometric, fences, beside_fences } = self;
+        let Self { names, numbering, isometric } = self;
         let mut map = TerrainMap {
             width,
             height,
@@ -82,15 +70,8 @@ impl GridNote {
         for y in 0..height as i32 {
             map.cells.extend((0..width as i32).map(|x| under_obstacles([x, y]).unwrap_or(WALL)));
         }
-        for (&cell, &kind) in fences.as_flattened().iter().zip(beside_fences.as_flattened()) {
-            if let Some(index) = map.index(cell) {
-                map.cells[index] = kind;
-            }
-        }
-        map.fences = fences
-            .into_iter()
-            .filter(|fence| fence.iter().all(|&cell| map.index(cell).is_some()))
-            .collect();
+        map.fences = grid.fences().map(|[a, b]| [a.min(b), a.max(b)]).collect();
+        map.fences.sort_unstable();
         let terrain = |kind: Kind| match kind {
             WALL => Terrain { name: "wall".into(), cost: None, assumed: false },
             _ => {

@@ -8,7 +8,6 @@
 //! # Ok::<(), wayfare_import::Error>(())
 //! ```
 
-mod fenced;
 mod mask;
 mod moving_ai;
 mod numbering;
@@ -18,7 +17,6 @@ mod rows;
 mod symbols;
 mod terrain;
 
-pub use fenced::{FencedGrid, FencedPath, FencedSearch};
 pub use mask::{parse_mask, read_mask};
 pub use numbering::Numbering;
 pub(crate) use numbering::{FARTHEST, Stagger};

@@ -121,20 +121,16 @@ impl TerrainMap {
     }
 
     /// Whether the centres of a cell and one around it are more than 1 apart.
-    pub(super) fn is_long(&self, step: [Cell; 2]) -> bool {
+    fn is_long(&self, step: [Cell; 2]) -> bool {
         let [[x0, y0], [x1, y1]] = step.map(|cell| self.moves.center(cell));
         (x1 - x0).abs() + (y1 - y0).abs() > 1.5
     }
 
-    /// Builds the grid. A grid has no thin walls, so each fence takes one of its two cells.
+    /// Builds the grid. If `moves` has been changed, it has the fences that still lie on an edge.
     pub fn to_grid(&self) -> Result<Grid> {
-        let mut kinds = [WALL; 256];
-        let passable = (0..WALL).zip(&self.terrains).filter(|(_, terrain)| terrain.cost.is_some());
-        passable.for_each(|(kind, _)| kinds[usize::from(kind)] = kind);
-        let mut cells: Vec<Kind> =
-            self.cells.iter().map(|&cell| kinds[usize::from(cell)]).collect();
-        self.fences.iter().for_each(|&fence| self.thicken(fence, &mut cells));
-        let mut grid = Grid::from_kinds(self.width, self.height, self.moves, &cells)?;
+        let mut grid = Grid::from_kinds(self.width, self.height, self.moves, &self.kinds())?;
+        let fences = self.fences.iter().copied().filter(|&fence| !self.is_long(fence));
+        grid.set_fences(&fences.collect::<Vec<_>>())?;
         for (kind, terrain) in (0..WALL).zip(&self.terrains) {
             if let Some(cost) = terrain.cost {
                 let named =
@@ -143,6 +139,20 @@ impl TerrainMap {
             }
         }
         Ok(grid)
+    }
+
+    /// The cells' kinds, row by row, for a user that cannot hold fences: each takes one of its cells.
+    pub fn thick_kinds(&self) -> Vec<Kind> {
+        let mut cells = self.kinds();
+        self.fences.iter().for_each(|&fence| self.thicken(fence, &mut cells));
+        cells
+    }
+
+    fn kinds(&self) -> Vec<Kind> {
+        let mut kinds = [WALL; 256];
+        let passable = (0..WALL).zip(&self.terrains).filter(|(_, terrain)| terrain.cost.is_some());
+        passable.for_each(|(kind, _)| kinds[usize::from(kind)] = kind);
+        self.cells.iter().map(|&cell| kinds[usize::from(cell)]).collect()
     }
 
     /// Walls the side of a fence that has more room behind it, so that passages stay open.

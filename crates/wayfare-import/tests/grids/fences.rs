@@ -1,7 +1,7 @@
 use wayfare::Status;
-use wayfare::grid::{Cell, HexLayout, Moves};
+use wayfare::grid::{Cell, GridQuery, GridSearch, HexLayout, Moves};
 use wayfare::waypoints::{Graph, Link, Waypoint};
-use wayfare_import::grids::{FencedGrid, FencedSearch, TerrainMap, parse_text};
+use wayfare_import::grids::{TerrainMap, parse_text};
 
 const SIDE: i32 = 9;
 
@@ -50,12 +50,11 @@ fn oracle(map: &TerrainMap) -> Graph<2> {
 
 #[test]
 fn paths_among_fences_cost_what_a_graph_of_the_cells_says() {
-    let (mut rng, mut search, mut partial) =
-        (fastrand::Rng::with_seed(3), FencedSearch::default(), 0);
+    let (mut rng, mut search, mut partial) = (fastrand::Rng::with_seed(3), GridSearch::new(), 0);
     let hexes = [HexLayout::OddRows, HexLayout::EvenColumns].map(Moves::Hex);
     for moves in [[Moves::Four, Moves::Eight], hexes].concat().repeat(10) {
         let map = random_map(moves, &mut rng);
-        let (grid, graph) = (FencedGrid::new(&map).unwrap(), oracle(&map));
+        let (grid, graph) = (map.to_grid().unwrap(), oracle(&map));
         let ids: Vec<_> = graph.waypoints().map(|(id, _)| id).collect();
         let open: Vec<Cell> = cells().filter(|&cell| map.cost_at(cell).is_some()).collect();
         assert_eq!(grid.island_count(), graph.islands().len() - (ids.len() - open.len()));
@@ -64,7 +63,7 @@ fn paths_among_fences_cost_what_a_graph_of_the_cells_says() {
         };
         for to in cells().step_by(4) {
             let from = open[rng.usize(..open.len())];
-            let path = search.find_path(&grid, from, to).unwrap();
+            let path = search.find_path(&grid, from, to, &GridQuery::default()).unwrap();
             let end = path.cells[path.cells.len() - 1];
             assert!((path.cost - least(from, end)).abs() < 1e-4 && path.cells[0] == from);
             assert_eq!(path.status == Status::Complete, end == to);

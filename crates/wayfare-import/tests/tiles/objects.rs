@@ -1,4 +1,5 @@
-use wayfare_import::grids::{FencedGrid, FencedSearch, TerrainMap};
+use wayfare::grid::Grid;
+use wayfare_import::grids::TerrainMap;
 use wayfare_import::tiles::{Choices, ReadOptions};
 
 use crate::{layer, load, read, rows, tileset, tmx};
@@ -108,14 +109,14 @@ fn no_path_crosses_a_drawn_line() {
     let mut steps = 0;
     for _ in 0..200 {
         let (map, edges) = scribbles(&mut rng);
-        let (grid, fenced) = (map.to_grid().unwrap(), FencedGrid::new(&map).unwrap());
-        let mut search = FencedSearch::default();
+        let fenced = map.to_grid().unwrap();
+        let grid = Grid::from_kinds(12, 12, map.moves, &map.thick_kinds()).unwrap();
         for _ in 0..60 {
             let [from, to] = [(); 2].map(|()| [rng.i32(0..12), rng.i32(0..12)]);
             let cells = grid.find_path(from, to).map(|path| path.cells).unwrap_or_default();
             assert_crosses_nothing(&cells, &edges);
             steps += cells.len();
-            let Ok(exact) = search.find_path(&fenced, from, to) else { continue };
+            let Ok(exact) = fenced.find_path(from, to) else { continue };
             assert_crosses_nothing(&exact.cells, &edges);
             if cells.last() == Some(&to) {
                 assert_eq!(exact.status, wayfare::Status::Complete);

@@ -136,9 +136,9 @@ fn grid(mut map: TerrainMap) -> Result<JsValue> {
         map.warnings
             .push("each thin wall takes up a cell beside it; outlines keep them thin".into());
     }
-    let (grid, width, height) = (map.to_grid()?, map.width, map.height);
-    let cells = (0..height as i32).flat_map(|y| (0..width as i32).map(move |x| [x, y]));
-    let kinds: Vec<_> = cells.map(|cell| grid.kind(cell).unwrap_or(WALL)).collect();
+    // Building it checks the size and the costs.
+    map.to_grid()?;
+    let (kinds, width, height) = (map.thick_kinds(), map.width, map.height);
     let costs = (0..WALL).zip(&map.terrains).filter_map(|(kind, own)| Some((kind, own.cost?)));
     let grid = object! {
         "width": width, "height": height, "moves": map.moves, "kinds": &*kinds,

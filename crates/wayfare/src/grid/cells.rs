@@ -6,6 +6,7 @@ use super::{
     lattice::{Lattice, Point},
 };
 use crate::Kind;
+use std::sync::Arc;
 use wide::u8x16;
 
 /// Kinds by [`Lattice::index`], with walls all round.
@@ -13,6 +14,8 @@ use wide::u8x16;
 pub(super) struct Cells {
     pub lattice: Lattice,
     pub kinds: Vec<Kind>,
+    /// Likewise the directions in which each cell is fenced off. Empty if none is.
+    pub fences: Arc<[u8]>,
 }
 
 impl Cells {
@@ -31,7 +34,7 @@ impl Cells {
                 cells.copy_from_slice(&given[row * columns..][..columns]);
             }
         }
-        Self { lattice, kinds }
+        Self { lattice, kinds, fences: Arc::default() }
     }
 
     #[inline(always)]
@@ -59,16 +62,27 @@ impl Cells {
     /// A cell's own kind, and its [`neighbours`](Self::neighbours).
     #[inline(always)]
     pub fn surroundings(&self, point: Point) -> (Kind, u64) {
+        self.read_round(&self.kinds, point)
+    }
+
+    /// Whether a cell or any of its neighbours has a fence.
+    #[inline(always)]
+    pub fn is_near_fence(&self, point: Point) -> bool {
+        self.has_fences() && self.read_round(&self.fences, point).1 != 0
+    }
+
+    #[inline(always)]
+    fn read_round(&self, layer: &[u8], point: Point) -> (u8, u64) {
         let index = self.lattice.index(point);
         // Indices of 32 bits cannot overflow, which leaves one check for each row.
         let (first, stride) = (index as u32 - 1, self.lattice.index(Point::new(0, 1)) as u32);
         let row = |first: u32| {
-            let bytes = &self.kinds[first as usize..first as usize + 4];
+            let bytes = &layer[first as usize..first as usize + 4];
             u64::from(u32::from_le_bytes(bytes.try_into().expect("four bytes")))
         };
         let (above, level, below) = (row(first - stride), row(first), row(first + stride));
         let sides = (level & 0xFF) << 24 | (level & 0xFF_0000) << 16;
-        ((level >> 8) as Kind, above & 0xFF_FFFF | sides | below << 40)
+        ((level >> 8) as u8, above & 0xFF_FFFF | sides | below << 40)
     }
 
     /// The directions in which a cell's neighbour is open.

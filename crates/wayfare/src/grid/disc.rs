@@ -3,7 +3,7 @@
 use super::{
     Grid, GridQuery,
     lattice::Point,
-    moves::HEX_PITCH,
+    moves::{HEX_PITCH, HEX_RADIUS},
     rules::{Direction, STEPS, has, members},
     unit::{MAX_WIDTH, Unit},
 };
@@ -16,7 +16,6 @@ const GRAZE: f64 = 1e-9;
 /// No part of a cell is further than this from its centre.
 const CELL_REACH: f64 = 0.71;
 
-const HEX_RADIUS: f64 = 0.5 / HEX_PITCH;
 const SQUARE_CORNERS: [[f64; 2]; 4] = [[-0.5, -0.5], [0.5, -0.5], [0.5, 0.5], [-0.5, 0.5]];
 const HEX_CORNERS: [[f64; 2]; 6] = [
     [0.0, -HEX_RADIUS],
@@ -76,9 +75,16 @@ impl<'a> Disc<'a> {
         let mut exits = self.exits(line);
         let (mut point, mut entered, mut mean_price) = (first, 0.0, 0.0);
         loop {
-            let open = self.unit.open_around(cells, point, cells.neighbours(point));
+            let mut open = self.unit.open_around(cells, point, cells.neighbours(point));
             if self.touches_wall_near(line, point, open) {
                 return None;
+            }
+            // For a wide unit, fences make walls of the cells where it does not fit.
+            if cells.has_fences() && !self.unit.is_wide() {
+                open &= !cells.fences_at(point);
+                if self.touches_fence_near(line, point) {
+                    return None;
+                }
             }
             let (left, direction) = exits.cross();
             mean_price += self.price(point) * (left.min(1.0) - entered);
@@ -125,26 +131,47 @@ impl<'a> Disc<'a> {
             let neighbours = if is_hex { self.grid.rules.moves } else { u8::MAX };
             return members(neighbours & !open).any(|wall| self.touches(line, point + STEPS[wall]));
         }
+        self.near(point)
+            .any(|cell| !self.unit.fits(&self.grid.cells, cell) && self.touches(line, cell))
+    }
+
+    fn touches_fence_near(&self, line: Line, point: Point) -> bool {
+        let cells = &self.grid.cells;
+        let touches = |cell: Point| {
+            let center = self.position(cell - line.first) - line.start;
+            let mut fences = cells.fence_ends(cell);
+            fences.any(|[a, b]| self.touches_outline(line, [center + a, center + b].into_iter()))
+        };
+        (self.radius > 0.5 || cells.is_near_fence(point))
+            && self.near(point).filter(|&cell| cells.lattice.contains(cell)).any(touches)
+    }
+
+    /// The cells that the disc may reach from within one.
+    fn near(&self, point: Point) -> impl Iterator<Item = Point> {
         let rings = ((self.radius + 2.0 * CELL_REACH) / HEX_PITCH) as i32;
-        let mut near =
-            (-rings..=rings).flat_map(|r| (-rings..=rings).map(move |q| point + Point::new(q, r)));
-        near.any(|cell| !self.unit.fits(&self.grid.cells, cell) && self.touches(line, cell))
+        (-rings..=rings).flat_map(move |r| (-rings..=rings).map(move |q| point + Point::new(q, r)))
     }
 
     /// Whether the disc touches a cell that its centre stays out of.
     fn touches(&self, line: Line, cell: Point) -> bool {
         let center = self.position(cell - line.first) - line.start;
-        let is_near = |point: Vec2, span: Vec2, reach: f64| {
-            let gap = point - point.nearest_on(Vec2::ZERO, span);
-            gap.dot(gap) < reach * reach
-        };
         if !is_near(center, line.span, self.radius + CELL_REACH) {
             return false;
         }
         let corners: &[[f64; 2]] =
             if self.grid.cells.lattice.is_hex { &HEX_CORNERS } else { &SQUARE_CORNERS };
-        let mut corners = corners.iter().map(|&[x, y]| center + Vec2::new(x, y));
-        let mut previous = corners.clone().next_back().unwrap_or(center);
+        self.touches_outline(line, corners.iter().map(|&[x, y]| center + Vec2::new(x, y)))
+    }
+
+    /// Whether the disc touches an outline that its centre does not cross. The corners are measured
+    /// from the start of the line.
+    #[inline(always)]
+    fn touches_outline(
+        &self,
+        line: Line,
+        mut corners: impl DoubleEndedIterator<Item = Vec2> + Clone,
+    ) -> bool {
+        let mut previous = corners.clone().next_back().unwrap_or(Vec2::ZERO);
         corners.any(|corner| {
             let edge = std::mem::replace(&mut previous, corner) - corner;
             is_near(corner, line.span, self.radius)
@@ -153,15 +180,16 @@ impl<'a> Disc<'a> {
         })
     }
 
-    /// In cells, with `x` along the lattice's rows.
     fn position(&self, offset: Point) -> Vec2 {
-        let (q, r) = (f64::from(offset.q), f64::from(offset.r));
-        if self.grid.cells.lattice.is_hex {
-            Vec2::new(q + 0.5 * r, HEX_PITCH * r)
-        } else {
-            Vec2::new(q, r)
-        }
+        self.grid.cells.lattice.position(offset)
     }
+}
+
+/// Whether a point is within `reach` of a line from the origin.
+#[inline(always)]
+fn is_near(point: Vec2, span: Vec2, reach: f64) -> bool {
+    let gap = point - point.nearest_on(Vec2::ZERO, span);
+    gap.dot(gap) < reach * reach
 }
 
 /// The up to three edges by which a line can leave the cell that it is in.

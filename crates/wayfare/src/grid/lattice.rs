@@ -2,7 +2,8 @@
 //!
 //! Squares keep their axes and hexes get axial ones; flat-topped hexes are transposed first.
 
-use super::{Cell, Moves};
+use super::{Cell, Moves, moves::HEX_PITCH};
+use crate::geometry::Vec2;
 use std::ops::{Add, Mul, Range, Sub};
 use wide::i32x4;
 
@@ -165,6 +166,13 @@ impl Lattice {
     /// The size of an array by [`index`](Self::index), with room to read a word at any cell.
     pub fn padded_len(&self) -> usize {
         self.index(Point::new(self.first_q + 8, self.rows + 2 * MARGIN))
+    }
+
+    /// An offset in cells, with `x` along the rows.
+    #[inline]
+    pub fn position(&self, offset: Point) -> Vec2 {
+        let (q, r) = (f64::from(offset.q), f64::from(offset.r));
+        if self.is_hex { Vec2::new(q + 0.5 * r, HEX_PITCH * r) } else { Vec2::new(q, r) }
     }
 
     /// The square of an offset's true length.

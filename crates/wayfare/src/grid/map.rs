@@ -156,21 +156,29 @@ impl Grid {
         self.kind(cell).filter(|_| local.iter().all(|value| value.is_finite())).map(|_| cell)
     }
 
-    /// Whether walls leave a way between two cells for a unit of one cell. It takes no search.
+    /// Whether walls leave a way between two cells for a unit of one cell. It takes no search,
+    /// unless the grid has [fences](Self::set_fences).
     pub fn is_reachable(&self, from: Cell, to: Cell) -> bool {
+        self.are_on_one_island(from, to)
+            && (!self.cells.has_fences() || self.distance(from, to).is_ok_and(f64::is_finite))
+    }
+
+    /// Whatever the fences.
+    pub(super) fn are_on_one_island(&self, from: Cell, to: Cell) -> bool {
         let open = |cell| self.cells.lattice.point(cell).filter(|&point| self.cells.is_open(point));
         open(from).zip(open(to)).is_some_and(|(from, to)| self.islands.of(from).holds(to))
     }
 
-    /// How many parts walls cut the grid into.
+    /// How many parts walls and fences cut the grid into.
     pub fn island_count(&self) -> usize {
-        self.islands.count()
+        if self.cells.has_fences() { self.count_fenced_islands() } else { self.islands.count() }
     }
 
     /// The memory that the grid holds, apart from any [`index`](Self::index).
     pub fn memory_bytes(&self) -> usize {
         size_of::<Self>()
             + self.cells.kinds.capacity()
+            + self.cells.fences.len()
             + self.lanes.memory_bytes()
             + self.islands.memory_bytes()
             + self.overlay.memory_bytes()

@@ -18,6 +18,7 @@ mod chunk;
 mod disc;
 mod edits;
 mod engine;
+mod fences;
 mod field;
 mod finder;
 mod frame;

@@ -5,6 +5,8 @@ pub type Cell = [i32; 2];
 
 /// The distance between two rows of hexes whose neighbours are 1 apart.
 pub(super) const HEX_PITCH: f64 = 0.866_025_403_784_438_6;
+/// From the centre of such a hex to a corner.
+pub(super) const HEX_RADIUS: f64 = 0.5 / HEX_PITCH;
 
 /// The shape of a grid's cells, and the moves between them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]

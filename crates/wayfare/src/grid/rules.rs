@@ -40,7 +40,7 @@ pub(super) struct Rules {
     /// The moves of length √2.
     pub long: u8,
     /// How many of the two cells beside a long move must be open.
-    open_sides: u8,
+    pub open_sides: u8,
     /// The legal moves, by the set of open neighbours.
     pub legal: [u8; 256],
     /// The moves that cannot be skipped, by the direction of arrival and the set of neighbours that

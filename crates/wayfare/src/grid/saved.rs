@@ -1,6 +1,6 @@
 //! A grid as plain data. The order and types of these fields are part of the save format.
 
-use super::{Grid, Moves, index::SavedIndex, map::checked_area, overlay::Shapes};
+use super::{Cell, Grid, Moves, index::SavedIndex, map::checked_area, overlay::Shapes};
 use crate::{Error, Kind, Result, journal::Journal};
 use serde::{Deserialize, Serialize};
 
@@ -22,6 +22,7 @@ pub(super) struct SavedCells {
     costs: Vec<(Kind, f32)>,
     /// Runs of cells of one kind, in reading order.
     runs: Vec<(Kind, u32)>,
+    fences: Vec<[Cell; 2]>,
 }
 
 impl Grid {
@@ -48,7 +49,7 @@ impl Grid {
                 _ => runs.push((kind, 1)),
             }
         }
-        SavedCells { costs: self.terrain.special_costs(), runs }
+        SavedCells { costs: self.terrain.special_costs(), runs, fences: self.fences().collect() }
     }
 
     pub(crate) fn from_saved(saved: Saved) -> Result<Self> {
@@ -76,6 +77,7 @@ impl SavedCells {
             kinds.resize(kinds.len() + count as usize, kind);
         }
         let mut grid = Grid::from_kinds(width, height, moves, &kinds)?;
+        grid.set_fences(&self.fences)?;
         self.costs.iter().try_for_each(|&(kind, cost)| grid.set_cost(kind, cost))?;
         Ok(grid)
     }

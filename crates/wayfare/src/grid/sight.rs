@@ -40,7 +40,7 @@ pub struct GridSight<'a> {
 }
 
 impl GridSight<'_> {
-    /// The world positions at which the body rounds the corners of walls.
+    /// The world positions at which the body rounds the corners of walls and fences.
     pub fn corners(&self) -> Vec<[f32; 2]> {
         let (grid, lattice) = (self.disc.grid, &self.disc.grid.cells.lattice);
         // So far from the wall's centre, the line to the next corner clears the wall.
@@ -52,9 +52,12 @@ impl GridSight<'_> {
         let mut corners: Vec<[f32; 2]> = Vec::new();
         for point in lattice.points().filter(|&point| self.disc.unit.fits(&grid.cells, point)) {
             let open = self.disc.unit.open_around(&grid.cells, point, grid.cells.neighbours(point));
-            for wall in members(walls & !open)
-                .filter(|&wall| ring.branches[wall].iter().all(|&side| has(open, side)))
-            {
+            let is_rounded = |&wall: &usize| {
+                !has(open, wall) && ring.branches[wall].iter().all(|&side| has(open, side))
+                    || grid.cells.has_fences() && grid.cells.rounds_fence(ring, point, wall)
+            };
+            let beyond = if grid.cells.is_near_fence(point) { walls } else { walls & !open };
+            for wall in members(beyond).filter(is_rounded) {
                 let [own, theirs] =
                     [point, point + STEPS[wall]].map(|point| grid.center(lattice.cell(point)));
                 let corner = [0, 1]

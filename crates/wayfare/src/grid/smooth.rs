@@ -5,7 +5,6 @@ use super::{
     disc::Disc,
     lattice::Point,
     pull::{Pull, TIE},
-    rules::{direction_of, has},
 };
 use crate::{Error, Result};
 
@@ -63,9 +62,7 @@ impl<'a> Thread<'a> {
         let mut costs = vec![0.0; points.len()];
         for index in 1..points.len() {
             let (from, to) = (points[index - 1], points[index]);
-            let open = disc.unit.open_around(&grid.cells, from, grid.cells.neighbours(from));
-            if !has(grid.rules.legal[usize::from(open)], direction_of(to.q - from.q, to.r - from.r))
-            {
+            if !disc.unit.can_move(grid, from, to) {
                 return Err(Error::invalid(format!(
                     "cell {index} of the path is not a legal move from the one before"
                 )));

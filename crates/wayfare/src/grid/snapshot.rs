@@ -36,6 +36,7 @@ impl Clone for Grid {
         for cell in blocks.flat_map(Block::cells) {
             source.kind(cell).and_then(|kind| self.show(cell, kind));
         }
+        self.cells.fences.clone_from(&source.cells.fences);
         self.indexed.clone_from(&source.indexed);
         self.terrain.clone_from(&source.terrain);
         self.journal.clone_from(&source.journal);

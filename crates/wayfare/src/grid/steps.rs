@@ -147,8 +147,9 @@ impl Walk<'_> {
         let (kind, neighbours) = self.cells.surroundings(point);
         let open = self.unit.open_around(self.cells, point, neighbours);
         let alike = open & !bytes_other_than(neighbours, kind);
-        let moves =
-            self.rules.legal[usize::from(open)] & self.rules.needed[arrival][usize::from(alike)];
+        let arrival = if self.unit.is_near_fence(self.cells, point) { ANYWHERE } else { arrival };
+        let moves = self.unit.moves(self.cells, self.rules, point, open)
+            & self.rules.needed[arrival][usize::from(alike)];
         let costs = self.unit.halves(kind).map(|half| label.cost() + half);
         (Departure { node, neighbours: neighbours.to_le_bytes(), costs }, moves)
     }

@@ -4,7 +4,7 @@ use super::{
     Cell, Grid, WALL,
     cells::{Cells, bytes_other_than},
     lattice::Point,
-    rules::STEPS,
+    rules::{Rules, STEPS, direction_of, has, members},
 };
 use crate::{Error, ErrorKind, Filter, Kind, Result};
 
@@ -106,7 +106,7 @@ impl Unit {
         let lowest = allowed().min().unwrap_or_default();
         let is_unfiltered = allowed().count() == grid.kinds_in_use().count();
         self.is_uniform = allowed().all(|half| half == lowest);
-        self.is_plain = width == 1 && is_unfiltered;
+        self.is_plain = width == 1 && is_unfiltered && !grid.cells.has_fences();
         self.cheapest = StepCosts { straight: 2 * lowest.straight, long: 2 * lowest.long };
         Ok(())
     }
@@ -160,9 +160,13 @@ impl Unit {
         if !self.is_wide() {
             return is_free(point);
         }
-        self.footprint
-            .square(0)
-            .all(|offset| !self.footprint.covers(offset) || is_free(point + offset))
+        let covered = || self.footprint.square(0).filter(|&offset| self.footprint.covers(offset));
+        let is_cut = |offset: Point| {
+            let mut fences = members(cells.fences_at(point + offset));
+            fences.any(|fence| self.footprint.covers(offset + STEPS[fence]))
+        };
+        covered().all(|offset| is_free(point + offset))
+            && !(cells.has_fences() && covered().any(is_cut))
     }
 
     /// The neighbours at which the unit can stand, of a point at which it can.
@@ -181,9 +185,51 @@ impl Unit {
             let kinds = neighbours.to_le_bytes().into_iter();
             return kinds.rfold(0, |open, kind| open << 1 | u8::from(self.can_enter(kind)));
         }
-        self.rim.iter().fold(u8::MAX, |open, &(offset, moves)| {
+        let open = self.rim.iter().fold(u8::MAX, |open, &(offset, moves)| {
             open & if self.can_enter(cells.kind(point + offset)) { u8::MAX } else { !moves }
-        })
+        });
+        if cells.has_fences() { open & !self.fenced_around(cells, point) } else { open }
+    }
+
+    /// The moves that would take a wide unit onto a fence, or over one.
+    #[cold]
+    fn fenced_around(&self, cells: &Cells, point: Point) -> u8 {
+        let mut fenced = 0;
+        for &(offset, moves) in &self.rim {
+            for fence in members(cells.fences_at(point + offset)) {
+                let meets = |&way: &usize| {
+                    fence == 7 - way || self.footprint.covers(offset + STEPS[fence] - STEPS[way])
+                };
+                members(moves).filter(meets).for_each(|way| fenced |= 1 << way);
+            }
+        }
+        fenced
+    }
+
+    /// The legal moves from a point that has these [`open_around`](Self::open_around) it.
+    #[inline(always)]
+    pub fn moves(&self, cells: &Cells, rules: &Rules, point: Point, open: u8) -> u8 {
+        if self.is_plain || self.is_wide() {
+            rules.legal[usize::from(open)]
+        } else {
+            cells.moves(rules, point, open)
+        }
+    }
+
+    /// Whether one legal move leads from a point where the unit can stand to another.
+    pub fn can_move(&self, grid: &Grid, from: Point, to: Point) -> bool {
+        let open = self.open_around(&grid.cells, from, grid.cells.neighbours(from));
+        has(
+            self.moves(&grid.cells, grid.rules, from, open),
+            direction_of(to.q - from.q, to.r - from.r),
+        )
+    }
+
+    /// Whether a fence may stand in the way of a move between the neighbours of a point.
+    #[inline(always)]
+    pub fn is_near_fence(&self, cells: &Cells, point: Point) -> bool {
+        !self.is_plain
+            && if self.is_wide() { cells.has_fences() } else { cells.is_near_fence(point) }
     }
 
     /// The lattice point of a cell on which the unit must be able to stand; `role` names it.

@@ -3,6 +3,7 @@
 mod cases;
 mod edits;
 mod errors;
+mod fences;
 mod fields;
 mod footprints;
 mod memory;

@@ -1,6 +1,10 @@
 //! A slow, plain model of a grid, which shares no code with the library, and random scenes.
 
-use std::{cmp::Reverse, collections::BinaryHeap, ops::ControlFlow};
+use std::{
+    cmp::Reverse,
+    collections::{BTreeSet, BinaryHeap},
+    ops::ControlFlow,
+};
 use wayfare::{
     Filter, Status,
     grid::{Cell, Grid, GridPath, GridQuery, HexLayout::*, Moves, WALL},
@@ -24,6 +28,8 @@ pub struct Model {
     pub prices: [Option<f64>; 256],
     pub filter: Filter,
     pub width: u32,
+    /// Each with its lower cell first.
+    pub fences: BTreeSet<[Cell; 2]>,
 }
 
 impl Model {
@@ -62,7 +68,15 @@ impl Model {
         let mut prices = [Some(1.0); 256];
         prices[usize::from(WALL)] = None;
         let kinds = vec![0; (size[0] * size[1]) as usize];
-        Self { size, moves, kinds, prices, filter: Filter::new(), width: 1 }
+        Self {
+            size,
+            moves,
+            kinds,
+            prices,
+            filter: Filter::new(),
+            width: 1,
+            fences: BTreeSet::new(),
+        }
     }
 
     pub fn forbid(&mut self, kind: u8) {
@@ -71,7 +85,10 @@ impl Model {
     }
 
     pub fn grid(&self) -> Grid {
-        Grid::from_kinds(self.size[0] as u32, self.size[1] as u32, self.moves, &self.kinds).unwrap()
+        let [width, height] = self.size.map(|side| side as u32);
+        let mut grid = Grid::from_kinds(width, height, self.moves, &self.kinds).unwrap();
+        grid.set_fences(&Vec::from_iter(self.fences.iter().copied())).unwrap();
+        grid
     }
 
     /// The grid with no index, with one, and with one that was built before many edits.
@@ -161,30 +178,45 @@ impl Model {
     }
 
     /// For widths up to 3.
-    pub fn fits(&self, cell: Cell) -> bool {
-        let covers = |other: Cell| {
+    fn covered(&self, cell: Cell) -> impl Iterator<Item = Cell> {
+        let covers = move |&other: &Cell| {
             let (own, theirs) = (self.position(cell), self.position(other));
             let is_near = !matches!(self.moves, Moves::Hex(_)) || self.distance(cell, other) < 1.1;
             is_near && (self.width == 3 || (theirs[0] >= own[0] && theirs[1] >= own[1]))
         };
-        self.price(cell).is_some()
-            && (self.width == 1
-                || around(cell).all(|other| !covers(other) || self.price(other).is_some()))
+        around(cell).take(if self.width == 1 { 0 } else { 8 }).filter(covers).chain([cell])
+    }
+
+    pub fn is_fenced(&self, a: Cell, b: Cell) -> bool {
+        self.fences.contains(&[a.min(b), a.max(b)])
+    }
+
+    pub fn fits(&self, cell: Cell) -> bool {
+        let is_cut = |a| self.covered(cell).any(|b| self.is_fenced(a, b));
+        self.covered(cell).all(|own| self.price(own).is_some())
+            && (self.fences.is_empty() || !self.covered(cell).any(is_cut))
+    }
+
+    /// Whether the unit can cross the edge to a neighbour.
+    fn crosses(&self, from: Cell, to: Cell) -> bool {
+        let offset = |a: Cell, b: Cell| [0, 1].map(|i| self.position(b)[i] - self.position(a)[i]);
+        let is_along = |a, b| (0..2).all(|i| (offset(a, b)[i] - offset(from, to)[i]).abs() < 0.01);
+        let is_stopped = |a| around(a).any(|b| self.is_fenced(a, b) && is_along(a, b));
+        self.fits(to) && (self.fences.is_empty() || !self.covered(from).any(is_stopped))
     }
 
     /// The cost of a legal move from a cell where the unit fits.
     pub fn step(&self, from: Cell, to: Cell) -> Option<f64> {
         let length = self.distance(from, to);
-        let sides =
-            || u8::from(self.fits([from[0], to[1]])) + u8::from(self.fits([to[0], from[1]]));
+        let by = |side| u8::from(self.crosses(from, side) && self.crosses(side, to));
+        let sides = || by([from[0], to[1]]) + by([to[0], from[1]]);
         let is_legal = match self.moves {
-            _ if (length - 1.0).abs() < 0.01 => true,
+            _ if (length - 1.0).abs() < 0.01 => self.crosses(from, to),
             Moves::Eight => (1.4..1.5).contains(&length) && sides() == 2,
             Moves::EightCuttingCorners => (1.4..1.5).contains(&length) && sides() >= 1,
             _ => false,
         };
-        (is_legal && self.fits(to))
-            .then(|| length * (self.price(from).unwrap() + self.price(to).unwrap()) / 2.0)
+        is_legal.then(|| length * (self.price(from).unwrap() + self.price(to).unwrap()) / 2.0)
     }
 
     pub fn dijkstra(&self, sources: &[Cell]) -> Vec<f64> {

@@ -7,7 +7,7 @@ use wayfare::{
     grid::{Algorithm, Grid, GridQuery, GridSearch, Moves, WALL},
 };
 
-fn check_queries(rng: &mut fastrand::Rng, model: &Model, algorithm: Algorithm) {
+pub fn check_queries(rng: &mut fastrand::Rng, model: &Model, algorithm: Algorithm) {
     let Some(from) = model.standing_cell(rng) else { return };
     let (grids, costs, mut search) = (model.grids(rng), model.dijkstra(&[from]), GridSearch::new());
     let query = GridQuery { algorithm, ..model.query() };
@@ -113,6 +113,31 @@ fn open_ground_with_some_terrain_is_not_flooded() {
 }
 
 #[test]
+fn far_ends_on_noise_are_searched_cell_by_cell_until_it_is_cleared() {
+    for moves in [Moves::Four, Moves::Eight, ALL_MOVES[3], ALL_MOVES[6]] {
+        let (mut rng, mut model) = (fastrand::Rng::with_seed(1), Model::open([90, 80], moves));
+        let (from, to, mut edited) = ([0, 0], [89, 70], model.grid());
+        let walls: Vec<_> =
+            model.cells().skip(300).take(6000).filter(|_| rng.u8(..6) == 0).collect();
+        let explored = |grid: &Grid, model: &Model| {
+            let mut search = GridSearch::new();
+            let path = search.find_path(grid, from, to, &model.query()).unwrap();
+            model.check_answer(path, from, to, &model.dijkstra(&[from]));
+            let (cells, explored) = (path.cells.clone(), Vec::from_iter(search.explored(grid)));
+            cells.iter().all(|cell| explored.contains(cell))
+        };
+        for (kind, is_by_steps) in [(WALL, true), (0, false)] {
+            walls.iter().for_each(|&cell| model.set(cell, kind));
+            walls.iter().for_each(|&cell| edited.set_kind(cell, kind).unwrap());
+            assert_eq!(
+                [&edited, &model.grid()].map(|grid| explored(grid, &model)),
+                [is_by_steps; 2]
+            );
+        }
+    }
+}
+
+#[test]
 fn a_senseless_heuristic_still_gives_a_legal_path() {
     let model = Model::open([20, 20], Moves::Eight);
     for estimate in [f64::NAN, f64::INFINITY, -5.0, 1e300] {
@@ -172,8 +197,8 @@ fn a_resumed_search_gives_the_same_path() {
                 frames += 1;
             }
             assert_eq!(search.resume(&grid, 0).unwrap(), &whole);
-            // A step reaches a cell's neighbours, and may run 15 further in four directions.
-            assert!(3 * 68 * frames >= reached);
+            // A step reaches a cell's neighbours, and the search may be a batch ahead.
+            assert!(8 * (3 * frames + 64) >= reached);
         });
     }
 }

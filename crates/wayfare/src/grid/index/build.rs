@@ -69,6 +69,7 @@ fn plain_copy(grid: &Grid) -> Result<Grid> {
     let rows = (0..grid.height() as i32).map(|y| (0..grid.width() as i32).map(move |x| [x, y]));
     let kinds: Vec<Kind> = rows.flatten().filter_map(|cell| grid.kind(cell)).collect();
     let mut base = Grid::from_kinds(grid.width(), grid.height(), grid.moves(), &kinds)?;
+    base.cells.fences = grid.cells.fences.clone();
     let price = capped_prices(grid);
     (0..WALL).try_for_each(|kind| base.set_cost(kind, price(kind)))?;
     Ok(base)
@@ -77,7 +78,8 @@ fn plain_copy(grid: &Grid) -> Result<Grid> {
 /// The price of all the ground, if it can be searched by jumps.
 pub(super) fn jump_price(base: &Grid) -> Option<f64> {
     let mut prices = base.kinds_in_use().map(|kind| base.cost(kind));
-    let first = prices.next().filter(|_| base.moves() != Moves::EightCuttingCorners)?;
+    let can_jump = base.moves() != Moves::EightCuttingCorners && !base.cells.has_fences();
+    let first = prices.next().filter(|_| can_jump)?;
     prices.all(|price| price == first).then_some(first.into())
 }
 
@@ -130,7 +132,7 @@ fn excerpt(base: &Grid) -> Option<Grid> {
 fn moves(base: &Grid, cells: &Numbering) -> impl Iterator<Item = ([u32; 2], f64)> {
     let price = |point| f64::from(base.cost(base.cells.kind(point)));
     cells.points().flat_map(move |(own, from)| {
-        let legal = base.rules.legal[usize::from(base.cells.open_neighbours(from))];
+        let legal = base.cells.moves(base.rules, from, base.cells.open_neighbours(from));
         members(legal & 0x0F).filter_map(move |direction| {
             let (to, length) = (from + STEPS[direction], corners::length(base, STEPS[direction]));
             Some(([own, cells.number(to)?], 0.5 * (price(from) + price(to)) * length))
@@ -154,10 +156,13 @@ fn fields(base: &Grid, job: &mut Job) -> Attempt<Method> {
         fill(field, landmark);
         field.points().for_each(|(point, cost)| row.set(tiles.number(point), cost));
     };
-    let mut first = Field::new();
-    fill(&mut first, 0);
-    let longest = 2.0 * first.points().map(|(_, cost)| cost).fold(1e-3, f64::max);
-    drop(first);
+    // Fences can shut a landmark in.
+    let (mut field, mut longest) = (Field::new(), 1e-3);
+    for landmark in 0..if base.cells.has_fences() { GROUP / 2 } else { 1 } {
+        fill(&mut field, landmark);
+        longest = field.points().map(|(_, cost)| 2.0 * cost).fold(longest, f64::max);
+    }
+    drop(field);
     let fields = Fields::new([tiles.count, groups], longest, measure, job)?;
     Ok(Method::Fields(tiles, fields))
 }

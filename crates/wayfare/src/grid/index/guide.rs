@@ -46,6 +46,8 @@ impl Shortcut {
         let indexed_cost = match &survey.method {
             // Joining a cell to the corners is too slow for a search by steps.
             Method::Corners(..) if !(unit.is_plain && unit.is_uniform) => return,
+            // Fences shut the goal off.
+            Method::Cells(..) if looked_up.is_infinite() && drift.openings.is_empty() => return,
             Method::Corners(_, hubs) | Method::Cells(_, hubs) => {
                 self.join_goals(trip);
                 self.lookup.aim(hubs, self.goals.iter().copied());

@@ -91,11 +91,14 @@ impl Grid {
     }
 
     /// Uses an index that was built for this grid, or for a clone. Either may have been edited
-    /// since. Fails if it is for another size or kind of map.
+    /// since. Fails if it is for another size, other fences or another kind of map.
     pub fn set_index(&mut self, index: Index) -> Result<()> {
         let tables = index.open::<Tables>("a grid")?;
         if tables.shape != self.shape() {
             return Err(Error::invalid("the index was built for a grid of another size or moves"));
+        }
+        if tables.survey.as_ref().is_some_and(|own| own.base.cells.fences != self.cells.fences) {
+            return Err(Error::invalid("the index was built for a grid with other fences"));
         }
         let drift = tables.survey.as_ref().map(|survey| Drift::between(&survey.base, self));
         self.indexed = Some(Indexed { index, tables, drift: drift.unwrap_or_default() });

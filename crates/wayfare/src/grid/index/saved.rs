@@ -68,7 +68,8 @@ impl SavedMethod {
                 let nodes = Numbering::new(base, |_| true);
                 let is_edge = |ends: [u32; 2]| {
                     let [from, to] = ends.map(|end| nodes.point(end));
-                    let legal = base.rules.legal[usize::from(base.cells.open_neighbours(from))];
+                    let legal =
+                        base.cells.moves(base.rules, from, base.cells.open_neighbours(from));
                     has(legal, direction_of(to.q - from.q, to.r - from.r))
                 };
                 let hubs = hubs.restore(nodes.count(), is_edge)?;

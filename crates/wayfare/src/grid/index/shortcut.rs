@@ -12,7 +12,7 @@ use crate::{
         Grid,
         jumps::Jumps,
         lattice::Point,
-        rules::{STEPS, has},
+        rules::STEPS,
         targets::Metric,
         unit::{StepCosts, Unit},
     },
@@ -115,9 +115,9 @@ impl<'a> Trip<'a> {
         let mut point = self.start;
         let mut follow = |(direction, count): (usize, u32)| {
             (0..count).all(|_| {
-                let open = unit.open_around(&grid.cells, point, grid.cells.neighbours(point));
+                let from = point;
                 point = point + STEPS[direction];
-                has(grid.rules.legal[usize::from(open)], direction) && is_as_dear(point)
+                unit.can_move(grid, from, point) && is_as_dear(point)
             })
         };
         let mut legs = bends.windows(2).rev().flat_map(|pair| grid.rules.split(pair[0] - pair[1]));

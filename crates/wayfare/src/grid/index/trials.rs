@@ -30,7 +30,7 @@ impl Survey {
             let reach = dice.reach(sizes[0].max(sizes[1]).min(furthest));
             let to = from.map(|value| value + dice.offset(reach) as i32);
             let point = |cell| base.cells.lattice.point(cell);
-            point(from).zip(point(to)).filter(|_| base.is_reachable(from, to))
+            point(from).zip(point(to)).filter(|_| base.are_on_one_island(from, to))
         })
     }
 

@@ -4,7 +4,12 @@
 use crate::{
     Filter, Kind,
     geometry::Vec2,
-    grid::{Grid, MAX_WIDTH, WALL, lattice::Point, moves::HEX_PITCH, plane::Plane},
+    grid::{
+        Grid, MAX_WIDTH, WALL,
+        lattice::Point,
+        moves::{HEX_PITCH, HEX_RADIUS},
+        plane::Plane,
+    },
     map::Body,
 };
 use std::f64::consts::FRAC_1_SQRT_2;
@@ -15,7 +20,6 @@ const LEAST_MARGIN: f64 = 0.01;
 const ROUNDING: f64 = 1.0 + 1e-5;
 /// How many walls one move may be turned by.
 const MOST_TURNS: usize = 6;
-const HEX_RADIUS: f64 = 0.5 / HEX_PITCH;
 
 /// The normal of each pair of opposite sides, and how far the cell itself reaches along it.
 type Slab = (Vec2, f64);
@@ -113,8 +117,37 @@ impl<'a> Hull<'a> {
         let margin = self.margin - 3.0 * self.skin;
         self.plane.holds(from)
             && !self.plane.any_along([from, to], self.reach(margin), |kind, center| {
-                self.is_blocked_by(kind) && self.entry(from - center, to - from, margin).is_some()
+                self.is_blocked_by(kind)
+                    && entry(self.slabs, from - center, to - from, margin).is_some()
             })
+            && !self.meets_fence([from, to], margin)
+    }
+
+    /// Whether a bare line meets a fence.
+    pub fn crosses_fence(&self, line: [Vec2; 2]) -> bool {
+        self.meets_fence(line, self.skin)
+    }
+
+    #[inline(always)]
+    fn meets_fence(&self, [from, to]: [Vec2; 2], margin: f64) -> bool {
+        self.plane.grid.cells.has_fences()
+            && self.any_fence([from, to], &mut |slabs, middle| {
+                entry(slabs, from - middle, to - from, margin).is_some()
+            })
+    }
+
+    /// Whether `test` holds for the sides and the middle of any fence near a line.
+    #[cold]
+    fn any_fence(&self, line: [Vec2; 2], test: &mut dyn FnMut(&[Slab], Vec2) -> bool) -> bool {
+        self.plane.any_along(line, self.reach(self.margin), |_, center| {
+            let (point, mut slabs) = (self.plane.point_near(center), HEX);
+            self.plane.grid.cells.fence_ends(point).any(|[a, b]| {
+                for (slab, &(normal, _)) in slabs.iter_mut().zip(self.slabs) {
+                    *slab = (normal, 0.5 * normal.dot(a - b).abs());
+                }
+                test(&slabs[..self.slabs.len()], self.plane.center(point) + a.lerp(b, 0.5))
+            })
+        })
     }
 
     /// Moves towards `to` and along the walls in the way. It is `None` if there are none.
@@ -141,55 +174,21 @@ impl<'a> Hull<'a> {
     #[inline(always)]
     fn first_contact(&self, from: Vec2, to: Vec2) -> Option<Contact> {
         let (margin, mut first) = (self.margin - 2.0 * self.skin, None::<Contact>);
-        self.plane.any_along([from, to], self.reach(margin), |kind, center| {
-            if self.is_blocked_by(kind)
-                && let Some(contact) = self.contact(from - center, to - from, margin)
+        let mut try_wall = |slabs: &[Slab], center: Vec2| {
+            if let Some(contact) = contact(slabs, from - center, to - from, margin)
                 && first.is_none_or(|first| contact.share < first.share)
             {
                 first = Some(contact);
             }
             false
+        };
+        self.plane.any_along([from, to], self.reach(margin), |kind, center| {
+            self.is_blocked_by(kind) && try_wall(self.slabs, center)
         });
-        first
-    }
-
-    /// With a wall at the origin. A move that starts within it may go anywhere but deeper.
-    fn contact(&self, start: Vec2, span: Vec2, margin: f64) -> Option<Contact> {
-        let side = |&(normal, extent): &Slab| {
-            let normal = if normal.dot(start) < 0.0 { -normal } else { normal };
-            (normal, extent + margin - normal.dot(start))
-        };
-        let (share, slab) = self.entry(start, span, margin)?;
-        let (normal, offset) = match slab {
-            Some(slab) => side(slab),
-            None => self.slabs.iter().map(side).min_by(|a, b| a.1.total_cmp(&b.1))?,
-        };
-        (normal.dot(span) < 0.0).then_some(Contact { share, normal, offset })
-    }
-
-    /// At what share of its length a move enters a wall at the origin, and by which sides unless it
-    /// starts within it.
-    #[inline]
-    fn entry(&self, start: Vec2, span: Vec2, margin: f64) -> Option<(f64, Option<&Slab>)> {
-        let (mut enters, mut leaves, mut by) = (0.0, 1.0, None);
-        for slab in self.slabs {
-            let (extent, from, run) = (slab.1 + margin, slab.0.dot(start), slab.0.dot(span));
-            let (from, run) = if from < 0.0 { (-from, -run) } else { (from, run) };
-            let to = from + run;
-            if from >= extent {
-                if to >= extent {
-                    return None;
-                }
-                let share = (extent - from) / run;
-                if share >= enters {
-                    (enters, by) = (share, Some(slab));
-                }
-            }
-            if to.abs() > extent {
-                leaves = f64::min(leaves, (extent.copysign(to) - from) / run);
-            }
+        if self.plane.grid.cells.has_fences() {
+            self.any_fence([from, to], &mut try_wall);
         }
-        (enters < leaves).then_some((enters, by))
+        first
     }
 
     /// The cell nearest to a position for which `accepts` holds, within so many rings of cells.
@@ -235,9 +234,48 @@ impl<'a> Hull<'a> {
     /// Whether a bare line enters a cell whose kind and centre pass a test.
     pub fn crosses(&self, [from, to]: [Vec2; 2], test: impl Fn(Kind, Vec2) -> bool) -> bool {
         self.plane.any_along([from, to], self.reach(0.0), |kind, center| {
-            test(kind, center) && self.entry(from - center, to - from, 0.0).is_some()
+            test(kind, center) && entry(self.slabs, from - center, to - from, 0.0).is_some()
         })
     }
+}
+
+/// With a wall at the origin. A move that starts within it may go anywhere but deeper.
+fn contact(slabs: &[Slab], start: Vec2, span: Vec2, margin: f64) -> Option<Contact> {
+    let side = |&(normal, extent): &Slab| {
+        let normal = if normal.dot(start) < 0.0 { -normal } else { normal };
+        (normal, extent + margin - normal.dot(start))
+    };
+    let (share, slab) = entry(slabs, start, span, margin)?;
+    let (normal, offset) = match slab {
+        Some(slab) => side(slab),
+        None => slabs.iter().map(side).min_by(|a, b| a.1.total_cmp(&b.1))?,
+    };
+    (normal.dot(span) < 0.0).then_some(Contact { share, normal, offset })
+}
+
+/// At what share of its length a move enters a wall at the origin, and by which sides unless it
+/// starts within it.
+#[inline]
+fn entry(slabs: &[Slab], start: Vec2, span: Vec2, margin: f64) -> Option<(f64, Option<&Slab>)> {
+    let (mut enters, mut leaves, mut by) = (0.0, 1.0, None);
+    for slab in slabs {
+        let (extent, from, run) = (slab.1 + margin, slab.0.dot(start), slab.0.dot(span));
+        let (from, run) = if from < 0.0 { (-from, -run) } else { (from, run) };
+        let to = from + run;
+        if from >= extent {
+            if to >= extent {
+                return None;
+            }
+            let share = (extent - from) / run;
+            if share >= enters {
+                (enters, by) = (share, Some(slab));
+            }
+        }
+        if to.abs() > extent {
+            leaves = f64::min(leaves, (extent.copysign(to) - from) / run);
+        }
+    }
+    (enters < leaves).then_some((enters, by))
 }
 
 /// The radius that has room all along the paths of a unit of this width.

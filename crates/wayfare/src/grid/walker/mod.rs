@@ -117,7 +117,9 @@ fn way_out(hull: &Hull, at: Vec2) -> Option<Vec2> {
     let is_on_this_side = |point| {
         // A line along the seam between two walls enters neither, so it is moved off any seam.
         let line = [at, hull.anchor(point)].map(|end| end + Vec2::new(1e-3, 1.3e-3));
-        has_room(point) && !hull.crosses(line, |kind, center| kind == WALL && is_built(center))
+        has_room(point)
+            && !hull.crosses(line, |kind, center| kind == WALL && is_built(center))
+            && !hull.crosses_fence(line)
     };
     let near = (!is_built(at)).then(|| hull.nearest_anchor(at, WAY_OUT, is_on_this_side)).flatten();
     let point = near.or_else(|| hull.nearest_anchor(at, i32::MAX, has_room))?;

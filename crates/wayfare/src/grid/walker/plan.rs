@@ -194,7 +194,12 @@ impl Thread<'_> {
             // A body cannot cut a corner as its unit may, so it goes by the open side.
             if grid.moves() == Moves::EightCuttingCorners {
                 let sides = [Point::new(last.q, point.r), Point::new(point.q, last.r)];
-                match sides.map(|side| self.unit.fits(&grid.cells, side)) {
+                let is_free = |side| {
+                    let is_fenced =
+                        grid.cells.is_fenced(last, side) || grid.cells.is_fenced(side, point);
+                    self.unit.fits(&grid.cells, side) && !is_fenced
+                };
+                match sides.map(is_free) {
                     [true, true] => {}
                     [_, is_second] => self.step(sides[usize::from(is_second)]),
                 }
