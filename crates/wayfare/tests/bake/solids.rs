@@ -160,3 +160,11 @@ fn untidy_things_overhead_leave_the_floor_under_them() {
         assert!(scene.covers(&mesh, [5.0, 0.0, 5.0]), "thing {number}");
     }
 }
+
+#[test]
+fn stacked_boxes_of_one_outline_are_solid() {
+    let boxes = [0.0, 3.0].map(|y| cube([-5.0, y, -5.0], [5.0, y + 3.0, 5.0])).concat();
+    let mut scene = Scene::placed(0.0, [15.0, 0.0, 15.0]);
+    let mesh = scene.floor([-9.0; 2], [9.0; 2], 0.0).triangles(&boxes).bake();
+    assert!(!scene.covers(&mesh, [0.0; 3]) && scene.covers(&mesh, [7.0, 0.0, 0.0]));
+}

@@ -41,14 +41,14 @@ pub(super) fn are_in_solids(
             if (lid.seal < floor) & (floor < lid.top) & (lid.low[1] <= z) & (z <= lid.high[1]) {
                 let (winding, height) = (lid.winding_at([x, z].into()), lid.height_at(x, z));
                 if winding != 0 && height > floor {
-                    // Of two faces that touch, the one that is entered counts first.
-                    let height = height + 0.05 * winding as f32;
                     crossings.push(Crossing { spot, height, winding, seal: lid.seal });
                 }
             }
         }
     }
-    crossings.order_stably_by_key(|crossing| (crossing.spot, float_key(crossing.height)));
+    // Of two faces that touch, the one that is entered counts first.
+    let rank = |crossing: &Crossing| float_key(crossing.height + 0.05 * crossing.winding as f32);
+    crossings.order_stably_by_key(|crossing| (crossing.spot, rank(crossing)));
     let mut votes = vec![0; spots.len() / SPOTS];
     for way_up in crossings.chunk_by(|a, b| a.spot == b.spot) {
         votes[way_up[0].spot / SPOTS] += usize::from(starts_inside(way_up));
@@ -56,17 +56,28 @@ pub(super) fn are_in_solids(
     votes.into_iter().map(|votes| 2 * votes > SPOTS).collect()
 }
 
-/// A surface that was entered cannot be left twice, as a slab with a carpet on it would be.
-fn starts_inside(way_up: &[Crossing]) -> bool {
+/// A surface that was entered cannot be left twice, as a slab with a carpet on it would be. Two faces
+/// back to back within one surface, as between stacked boxes, count as none.
+fn starts_inside(mut way_up: &[Crossing]) -> bool {
     let (mut entered, mut left) = (Vec::<(f32, i32)>::new(), 0);
-    way_up.iter().any(|&Crossing { winding, seal, .. }| {
+    while let Some(&Crossing { winding, seal, height, .. }) = way_up.split_off_first() {
+        let cancels = |next: &Crossing| {
+            (next.winding, next.seal) == (-winding, seal) && (next.height - height).abs() < 0.01
+        };
+        if way_up.first().is_some_and(cancels) {
+            way_up = &way_up[1..];
+            continue;
+        }
         match entered.iter_mut().find(|surface| surface.0 == seal) {
-            Some((_, 0)) if winding > 0 => return false,
+            Some((_, 0)) if winding > 0 => continue,
             Some((_, depth)) => *depth -= winding,
             None if winding < 0 => entered.push((seal, 1)),
             None => {}
         }
         left += winding;
-        left > 0
-    })
+        if left > 0 {
+            return true;
+        }
+    }
+    false
 }

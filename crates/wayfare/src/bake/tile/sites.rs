@@ -161,20 +161,17 @@ impl Surroundings<'_> {
         is_walled
     }
 
-    /// Whether there is floor at a point near a node, and about level with it.
-    fn has_floor(&self, node: &Node, at: Vec2) -> bool {
+    /// Whether there is floor at a point just across a floor's side, and level with it at the side.
+    /// So a ramp that leaves a landing counts, and a bank below a ledge does not.
+    fn has_floor(&self, node: &Node, side: Vec2, at: Vec2) -> bool {
         let cell = self.graph.cell(at.x as u32 as usize, at.y as u32 as usize);
-        let reach = self.rules.step + node.rise;
-        // A ramp that leaves a landing has fallen some way by then.
+        let (reach, [x, z]) = (self.rules.step + node.rise, side.to_f32());
         let covers = |patch: &Patch| {
-            (patch.height - node.height).abs() <= reach + 2.0 * patch.rise
-                && self.facets[patch.facet as usize].winding_at(at) > 0
+            let facet = &self.facets[patch.facet as usize];
+            facet.winding_at(at) > 0 && (facet.height_at(x, z) - node.height).abs() <= reach
         };
-        cell < self.columns.heads.len()
-            && self
-                .columns
-                .near(cell, node.height, reach + 2.0 * self.columns.most_rise)
-                .any(covers)
+        let widest = reach + 2.0 * self.columns.most_rise;
+        cell < self.columns.heads.len() && self.columns.near(cell, node.height, widest).any(covers)
     }
 
     /// Where the floor ends on the line through a node toward a neighbouring cell.
@@ -203,11 +200,12 @@ impl Surroundings<'_> {
         let mut site = Site::around(at, side, LEDGE_HALF_LENGTH);
         let along = site.direction;
         let is_crack =
-            |at: Vec2| CRACK.iter().any(|&by| self.has_floor(node, at - along.left() * by));
+            |at: Vec2| CRACK.iter().any(|&by| self.has_floor(node, at, at - along.left() * by));
         if is_crack(at) {
             // The line has left a plank by the gap to the next, and the ledge is where that ends.
             let end = side[usize::from(along.dot(direction) > 0.0)];
-            return ((end - at).dot(end - at) < NEIGHBOURHOOD).then_some(Site::point(end));
+            let is_near = (end - at).dot(end - at) < NEIGHBOURHOOD;
+            return Some(Site::point(if is_near { end } else { from + direction * 0.5 }));
         }
         // The side may go on past the mouth of a bridge, or along a crack.
         for (reach, back) in site.reach.iter_mut().zip([0.03, -0.03]) {
