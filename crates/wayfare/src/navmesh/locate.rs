@@ -2,7 +2,7 @@
 
 use super::{
     AgentSize,
-    ground::{Ground, Place, Point, plan},
+    ground::{Edge, Ground, Place, Point, plan},
 };
 use crate::geometry::{Bounds, Quartet, Vec2};
 use std::hint::select_unpredictable;
@@ -73,11 +73,11 @@ impl Ground {
             let is_near = (-snap.up..=snap.down).contains(&(point[2] - self.bounds.min[2]));
             let most = snap.sideways * snap.sideways;
             let score = |squared: f32x4, _| squared;
-            return self.lowest_score(point, most, open, score).filter(|_| is_near);
+            return self.lowest_score(point, most, false, open, score).filter(|_| is_near);
         }
         let [step, height] = [self.size.step, self.size.height].map(f32x4::splat);
         let [widest, highest, lowest] = [snap.sideways, snap.up, -snap.down].map(f32x4::splat);
-        let nearest = self.lowest_score(point, f32::MAX, open, |squared, above| {
+        let nearest = self.lowest_score(point, f32::MAX, false, open, |squared, above| {
             let sideways = squared.sqrt();
             let is_far = sideways.simd_gt(widest) | above.simd_gt(highest) | above.simd_lt(lowest);
             let penalty = (above.simd_gt(step) & height) + (is_far & f32x4::splat(f32::INFINITY));
@@ -90,7 +90,9 @@ impl Ground {
 
     /// The nearest place in space.
     pub(super) fn nearest(&self, point: Point, open: impl Fn(u32) -> bool) -> Option<Place> {
-        self.lowest_score(point, f32::MAX, open, |squared, above| squared + above * above)
+        self.lowest_score(point, f32::MAX, !self.is_level(), open, |squared, above| {
+            squared + above * above
+        })
     }
 
     /// The nearest place on the ground plane, if there is one within `reach`.
@@ -101,7 +103,7 @@ impl Ground {
         open: impl Fn(u32) -> bool,
     ) -> Option<Place> {
         let [x, y] = at.to_f32();
-        self.lowest_score([x, y, 0.0], (reach * reach) as f32, open, |squared, _| squared)
+        self.lowest_score([x, y, 0.0], (reach * reach) as f32, false, open, |squared, _| squared)
     }
 
     /// `score` takes the square of a distance on the ground and a height above the point, and grows
@@ -111,6 +113,7 @@ impl Ground {
         &self,
         point: Point,
         most: f32,
+        is_in_space: bool,
         open: impl Fn(u32) -> bool,
         score: impl Fn(f32x4, f32x4) -> f32x4,
     ) -> Option<Place> {
@@ -128,6 +131,8 @@ impl Ground {
         let mut visit = |polygon| {
             let (at, squared) = self.nearest_in(polygon, target);
             if score(squared as f32, 0.0) < best.0 && open(polygon) {
+                let at = if is_in_space { self.nearest_in_space(polygon, point, at) } else { at };
+                let squared = if is_in_space { (at - target).dot(at - target) } else { squared };
                 let score = score(squared as f32, self.height(polygon, at) - point[2]);
                 if score < best.0 {
                     best = (score, Some(Place { at, polygon }));
@@ -143,6 +148,31 @@ impl Ground {
             limit
         });
         best.1.map(|place| if place.at == target { place } else { self.off_the_wall(place) })
+    }
+
+    /// On a slope, the nearest point in space lies uphill or downhill of `in_plan`: on a side, or
+    /// square to the floor there.
+    #[inline(never)]
+    fn nearest_in_space(&self, polygon: u32, point: Point, in_plan: Vec2) -> Vec2 {
+        let (target, sides) = (plan(point), self.sides(polygon));
+        let above = |at: Vec2| f64::from(self.height(polygon, at) - point[2]);
+        let on_side = |edge: &Edge| {
+            let [from, to] = [edge.start, self.edge(edge.next).start];
+            let (run, rise) = (plan(to) - plan(from), f64::from(to[2] - from[2]));
+            let ahead = (target - plan(from)).dot(run) + f64::from(point[2] - from[2]) * rise;
+            plan(from) + run * (ahead / (run.dot(run) + rise * rise)).clamp(0.0, 1.0)
+        };
+        let [x, y] =
+            [[0.125, 0.0], [0.0, 0.125]].map(|step| above(in_plan + step.into()) - above(in_plan));
+        let slope = Vec2::new(x, y) * 8.0;
+        let over_target = above(in_plan) + slope.dot(target - in_plan);
+        let square =
+            self.nearest_in(polygon, target - slope * (over_target / (1.0 + slope.dot(slope)))).0;
+        let squared = |at: Vec2| (at - target).dot(at - target) + above(at) * above(at);
+        let nearer = |best: Vec2, at: Vec2| {
+            if squared(at) < squared(best) * (1.0 - 1e-6) { at } else { best }
+        };
+        sides.iter().map(on_side).chain([square]).fold(in_plan, nearer)
     }
 
     /// Side tests are exact only for stored points. Any other point on a wall is moved so far into

@@ -210,3 +210,29 @@ fn a_narrow_ramp_joins_its_landing_for_an_agent_that_takes_no_steps() {
         assert!(scene.connects(&mesh, [-2.0, 0.0, 0.6], [8.0, 4.2, 0.6]), "{degrees}°");
     }
 }
+
+#[test]
+fn the_mesh_keeps_its_radius_from_a_ledge_above_a_bank() {
+    for drop in [0.5, 0.6, 0.7] {
+        let mut scene = Scene::placed(0.0, [9.0, 0.0, 9.0]);
+        let lowered = |[x, _, z]: Point| [x, 3.0 - drop - (x - 4.1) * 0.9, z];
+        scene.triangles(&square([4.1, 0.0], [7.0, 8.0], 0.0).map(|face| face.map(lowered)));
+        let mesh = scene.block([0.0; 3], [4.1, 3.0, 8.0]).bake();
+        assert_eq!(
+            [3.55, 3.65].map(|x| scene.covers(&mesh, [x, 3.0, 4.0])),
+            [true, false],
+            "{drop}"
+        );
+    }
+}
+
+#[test]
+fn a_partial_path_climbs_a_ramp_toward_a_goal_high_above_it() {
+    let mut scene = Scene::placed(0.0, [9.0, 0.0, 9.0]);
+    let raised = |[x, _, z]: Point| [x, x * 0.75, z];
+    let mesh =
+        scene.triangles(&square([0.0; 2], [12.0, 4.0], 0.0).map(|face| face.map(raised))).bake();
+    let [from, to] = [[1.0, 0.75, 2.0], [2.0, 9.0, 2.0]].map(|point| scene.place.apply(point));
+    let end = *mesh.find_path(from, to).unwrap().points.last().unwrap();
+    assert!(distance(end, scene.place.apply([5.6, 4.2, 2.0])) < 0.1, "{end:?}");
+}
