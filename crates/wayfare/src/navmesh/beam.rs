@@ -4,21 +4,29 @@
 //! far as its neighbours, so it need look only where those lead. Whatever lies aside is reached more
 //! cheaply from another point, or round a corner.
 
+use super::ground::NONE;
 use crate::geometry::Vec2;
 
 /// What lies between two lines, as offsets from a point on a border.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug)]
 pub(super) struct Beam {
     /// For each side, the unit vector that points out of it, and how far out the side lies.
     sides: [(Vec2, f64); 2],
+    /// The edge that it starts on, if any.
+    pub(super) border: u32,
 }
 
 impl Beam {
-    pub(super) const ALL_ROUND: Self = Self { sides: [(Vec2::ZERO, 0.0); 2] };
+    pub(super) const ALL_ROUND: Self = Self { sides: [(Vec2::ZERO, 0.0); 2], border: NONE };
 
-    /// After a leg `arrival` to a border that runs `along`, with the far side on its left. The beam
+    /// After a leg `arrival` to an edge that runs `along`, with the far side on its left. The beam
     /// starts from as far as `reach` each way, and `ratio` is the leg's price over the next one's.
-    pub(super) fn refracted(arrival: Vec2, along: Vec2, reach: f64, ratio: f64) -> Self {
+    pub(super) fn refracted(
+        arrival: Vec2,
+        (border, along): (u32, Vec2),
+        reach: f64,
+        ratio: f64,
+    ) -> Self {
         let side = |aside: Vec2| {
             let ray = arrival + aside * reach;
             let sine = ratio * ray.dot(aside) / ray.length();
@@ -29,7 +37,7 @@ impl Beam {
                 false => (Vec2::ZERO, 0.0),
             }
         };
-        Self { sides: [side(along), side(-along)] }
+        Self { sides: [side(along), side(-along)], border }
     }
 
     /// How far a point lies outside, at least.

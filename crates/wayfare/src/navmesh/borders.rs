@@ -1,7 +1,7 @@
 //! Legs of a path where prices differ. A leg stays at one price, and ends at a corner or on a border.
 //!
 //! The points tried on a border come from halving it until the pieces look small from the leg's
-//! start and from the goal. So their spacing suits any scale, and different legs share them. The
+//! start, the goal and the ends of links. So their spacing suits any scale, and different legs share them. The
 //! cost is flat near the best crossing, which leaves an error of the order of the spacing squared;
 //! [`super::refine`] then removes most of that. From each point, sight goes on in a [`Beam`].
 
@@ -60,13 +60,13 @@ impl Trip<'_> {
             _ => ([twin, edge], share),
         };
         let (place, [from, to]) = (ground.place_on(ahead, share), ground.ends(ahead));
-        let (length, arrival) = (from.distance(to), place.at - before);
+        let (length, arrival) = (from.distance(to), from.lerp(to, share) - before);
         let along = (to - from) * (1.0 / length);
         let steps = f64::from(1 << self.walkable.share_bits());
         let longest = longest_piece(arrival.length(), length, along.cross(arrival) < length * 1e-9);
         let reach = longest.clamp(length / steps, length);
         let ratio = price(ground.edge(behind).polygon) / price(place.polygon);
-        (place, Beam::refracted(arrival, along, reach, ratio))
+        (place, Beam::refracted(arrival, (ahead, along), reach, ratio))
     }
 }
 
@@ -111,7 +111,8 @@ impl<'a> Lookout<'a> {
         let [from, to] = ground.ends(edge);
         let (length, offset) = (from.distance(to), self.origin - from);
         let depth = (to - from).cross(offset) / length;
-        let is_alongside = depth < length * 1e-9;
+        let is_on_it = edge == self.beam.border || [from, to].contains(&self.origin);
+        let is_alongside = is_on_it || depth < length * 1e-9;
         let steps = 1 << self.trip.walkable.share_bits();
         let (mut edge, mut tag) = (edge, FROM_CHEAP_SIDE);
         if beyond < self.price {
@@ -123,7 +124,7 @@ impl<'a> Lookout<'a> {
             let foot = offset.dot(to - from) / (length * length);
             (low, high) = (1.0 - high.min(foot + spread), 1.0 - low.max(foot - spread));
             (edge, tag) = (ground.edge(edge).twin, FROM_DEAR_SIDE);
-            if is_alongside && (self.beam != Beam::ALL_ROUND || [from, to].contains(&self.origin)) {
+            if is_on_it {
                 return;
             }
         }
@@ -185,7 +186,8 @@ impl<'a> Lookout<'a> {
         }
         let longest =
             longest_piece(distance, wanted.length, wanted.is_alongside).min(SPACING * beyond);
-        if width <= longest && wanted.is_met {
+        let is_near_link = || self.trip.walkable.links.has_stop_within(at, width / SPACING / 2.0);
+        if width <= longest && wanted.is_met && !is_near_link() {
             return;
         }
         let [low, high] = wanted.shares;

@@ -13,7 +13,7 @@ use crate::{
     Error, Kind, LinkId, Result,
     fingerprint::Fingerprint,
     geometry::{
-        Bounds, Root, Trees,
+        Bounds, Root, Trees, Vec2,
         coordinates::{checked, distance, outward},
     },
     pages::Slab,
@@ -213,6 +213,22 @@ impl Links {
             lanes.extend(self.given[end / 2].lanes.clone());
             true
         });
+    }
+
+    /// Whether any stop is this near to a point, on the ground plane.
+    #[inline]
+    pub(super) fn has_stop_within(&self, at: Vec2, reach: f64) -> bool {
+        let is_near = |lane: &Lane, end: u32| {
+            lane.is_attached() && lane.footing.places[end as usize % 2].at.distance(at) < reach
+        };
+        self.has_lanes()
+            && !self.trees.touching(
+                self.reaches,
+                Bounds::flat([at]).grown(reach as f32, 0.0),
+                |end| {
+                    !self.given[end / 2].lanes.clone().any(|lane| is_near(&self.lanes[lane], end))
+                },
+            )
     }
 
     /// Where a lane would meet the ground now. Those of a very wide link may move half way to their

@@ -196,3 +196,29 @@ fn a_crossing_is_slid_before_it_is_skipped() {
     let level = areas.into_iter().fold(level, |level, (area, cost)| with_area(level, area, cost));
     assert_near(mesh(&level, 0.0).find_path([6.25, 8.5], [7.75, 3.75]).unwrap().cost, 3.169, 0.01);
 }
+
+#[test]
+fn a_link_close_behind_a_border_is_reached_as_cheaply_as_it_is_left() {
+    for (strip, x) in [([20.0, 24.0], 20.05), ([20.0, 20.2], 20.5)] {
+        let mut level = with_area(room(40.0, 40.0, vec![]), rectangle(strip, [0.0, 30.0]), 20.0);
+        level.links.push(Link { cost: Some(0.0), ..Link::new([x, 17.0], [38.0, 20.0]) });
+        let mesh = mesh(&level, 0.0);
+        for start in (0..100).map(|i| [2.0 + (i % 10) as f32 * 1.7, 2.0 + (i / 10) as f32 * 3.4]) {
+            let [there, back] = [[start, [30.0, 32.0]], [[30.0, 32.0], start]]
+                .map(|[from, to]| mesh.find_path(from, to).unwrap().cost);
+            assert_near(there / back, 1.0, 0.005);
+        }
+    }
+}
+
+#[test]
+fn a_search_does_not_crawl_along_a_short_border() {
+    let trail = vec![[300.0, 300.0], [700.0, 500.0], [700.0, 500.1], [300.0, 300.1]];
+    let mesh = mesh(&with_area(room(1000.0, 1000.0, vec![]), trail, 0.5), 0.5);
+    let (mut rng, mut search) = (Rng::with_seed(3), NavSearch::new());
+    for _ in 0..200 {
+        let [from, to] = [(); 2].map(|()| [(); 2].map(|()| 1.0 + rng.f32() * 998.0));
+        search.begin(&mesh, from, to, &NavQuery::default()).unwrap();
+        assert_eq!(search.resume(&mesh, 3000).unwrap().status, Status::Complete, "{from:?} {to:?}");
+    }
+}
