@@ -6,6 +6,7 @@ use super::{
     lay_by::Yielding,
     neighbours::{Bearing, Presence, Role},
     routes::{Bend, Span},
+    shuffle::Shuffle,
 };
 use crate::{
     Filter,
@@ -114,6 +115,7 @@ impl News {
     pub(super) const WANTS_LINK: Self = Self(1 << 9);
     pub(super) const ENDED_ROUTE: Self = Self(1 << 10);
     pub(super) const WANTS_REFEREE: Self = Self(1 << 11);
+    pub(super) const JOINED_GROUP: Self = Self(1 << 12);
 
     pub(super) fn add(&mut self, news: impl Into<Self>) {
         self.0 |= news.into().0;
@@ -145,7 +147,7 @@ pub(super) struct Agent {
     /// Whether the map, as it is now, has found `spot`.
     pub(super) is_located: bool,
     pub(super) footing: Footing,
-    /// While it is off the map, the nearest place that is on it.
+    /// While it is off the map, the next place on its way back.
     pub(super) landing: Option<Spot>,
     /// Where the game has put it since the last step.
     pub(super) moved_to: Option<Point>,
@@ -178,6 +180,7 @@ pub(super) struct Agent {
     pub(super) may_have_way: bool,
     /// It shares its destination with others, so any place among them will do.
     pub(super) is_gathered: bool,
+    pub(super) shuffle: Shuffle,
     /// The seconds since it last made way, and the times that it has set out to return since a
     /// walker disturbed it.
     pub(super) calm: f32,
@@ -220,7 +223,7 @@ impl Agent {
     #[inline(always)]
     pub(super) fn body(&self) -> Body<'_> {
         let filter = self.extras.as_ref().map_or(Filter::NONE, |extras| &extras.filter);
-        Body { radius: self.settings.radius, filter }
+        Body { radius: self.settings.radius, filter, is_ghost: false }
     }
 
     pub(super) fn posts(&self) -> &[Post] {
@@ -312,8 +315,8 @@ impl Agent {
     #[inline]
     pub(super) fn remaining(&self) -> f32 {
         match (self.errand, self.has_route()) {
-            (Errand::Going, true) => self.way_left(),
-            (Errand::Going, false) => f32::INFINITY,
+            (Errand::Going, true) if self.footing != Footing::OffMap => self.way_left(),
+            (Errand::Going, _) => f32::INFINITY,
             _ => 0.0,
         }
     }

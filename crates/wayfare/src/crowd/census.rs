@@ -25,6 +25,7 @@ impl Census {
             census.sizes.widest_common = census.sizes.widest_common.max(agent.settings.radius);
             (total, count) = (total + agent.scale(), count + 1.0);
         }
+        census.sizes.are_points = census.sizes.widest_common == 0.0;
         let mean = if count > 0.0 { total / count } else { 1.0 };
         let wide = (mean * WIDE) as f32;
         let radii = || present().map(|agent| agent.settings.radius);

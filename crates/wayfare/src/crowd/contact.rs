@@ -21,7 +21,10 @@ const GIVE: f64 = 0.02;
 /// Two who will pass this far apart need not mind each other.
 const CLEAR: f64 = 1.05;
 
-/// It minds no more than so many of those in whom it stands.
+/// One who stands in so many others is in a heap. It then minds only a sample of each row of cells.
+pub(super) const HEAP: usize = 8;
+const SAMPLE: usize = 16;
+/// Until it has learnt that, it minds no more than so many of those in whom it stands.
 const MOST_OVERLAPS: usize = 32;
 
 #[derive(Clone, Copy, Debug)]
@@ -69,16 +72,20 @@ impl Turn<'_> {
     pub(super) fn gather_contacts(&mut self) {
         let (me, scene, contacts) = (self.me, self.scene, &mut self.notes.contacts);
         contacts.clear();
+        self.notes.overlaps = 0;
         if me.role == Role::Absent {
             return;
         }
         let range = |span: f64| span + (CONTACT * span).max(2.0 * scene.longest_stride);
         let (radius, mut overlaps) = (f64::from(me.radius), 0);
         scene.neighbours.visit(me.at, range(radius + scene.neighbours.widest_common()), |others| {
-            // In a heap, each minds a few others of its own, or the time would grow with the square.
-            let first =
-                if others.len() > MOST_OVERLAPS { me.index as usize % others.len() } else { 0 };
-            for other in others[first..].iter().chain(&others[..first]) {
+            let (mut next, mut skip) = (0, 1);
+            if me.is(Presence::IN_HEAP) {
+                skip = (others.len() / SAMPLE).max(1);
+                next = (me.index as usize + (scene.tick % 1024) as usize) % skip;
+            }
+            while let Some(other) = others.get(next) {
+                next += skip;
                 let (offset, span) = (other.at - me.at, radius + f64::from(other.radius));
                 let is_near = offset.dot(offset) < range(span) * range(span);
                 if is_near & (other.index != me.index) && span > 0.0 && me.is_level_with(other) {
@@ -89,8 +96,8 @@ impl Turn<'_> {
                         apart(me.index, other.index)
                     };
                     contacts.push(Contact { other: *other, normal, gap: distance - span, span });
-                    overlaps += usize::from(distance < (1.0 - 1.5 * GIVE) * span);
-                    if overlaps >= MOST_OVERLAPS {
+                    overlaps += if distance < (1.0 - 1.5 * GIVE) * span { skip } else { 0 };
+                    if overlaps >= MOST_OVERLAPS * skip {
                         break;
                     }
                 }
@@ -104,12 +111,12 @@ impl Turn<'_> {
     pub(super) fn set_limits(&mut self) {
         let (me, per_second) = (self.me, 1.0 / self.scene.seconds);
         let speed = self.agent.speed();
-        // In a heap, every way leads further into someone.
-        let is_in_heap = self.notes.overlaps > 2;
+        // Every way may lead further into someone.
+        let is_hemmed_in = self.notes.overlaps > 2;
         self.notes.planes.clear();
         self.notes.planes.extend(self.notes.contacts.iter().map(|contact| {
             let Contact { ref other, normal, gap, span } = *contact;
-            if is_in_heap && contact.overlaps() {
+            if is_hemmed_in && contact.overlaps() {
                 return Plane { normal, limit: speed };
             }
             let [mine, theirs] = [me, other].map(|one| Vec2::from(one.velocity).dot(normal));

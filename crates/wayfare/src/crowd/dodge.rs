@@ -86,7 +86,8 @@ impl Turn<'_> {
             && self.notes.contacts.iter().filter(is_abreast).count() >= 2;
         let radii = if is_in_throng { FAR_SIGHT } else { SIGHT };
         let sight = (radii * scale).min(wish.left).min(wish.distance + 4.0 * scale);
-        let view = if sight > 2.0 * scale { self.look(wish, sight) } else { View::default() };
+        let can_see = sight > 2.0 * scale && !self.me.is(Presence::IN_HEAP);
+        let view = if can_see { self.look(wish, sight) } else { View::default() };
         let agent = &mut *self.agent;
         let wanted = view.veer.max((view.oncomers - THRONG[0]) / (THRONG[1] - THRONG[0])).min(1.0);
         agent.veer = if agent.is_in_the_open(wish) {

@@ -50,6 +50,16 @@ impl Agent {
         }
     }
 
+    /// Doubts all that it has been told of its way.
+    pub(super) fn plan_afresh(&mut self) {
+        self.route.is_doubtful = true;
+        self.withdraw();
+        self.try_again();
+        if self.errand != Errand::None {
+            self.ask_for(Want::Route);
+        }
+    }
+
     /// Has an agent at the end of a partial route look for a way on.
     pub(super) fn try_again(&mut self) {
         self.may_have_way = true;

@@ -11,7 +11,7 @@ use crate::geometry::Vec2;
 
 // In shares of the sum of two radii.
 /// The gap that is kept from one with right of way.
-const MARGIN: f64 = 0.15;
+pub(super) const MARGIN: f64 = 0.15;
 /// The way that a walker, and one at rest, clear for another who comes at full speed.
 const HEADWAY: f64 = 0.75;
 const RESTING_HEADWAY: f64 = 0.5;
@@ -181,8 +181,10 @@ impl Turn<'_> {
     fn compromise_between_walls(&mut self, wanted: Vec2, speed: f64) -> Vec2 {
         let mut velocity = compromise(&self.notes.soft, wanted, speed);
         for _ in 0..2 {
-            let Some(plane) =
-                self.probe(velocity).1.filter(|wall| wall.excess(velocity) > speed * 0.02)
+            let Some(plane) = self
+                .probe(velocity, self.agent.body())
+                .1
+                .filter(|wall| wall.excess(velocity) > speed * 0.02)
             else {
                 break;
             };

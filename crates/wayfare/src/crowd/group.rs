@@ -1,6 +1,7 @@
 //! Agents that are sent to one point. They fill the ground round it, and have then all arrived.
 
 use super::{
+    agent::News,
     neighbours::{Presence, Role},
     turn::Turn,
 };
@@ -8,8 +9,8 @@ use crate::geometry::Vec2;
 
 // Patience, in paces.
 /// Until it settles for the edge of its group: if it gets no nearer, and if it is pressed against it.
-const SHUT_OUT: f32 = 8.0;
-const PRESSED: f32 = 2.0;
+const SHUT_OUT: f32 = 10.0;
+const PRESSED: f32 = 5.0;
 
 /// The share of the ground round a common goal that is covered once no more fit in.
 const PACKING: f64 = 0.56;
@@ -65,6 +66,14 @@ impl Turn<'_> {
         let has_reached = is_blocked && covered * 8.0 >= left * radius
             || !is_round_a_wall && (is_full(1.0) || is_full(self.open_share(end)));
         self.agent.is_gathered |= has_reached;
+        // Against a wall, moving up would only flatten the group.
+        if has_reached
+            && !is_round_a_wall
+            && !self.agent.route.is_partial
+            && self.open_share(end) == 1.0
+        {
+            self.agent.news.add(News::JOINED_GROUP);
+        }
         has_reached
     }
 

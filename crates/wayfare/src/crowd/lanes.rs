@@ -21,6 +21,8 @@ use std::{collections::VecDeque, ops::Range};
 const OVERHEAD: u32 = 4;
 /// A way back joins the route at least this many radii past the corner that was lost from sight.
 const REJOIN: f64 = 8.0;
+/// One who is more radii than this off the map gets no route until it is back.
+const ASIDE: f64 = 4.0;
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub(super) struct Entry {
@@ -144,7 +146,8 @@ impl Office<'_> {
         let search = &mut desk.search;
         desk.route.clear();
         let start = if job.slices == 0 { agent.spot } else { job.from };
-        let Some(from) = map.locate(agent.body(), start) else {
+        let Some(from) = map.locate(agent.body(), start, ASIDE * agent.scale() + agent.rounding())
+        else {
             desk.route.status = Status::Partial;
             desk.route.push(start.point());
             return OVERHEAD;

@@ -72,6 +72,8 @@ impl Presence {
     /// It is on its way to a lay-by, and waits in one.
     pub(super) const BACKING: u8 = 8;
     pub(super) const IN_LAY_BY: u8 = 16;
+    /// It stands in so many others that minding them all would take too long.
+    pub(super) const IN_HEAP: u8 = 32;
 
     pub(super) fn foot(&self) -> Point {
         let [x, y] = self.at.to_f32();
@@ -95,6 +97,8 @@ pub(super) struct Sizes {
     pub(super) cell: f64,
     /// The few that are wider are kept apart, so that they do not widen every search.
     pub(super) widest_common: f32,
+    /// If none has a width, none is in another's way, however many share a place.
+    pub(super) are_points: bool,
 }
 
 /// Cells wrap round a table in step with the crowd, so the world may be any size.
@@ -130,6 +134,7 @@ impl Neighbours {
     fn home(&self, presence: &Presence) -> usize {
         match presence.role {
             Role::Absent => self.cells + 1,
+            _ if self.sizes.are_points => self.cells + 1,
             _ if presence.radius > self.sizes.widest_common => self.cells,
             _ => self.cell(self.line(presence.at.x), self.line(presence.at.y)),
         }
@@ -140,7 +145,7 @@ impl Neighbours {
         self.cells = (presences.len() * 3 / 2).next_power_of_two().max(256);
         self.stride = self.cells.isqrt() | 1;
         let mut homes = std::mem::take(&mut self.homes);
-        fit(&mut homes, presences.len());
+        homes.resize(presences.len(), 0);
         parallel::each_chunk(&mut homes[..], CHUNK, is_parallel, &|first, homes| {
             for (home, presence) in homes.iter_mut().zip(&presences[first..]) {
                 *home = self.home(presence) as u32;
@@ -148,7 +153,7 @@ impl Neighbours {
         });
         self.homes = homes;
         self.count_into_order();
-        fit(&mut self.sorted, presences.len());
+        self.sorted.resize(presences.len(), Presence::default());
         parallel::each_chunk(&mut self.sorted[..], CHUNK, is_parallel, &|first, sorted| {
             for (place, &index) in sorted.iter_mut().zip(&self.order[first..]) {
                 *place = presences[index as usize];
@@ -165,7 +170,7 @@ impl Neighbours {
             total += *start;
             *start = total;
         }
-        fit(&mut self.order, self.homes.len());
+        self.order.resize(self.homes.len(), 0);
         for (index, &home) in self.homes.iter().enumerate().rev() {
             let start = &mut self.starts[home as usize];
             *start -= 1;
@@ -218,8 +223,4 @@ impl Neighbours {
         let numbers = self.starts.capacity() + self.homes.capacity() + self.order.capacity();
         numbers * size_of::<u32>() + self.sorted.capacity() * size_of::<Presence>()
     }
-}
-
-fn fit<T: Clone + Default>(list: &mut Vec<T>, len: usize) {
-    list.resize(len, T::default());
 }

@@ -73,7 +73,7 @@ impl<const D: usize> Crowd<D> {
         self.core.end_patrol(index);
         let agent = &mut self.core.agents[index];
         agent.extras.iter_mut().for_each(|extras| extras.patrol.clear());
-        (agent.yielding, agent.is_stuck) = Default::default();
+        (agent.yielding, agent.shuffle, agent.is_stuck) = Default::default();
         (agent.destination, agent.errand, agent.outcome) = (None, Errand::None, State::Idle);
         (agent.anchor, agent.is_gathered, agent.is_coasting) = (agent.point(), false, true);
         agent.withdraw();
@@ -91,10 +91,11 @@ impl<const D: usize> Crowd<D> {
         let agent = &mut self.core.agents[index];
         (agent.spot, agent.height, agent.anchor) = (Spot::near(point), point[2], point);
         (agent.velocity, agent.moved_to, agent.is_located) = (Vec2::ZERO, None, false);
+        agent.look_in = 0.0;
         if agent.footing == Footing::Link {
             agent.footing = Footing::Ground;
         }
-        (agent.errand, agent.yielding, agent.is_stuck) = Default::default();
+        (agent.errand, agent.yielding, agent.shuffle, agent.is_stuck) = Default::default();
         agent.withdraw();
         if let Some(destination) = agent.destination {
             self.core.send(index, destination);
@@ -222,12 +223,8 @@ impl Core {
     /// The map is another to an agent whose radius or filter has changed.
     fn reshape(&mut self, index: usize) {
         let agent = &mut self.agents[index];
-        (agent.is_located, agent.route.is_doubtful) = (false, true);
-        agent.withdraw();
-        agent.try_again();
-        if agent.goal().is_some() {
-            agent.ask_for(Want::Route);
-        }
+        (agent.is_located, agent.look_in) = (false, 0.0);
+        agent.plan_afresh();
         self.planner.enqueue(index, agent);
         self.wake(index);
     }

@@ -23,7 +23,7 @@ pub enum State {
     AtPartialEnd,
     /// It has got no nearer for a long time, or cannot get past another. It keeps trying.
     Stuck,
-    /// It is not on the map, and heads for the nearest place that is.
+    /// It is not on the map, and heads for the nearest place that is, if walls leave it a way.
     OffMap,
 }
 

@@ -35,6 +35,7 @@ impl Agent {
             && self.velocity == Vec2::ZERO
             && self.height == self.spot.height
             && self.rise == 0.0
+            && self.shuffle.seconds <= 0.0
             && !self.is_displaced()
     }
 
@@ -58,6 +59,9 @@ impl Agent {
     /// The velocity that one at rest would like. It pushes nobody for that, so a formation closes
     /// behind a walker without a stir.
     pub(super) fn homeward(&self, seconds: f64) -> Vec2 {
+        if self.shuffle.seconds > 0.0 {
+            return self.shuffle.velocity.into();
+        }
         let is_tethered = !self.is_gathered && !self.is_coasting && self.is_displaced();
         if !is_tethered || self.displacement() > TETHER * self.scale() {
             return Vec2::ZERO;
@@ -100,7 +104,7 @@ impl Agent {
         self.news.add(News::ENDED_ROUTE);
         (self.dodge, self.is_stuck, self.bid, self.waited, self.tickets) =
             (0, false, Claim::default(), 0.0, 0);
-        (self.yielding, self.haunt) = Default::default();
+        (self.yielding, self.haunt, self.shuffle) = Default::default();
         if let Some(extras) = &mut self.extras {
             extras.posts.clear();
         }
@@ -229,7 +233,8 @@ impl Turn<'_> {
         let is_by_heap = agent.destination.is_none()
             && resolve.pusher.is_some_and(|pusher| pusher.ties_with(Claim::OVERLAPPED));
         agent.is_coasting = !is_by_walker && (agent.is_coasting || is_overlapped || is_by_heap);
-        if agent.is_coasting {
+        agent.shuffle.seconds = (agent.shuffle.seconds - self.scene.seconds as f32).max(0.0);
+        if agent.is_coasting || agent.shuffle.seconds > 0.0 {
             agent.anchor = agent.spot.point();
         }
         agent.is_coasting &= agent.velocity != Vec2::ZERO || is_pushed;

@@ -73,7 +73,9 @@ impl Rings<'_> {
     fn next(&mut self, map: &dyn Ground, wanted: usize) -> Vec<Spot> {
         let (body, distance) = (self.body, self.distance);
         self.distance += self.spacing;
-        let Some(middle) = map.locate(body, Spot::near(self.target)) else { return Vec::new() };
+        let Some(middle) = map.locate(body, Spot::near(self.target), f64::INFINITY) else {
+            return Vec::new();
+        };
         let fitting = TAU / 2.0 / libm::asin((self.spacing / 2.0 / distance).min(1.0));
         let count = if distance < self.spacing / 2.0 {
             1

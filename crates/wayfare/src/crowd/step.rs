@@ -196,14 +196,23 @@ impl Step<'_> {
     /// Does what agents could not do side by side, in the order of their slots.
     fn read_notes(&mut self) {
         self.core.is_still = true;
+        let mut newcomer = None;
         for notes in &mut self.work.notes {
             self.core.is_still &= !std::mem::take(&mut notes.has_wakeful);
+            notes.explorers = 0;
             notes.woken.drain(..).for_each(|index| self.core.wake(index as usize));
             for index in notes.with_news.drain(..) {
-                if self.core.read_news(index as usize).has(News::WANTS_REFEREE) {
+                let news = self.core.read_news(index as usize);
+                if news.has(News::WANTS_REFEREE) {
                     self.work.docket.appeals.push(index);
                 }
+                if news.has(News::JOINED_GROUP) {
+                    newcomer = Some(index as usize);
+                }
             }
+        }
+        if let Some(newcomer) = newcomer {
+            self.core.move_group_up(newcomer, &self.work.neighbours);
         }
     }
 }
@@ -232,16 +241,13 @@ fn each_agent(
     is_parallel: bool,
     work: impl Fn(u32, &mut Agent, &mut Presence, &mut Notes) + Sync,
 ) {
-    parallel::each_chunk(Chunks(agents, presences, notes), 1, is_parallel, &|number,
-                                                                             Chunks(
-        agents,
-        presences,
-        notes,
-    )| {
+    let each_in = |number: usize, chunk: Chunks| {
+        let Chunks(agents, presences, notes) = chunk;
         for (offset, (agent, presence)) in agents.iter_mut().zip(presences).enumerate() {
             work((number * CHUNK + offset) as u32, agent, presence, &mut notes[0]);
         }
-    });
+    };
+    parallel::each_chunk(Chunks(agents, presences, notes), 1, is_parallel, &each_in);
 }
 
 impl Core {

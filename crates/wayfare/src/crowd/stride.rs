@@ -6,7 +6,10 @@ use super::{
     planes::{Plane, capped, direction, nearest_allowed},
     turn::{Resolve, Turn},
 };
-use crate::{geometry::Vec2, map::Spot};
+use crate::{
+    geometry::Vec2,
+    map::{Body, Spot},
+};
 
 /// Among others, its intent and its velocity take about this many paces to follow a change.
 pub(super) const SETTLING: f64 = 0.2;
@@ -41,7 +44,7 @@ impl Turn<'_> {
         let may_round =
             is_free && velocity.dot(wish.toward) * seconds >= wish.distance && wish.speed > 0.0;
         if !(may_round && self.round_corners(velocity.length())) {
-            let spot = self.stride(velocity);
+            let spot = self.stride(velocity, |body| body);
             let velocity = (spot.at - self.agent.spot.at) * (1.0 / seconds);
             self.agent.has_strayed |= velocity.cross(wish.toward).abs() > self.agent.speed() * 1e-2
                 || velocity.dot(wish.toward) <= 0.0;
@@ -49,17 +52,20 @@ impl Turn<'_> {
         }
     }
 
-    /// Where a move ends that keeps within the limits. If none does, the agent stays.
+    /// Where a move ends that keeps within the limits. If none does, the agent stays. To walls, its
+    /// body is what `shape` makes of it.
     #[inline(always)]
-    fn stride(&mut self, wanted: Vec2) -> Spot {
+    pub(super) fn stride(&mut self, mut wanted: Vec2, shape: impl Fn(Body) -> Body) -> Spot {
         let (from, speed) = (self.agent.spot, self.agent.ground_speed());
         for _ in 0..TRIES {
             let velocity = nearest_allowed(&mut self.notes.planes, wanted, speed);
-            let (spot, wall) = self.probe(velocity);
+            let (spot, wall) = self.probe(velocity, shape(self.agent.body()));
             let Some(wall) = wall else { return spot };
-            if self.is_within_limits(spot.at)
-                && spot.at.distance(from.at) <= speed * self.scene.seconds * 1.001
-            {
+            let (length, most) = (spot.at.distance(from.at), speed * self.scene.seconds);
+            if length > most * 1.001 {
+                // A slide round a corner can be longer than the move.
+                wanted = velocity * (0.99 * most / length);
+            } else if self.is_within_limits(spot.at) {
                 return spot;
             }
             self.notes.planes.push(wall);
@@ -77,11 +83,10 @@ impl Turn<'_> {
 
     /// Where a velocity leads in this tick, and the wall that turns it aside, if one does.
     #[inline(always)]
-    pub(super) fn probe(&self, velocity: Vec2) -> (Spot, Option<Plane>) {
+    pub(super) fn probe(&self, velocity: Vec2, body: Body) -> (Spot, Option<Plane>) {
         let (from, seconds) = (self.agent.spot, self.scene.seconds);
         let target = from.at + velocity * seconds;
-        let spot =
-            self.scene.map.slide(self.agent.body(), from, target, self.agent.height_toward(target));
+        let spot = self.scene.map.slide(body, from, target, self.agent.height_toward(target));
         let wall = (spot.at != target).then(|| {
             let normal = direction(target - spot.at);
             Plane { normal, limit: ((spot.at - from.at).dot(normal) / seconds).max(0.0) }

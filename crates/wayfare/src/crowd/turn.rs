@@ -3,7 +3,7 @@
 use super::{
     agent::{Agent, Footing},
     claim::Claim,
-    contact::Contact,
+    contact::{Contact, HEAP},
     contest::DEADLOCK,
     follow::Wish,
     give_way::Demand,
@@ -38,6 +38,8 @@ pub(super) struct Notes {
     pub(super) with_news: Vec<u32>,
     pub(super) woken: Vec<u32>,
     pub(super) has_wakeful: bool,
+    /// How many of them have explored for a way onto the map in this tick.
+    pub(super) explorers: u32,
     pub(super) contacts: Vec<Contact>,
     /// How many of them it stands in.
     pub(super) overlaps: usize,
@@ -52,6 +54,7 @@ impl Notes {
             with_news: Vec::with_capacity(agents),
             woken: Vec::with_capacity(4 * agents),
             has_wakeful: false,
+            explorers: 0,
             overlaps: 0,
             contacts: Vec::with_capacity(32),
             demands: Vec::with_capacity(32),
@@ -101,15 +104,16 @@ impl<'a> Turn<'a> {
     ) -> Presence {
         let mut turn = Self { scene, agent, me, notes };
         if !turn.agent.is_located {
-            turn.agent.find_footing(scene.map, scene.seconds);
+            turn.agent.find_footing(scene.map);
         }
         turn.gather_contacts();
-        let presence = match turn.agent.footing {
+        let mut presence = match turn.agent.footing {
             Footing::Ground => turn.walk(),
             Footing::Link => turn.cross_link(),
             Footing::OffMap => turn.seek_map(),
             Footing::Carried => turn.be_carried(),
         };
+        presence.flags |= if turn.notes.overlaps >= HEAP { Presence::IN_HEAP } else { 0 };
         turn.wake_those_in_the_way(&presence);
         presence
     }

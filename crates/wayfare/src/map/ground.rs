@@ -26,7 +26,7 @@ pub(crate) trait Ground: Sync {
     fn edition(&self) -> u64;
     fn has_walls(&self) -> bool;
     fn least_price(&self, body: Body) -> f64;
-    fn locate(&self, body: Body, near: Spot) -> Option<Spot>;
+    fn locate(&self, body: Body, near: Spot, reach: f64) -> Option<Spot>;
     fn slide(&self, body: Body, from: Spot, to: Vec2, height: f32) -> Spot;
     fn is_clear(&self, body: Body, from: Spot, to: Point) -> bool;
     fn is_cheapest(&self, body: Body, from: Spot, to: Point) -> bool;
@@ -65,8 +65,8 @@ impl<M: Navigator<D>, const D: usize> Ground for GroundOf<'_, M, D> {
         self.0.least_price(body)
     }
 
-    fn locate(&self, body: Body, near: Spot) -> Option<Spot> {
-        self.0.locate(body, near)
+    fn locate(&self, body: Body, near: Spot, reach: f64) -> Option<Spot> {
+        self.0.locate(body, near, reach)
     }
 
     fn slide(&self, body: Body, from: Spot, to: Vec2, height: f32) -> Spot {

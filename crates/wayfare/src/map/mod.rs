@@ -27,6 +27,8 @@ impl<const D: usize, M: Navigator<D>> Walkable<D> for M {}
 pub(crate) struct Body<'a> {
     pub(crate) radius: f32,
     pub(crate) filter: &'a Filter,
+    /// Only the map's own walls stop it, and no obstacle. It never plans a route.
+    pub(crate) is_ghost: bool,
 }
 
 /// A place where a body can stand. It is good only for that body, and until the map changes.
@@ -91,9 +93,10 @@ pub(crate) trait Navigator<const D: usize>: Sync {
     /// No unit of length on the ground costs less. It tells which openings could shorten a route.
     fn least_price(&self, body: Body) -> f64;
 
-    /// The nearest place where the body can stand, however far off; on the ground plane, exactly
-    /// `near.at` if it can stand there. `near.cell` may be out of date, and is at most a hint.
-    fn locate(&self, body: Body, near: Spot) -> Option<Spot>;
+    /// The nearest place where the body can stand, within `reach` on the ground plane and whatever
+    /// lies between. It is at exactly `near.at` if the body can stand there. `near.cell` may be out
+    /// of date, and is at most a hint.
+    fn locate(&self, body: Body, near: Spot, reach: f64) -> Option<Spot>;
 
     /// Moves straight towards `to`, and along any walls in the way for as long as that comes
     /// nearer. It ends exactly at `to` if nothing is in the way, and never passes through a wall,

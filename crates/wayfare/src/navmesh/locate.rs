@@ -206,7 +206,7 @@ impl Ground {
 
     /// With its squared distance. Which side is nearest cannot be predicted, so no branch asks.
     #[inline(always)]
-    fn nearest_in(&self, polygon: u32, point: Vec2) -> (Vec2, f64) {
+    pub(super) fn nearest_in(&self, polygon: u32, point: Vec2) -> (Vec2, f64) {
         let (mut best, mut is_inside) = ((f64::INFINITY, 0), true);
         let edges = self.edges_with(self.polygon(polygon).edge);
         for edge in self.ring(polygon) {

@@ -7,7 +7,7 @@ use super::{
     walkable::Walkable,
 };
 use crate::{
-    Change, Filter, Footprint, Outline, Status, Version,
+    Change, Footprint, Outline, Status, Version,
     geometry::{
         Bounds, Vec2,
         coordinates::{LARGEST, Point, inward, outward},
@@ -15,7 +15,6 @@ use crate::{
     index::Index,
     map::{Body, Navigator, Passage, Post, Route, Spot, Trip},
 };
-use std::iter::successors;
 
 /// The work in a slice of a search, and the expansions between looks at how much has been done.
 const SLICE: u64 = 160;
@@ -50,6 +49,12 @@ impl<const D: usize> NavMesh<D> {
         &self.walkables[self.size_of(body)]
     }
 
+    #[inline(always)]
+    fn ground_for(&self, body: Body) -> &Ground {
+        let walkable = self.walkable_for(body);
+        if body.is_ghost { &walkable.base.ground } else { &walkable.ground }
+    }
+
     /// This mesh with the posts of a trip carved into it.
     #[cold]
     fn with_posts(&self, trip: Trip) -> Self {
@@ -63,45 +68,25 @@ impl<const D: usize> NavMesh<D> {
         mesh
     }
 
-    /// The `nearest` free place, unless the body is under an obstacle and that is behind a real wall
-    /// or on another storey. Then it is one that the body could walk to, if there is any.
+    /// The nearest place of the uncarved ground that is on a spot's own storey.
     #[cold]
-    fn way_out(walkable: &Walkable, body: Body, near: Spot, nearest: Place) -> Option<Place> {
+    fn locate_uncarved(walkable: &Walkable, near: Spot, reach: f64) -> Option<Spot> {
         let (ground, base) = (&walkable.ground, &walkable.base.ground);
-        let mut under = None;
-        ground.cells_touching(
-            Bounds::around([near.point()]).grown(0.0, ground.size.step),
-            |polygon| {
-                let place = Place { at: near.at, polygon };
-                let holds = base.is_there(polygon)
-                    && base.depth(polygon, near.at) >= -near.at.magnitude() * 1e-9
-                    && (Self::spot(base, place).height - near.height).abs() <= ground.size.step;
-                under = holds.then(|| base.settle(place, |depth| depth >= 0.0));
-                !holds
-            },
-        );
-        let Some(from) = under else { return Some(nearest) };
-        let reached = |at| Self::slide_on(base, Body { filter: Filter::NONE, ..body }, from, at);
-        let [slid, free] = [Self::spot(base, reached(nearest.at)), Self::spot(ground, nearest)];
-        let rounding = 0.01 * f64::from(body.radius) + near.at.magnitude() * 3e-7;
-        if slid.at.distance(free.at) <= rounding
-            && (slid.height - free.height).abs() <= ground.size.step
-        {
-            return Some(nearest);
-        }
-        let first =
-            near.at.distance(free.at).max(f64::from((near.height - free.height).abs()) * 0.5);
-        let rings = successors(Some(first), |radius| Some(radius * 1.2));
-        let points = rings.take(24).flat_map(|radius| {
-            (0..24).map(move |step| {
-                let (sin, cos) = libm::sincos(f64::from(step) * std::f64::consts::TAU / 24.0);
-                near.at + Vec2::new(cos, sin) * radius
-            })
+        let (mut best, rise) = (None::<Place>, ground.size.step.max(0.3 * ground.size.height));
+        let bounds = Bounds::around([near.point()]).grown(reach as f32, rise);
+        ground.cells_touching(bounds, |polygon| {
+            if base.is_there(polygon) {
+                let place = Place { at: base.nearest_in(polygon, near.at).0, polygon };
+                let least = best.map_or(reach, |best| best.at.distance(near.at));
+                if place.at.distance(near.at) <= least
+                    && (Self::spot(base, place).height - near.height).abs() <= rise
+                {
+                    best = Some(place);
+                }
+            }
+            true
         });
-        let snap = Snap { sideways: rounding as f32, down: ground.size.step, up: ground.size.step };
-        points
-            .map(reached)
-            .find_map(|place| ground.locate(base.point(place), snap, Self::admits(ground, body)))
+        best.map(|place| Self::spot(base, base.settle(place, |depth| depth >= 0.0)))
     }
 
     /// Whether a body may enter a polygon.
@@ -154,8 +139,11 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
         f64::from(least).min(walkable.links.least_rate)
     }
 
-    fn locate(&self, body: Body, near: Spot) -> Option<Spot> {
-        let ground = &self.walkable_for(body).ground;
+    fn locate(&self, body: Body, near: Spot, reach: f64) -> Option<Spot> {
+        if body.is_ghost {
+            return Self::locate_uncarved(self.walkable_for(body), near, reach);
+        }
+        let ground = self.ground_for(body);
         let admits = Self::admits(ground, body);
         let is_still_there = near.cell < ground.polygons.len()
             && ground.is_there(near.cell)
@@ -165,25 +153,23 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
         if is_still_there {
             return Some(near);
         }
-        let mut place = ground.locate(near.point(), Snap::ANYWHERE, admits)?;
+        let snap = Snap { sideways: reach as f32, ..Snap::ANYWHERE };
+        let mut place = ground.locate(near.point(), snap, admits)?;
         // The mesh looks up points that are rounded to `f32`.
-        let is_level = (Self::spot(ground, place).height - near.height).abs() <= ground.size.step;
-        if is_level && place.at.distance(near.at) <= near.at.magnitude() * 3e-7 {
+        if place.at.distance(near.at) <= near.at.magnitude() * 3e-7 {
             place = Self::slide_on(ground, body, place, near.at);
-        } else {
-            place = Self::way_out(self.walkable_for(body), body, near, place)?;
         }
         Some(Self::spot(ground, place))
     }
 
     #[inline]
     fn slide(&self, body: Body, from: Spot, to: Vec2, _: f32) -> Spot {
-        let ground = &self.walkable_for(body).ground;
+        let ground = self.ground_for(body);
         Self::spot(ground, Self::slide_on(ground, body, place_of(from), to))
     }
 
     fn is_clear(&self, body: Body, from: Spot, to: Point) -> bool {
-        let (ground, end) = (&self.walkable_for(body).ground, plan(to));
+        let (ground, end) = (self.ground_for(body), plan(to));
         let is_on_floor = |place: Place| {
             D == 2
                 || (ground.height(place.polygon, place.at) - to[2]).abs()
@@ -215,7 +201,7 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
     }
 
     fn is_cheapest(&self, body: Body, from: Spot, to: Point) -> bool {
-        let (ground, least) = (&self.walkable_for(body).ground, self.least_price(body));
+        let (ground, least) = (self.ground_for(body), self.least_price(body));
         let price = |polygon| {
             let kind = ground.polygon(polygon).kind;
             let price = body.filter.price(kind, self.terrain.cost(kind)).map(f64::from);

@@ -202,8 +202,11 @@ impl<const D: usize> Navigator<D> for Sighted<'_, D> {
         f64::from(self.prices(body).fold(1.0, f32::min)) * self.graph.network.least_rate
     }
 
-    fn locate(&self, body: Body, near: Spot) -> Option<Spot> {
-        if self.can_stand(near) { Some(near) } else { self.way_out(body, near) }
+    fn locate(&self, body: Body, near: Spot, reach: f64) -> Option<Spot> {
+        if self.can_stand(near) {
+            return Some(near);
+        }
+        self.way_out(body, near).filter(|found| found.at.distance(near.at) <= reach)
     }
 
     /// A sight does not tell which way a wall runs, so this tries some turns to either side.
@@ -287,7 +290,7 @@ impl<const D: usize> Navigator<D> for Graph<D> {
         self.blind().least_price(body)
     }
 
-    fn locate(&self, _: Body, near: Spot) -> Option<Spot> {
+    fn locate(&self, _: Body, near: Spot, _: f64) -> Option<Spot> {
         Some(near)
     }
 

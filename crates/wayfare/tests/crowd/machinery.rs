@@ -1,15 +1,11 @@
-//! Budgets, threads, snapshots and memory.
+//! Budgets, threads and memory.
 
 use crate::{
     floor::Floor,
     world::{ALL, EDITABLE, Map, STEP, Sort, World},
 };
 use fastrand::Rng;
-use wayfare::{
-    crowd::{AgentSettings, AgentView, Crowd, CrowdSettings, State},
-    navmesh::Link,
-    save,
-};
+use wayfare::crowd::{AgentSettings, Crowd, CrowdSettings, State};
 
 const SIDE: f32 = 96.0;
 
@@ -29,14 +25,14 @@ fn places(floor: &Floor, seed: u64) -> Vec<[f32; 2]> {
     places
 }
 
-fn busy(sort: Sort, count: usize) -> World {
+pub fn busy(sort: Sort, count: usize) -> World {
     let mut world = World { is_checked: false, ..World::new(sort, &town()) };
     let trips = places(&world.floor, 1).into_iter().zip(places(&world.floor, 2));
     trips.take(count).for_each(|(from, to)| _ = world.send(from, to));
     world
 }
 
-fn set_budget(world: &mut World, budget: u32) {
+pub fn set_budget(world: &mut World, budget: u32) {
     let settings = CrowdSettings { planning_budget: Some(budget), ..CrowdSettings::default() };
     world.crowd.set_settings(&settings).unwrap();
 }
@@ -102,7 +98,7 @@ fn agents_with_one_goal_share_the_search() {
 }
 
 /// Steps with edits and orders that follow from the step's number alone, and gives each hash.
-fn play(map: &mut Map, crowd: &mut Crowd<2>, steps: std::ops::Range<u64>) -> Vec<u64> {
+pub fn play(map: &mut Map, crowd: &mut Crowd<2>, steps: std::ops::Range<u64>) -> Vec<u64> {
     let play_one = |step: u64| {
         let mut rng = Rng::with_seed(step);
         let mut point = || [rng.f32(), rng.f32()].map(|share| 2.0 + share * (SIDE - 4.0));
@@ -124,103 +120,6 @@ fn play(map: &mut Map, crowd: &mut Crowd<2>, steps: std::ops::Range<u64>) -> Vec
             .fold(crowd.hash(), |hash, event| hash.rotate_left(7) ^ event.agent.to_bits())
     };
     steps.map(play_one).collect()
-}
-
-#[test]
-fn a_snapshot_restored_halfway_gives_the_same_run() {
-    for sort in ALL {
-        let mut world = busy(sort, 200);
-        // So small that searches are under way at any snapshot.
-        set_budget(&mut world, 500);
-        for halfway in [21, 70, 115] {
-            play(&mut world.map, &mut world.crowd, halfway - 20..halfway);
-            let (map, clone, bytes) =
-                (world.map.clone(), world.crowd.clone(), save::to_bytes(&world.crowd, ""));
-            let unbroken = play(&mut world.map, &mut world.crowd, halfway..halfway + 25);
-            let save::Map::Crowd2(loaded) = save::from_bytes(&bytes).unwrap().map else { panic!() };
-            for mut crowd in [clone, *loaded] {
-                assert_eq!(
-                    play(&mut map.clone(), &mut crowd, halfway..halfway + 25),
-                    unbroken,
-                    "{sort:?}"
-                );
-            }
-        }
-    }
-}
-
-#[test]
-fn a_crowd_and_its_map_can_both_be_saved() {
-    for sort in EDITABLE {
-        let mut world = busy(sort, 200);
-        play(&mut world.map, &mut world.crowd, 0..60);
-        let reload = |bytes: Vec<u8>| save::from_bytes(&bytes).unwrap().map;
-        let map = reload(match &world.map {
-            Map::NavMesh(mesh) => save::to_bytes(mesh, ""),
-            Map::Grid(grid) => save::to_bytes(&**grid, ""),
-            Map::Waypoints(..) => unreachable!(),
-        });
-        let mut map = match map {
-            save::Map::NavMesh2(mesh) => Map::NavMesh(*mesh),
-            save::Map::Grid(grid) => Map::Grid(grid),
-            _ => unreachable!(),
-        };
-        let save::Map::Crowd2(mut crowd) = reload(save::to_bytes(&world.crowd, "")) else {
-            panic!()
-        };
-        assert_eq!(
-            play(&mut map, &mut crowd, 60..150),
-            play(&mut world.map, &mut world.crowd, 60..150),
-            "{sort:?}"
-        );
-    }
-}
-
-/// Neither changes the version, but both number the polygons afresh.
-#[test]
-fn a_crowd_walks_on_when_its_navmesh_is_refreshed_or_loaded() {
-    for is_loaded in [false, true] {
-        let mut world = busy(Sort::NavMesh, 100);
-        play(&mut world.map, &mut world.crowd, 0..60);
-        let Map::NavMesh(mesh) = &mut world.map else { unreachable!() };
-        mesh.add_link(Link::new([1.0, 1.0], [1.0, 9.0])).unwrap();
-        world.crowd.step(mesh, STEP).unwrap();
-        if is_loaded {
-            *mesh = save::from_bytes(&save::to_bytes(&*mesh, "")).unwrap().map.try_into().unwrap();
-        } else {
-            mesh.refresh();
-        }
-        world.until(60.0, |world| {
-            let is_clear = |agent: AgentView<2>| {
-                agent.state == State::OffMap || world.floor.clearance(agent.position) > 0.49
-            };
-            assert!(world.crowd.agents().all(is_clear));
-            world.crowd.agents().all(|agent| agent.state != State::Moving)
-        });
-    }
-}
-
-#[test]
-fn a_snapshot_is_exact_when_the_map_gets_an_index_during_a_search() {
-    let mut world = busy(Sort::Hexes, 50);
-    set_budget(&mut world, 50);
-    for steps in 1..8 {
-        world.wait(steps as f32 * STEP);
-        let (Map::Grid(grid), mut snapshot) = (&mut world.map, world.crowd.clone()) else {
-            unreachable!()
-        };
-        if steps % 2 == 1 {
-            grid.precompute()
-        } else {
-            grid.clear_index()
-        }
-        for _ in 0..10 {
-            [&mut world.crowd, &mut snapshot]
-                .into_iter()
-                .for_each(|crowd| world.map.step(crowd, STEP));
-        }
-        assert_eq!(world.crowd.hash(), snapshot.hash());
-    }
 }
 
 #[test]

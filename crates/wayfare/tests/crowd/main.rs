@@ -8,6 +8,8 @@ mod machinery;
 mod meeting;
 mod passages;
 mod scene;
+mod snapshots;
 mod storeys;
 mod throngs;
+mod ways_out;
 mod world;

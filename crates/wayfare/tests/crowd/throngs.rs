@@ -150,6 +150,16 @@ fn a_group_takes_little_more_room_than_it_must_even_in_a_corner() {
 }
 
 #[test]
+fn a_large_group_that_comes_from_one_side_lies_round_its_goal() {
+    let walkers =
+        block(10, 20, -10.0, 0.0).into_iter().map(|walker| Walker { to: [10.0, 0.0], ..walker });
+    let floor = Floor::new([-40.0, -25.0, 30.0, 25.0], &[]);
+    let scene = Scene { step: 0.05, ..Scene::new("large group", floor, walkers.collect(), 30.0) };
+    let verdict = passes(&scene.shaken(1), Sort::NavMesh);
+    assert!(verdict.astray < 11.0, "{verdict:?}");
+}
+
+#[test]
 fn a_tight_formation_that_is_shuffled_comes_to_rest_in_its_places() {
     for seed in 0..3 {
         let places: Vec<_> =

@@ -51,6 +51,7 @@ pub(super) struct Hull<'a> {
     skin: f64,
     slabs: &'static [Slab],
     filter: &'a Filter,
+    is_ghost: bool,
 }
 
 /// Where a move meets a grown wall.
@@ -80,7 +81,15 @@ impl<'a> Hull<'a> {
         let skin = (1.2e-7 * plane.magnitude() * per_length).clamp(1e-4, 0.02);
         let margin = radius.max(LEAST_MARGIN).max(4.0 * skin).min(room(width));
         let slabs: &[Slab] = if plane.is_hex() { &HEX } else { &SQUARE };
-        Some(Self { plane, width, margin, skin, slabs, filter: body.filter })
+        Some(Self {
+            plane,
+            width,
+            margin,
+            skin,
+            slabs,
+            filter: body.filter,
+            is_ghost: body.is_ghost,
+        })
     }
 
     /// From the centre of the cell that a unit is said to be on, to the middle of all that it covers.
@@ -103,6 +112,19 @@ impl<'a> Hull<'a> {
     }
 
     #[inline(always)]
+    fn is_wall(&self, kind: Kind, center: Vec2) -> bool {
+        self.is_blocked_by(kind) && (!self.is_ghost || self.is_built(center))
+    }
+
+    /// Whether a cell is a wall of the grid's own, or of the ring round it.
+    #[cold]
+    fn is_built(&self, center: Vec2) -> bool {
+        let (grid, point) = (self.plane.grid, self.plane.point_near(center));
+        self.plane.center(point).distance(center) > 0.5
+            || grid.ground(grid.cells.lattice.cell(point)) == Some(WALL)
+    }
+
+    #[inline(always)]
     fn reach(&self, margin: f64) -> Vec2 {
         Vec2::new(self.slabs[0].1 + margin, self.slabs[1].1 + margin)
     }
@@ -117,15 +139,10 @@ impl<'a> Hull<'a> {
         let margin = self.margin - 3.0 * self.skin;
         self.plane.holds(from)
             && !self.plane.any_along([from, to], self.reach(margin), |kind, center| {
-                self.is_blocked_by(kind)
+                self.is_wall(kind, center)
                     && entry(self.slabs, from - center, to - from, margin).is_some()
             })
             && !self.meets_fence([from, to], margin)
-    }
-
-    /// Whether a bare line meets a fence.
-    pub fn crosses_fence(&self, line: [Vec2; 2]) -> bool {
-        self.meets_fence(line, self.skin)
     }
 
     #[inline(always)]
@@ -183,7 +200,7 @@ impl<'a> Hull<'a> {
             false
         };
         self.plane.any_along([from, to], self.reach(margin), |kind, center| {
-            self.is_blocked_by(kind) && try_wall(self.slabs, center)
+            self.is_wall(kind, center) && try_wall(self.slabs, center)
         });
         if self.plane.grid.cells.has_fences() {
             self.any_fence([from, to], &mut try_wall);
@@ -214,7 +231,8 @@ impl<'a> Hull<'a> {
                     let distance = self.anchor(point).distance(at);
                     if best.is_none_or(|best| distance < best.0)
                         && lattice.contains(point)
-                        && !self.is_blocked_by(self.plane.grid.cells.kind(point))
+                        && !self
+                            .is_wall(self.plane.grid.cells.kind(point), self.plane.center(point))
                         && accepts(point)
                     {
                         best = Some((distance, point));
@@ -231,10 +249,10 @@ impl<'a> Hull<'a> {
         if self.is_clear(from, end) { end } else { from }
     }
 
-    /// Whether a bare line enters a cell whose kind and centre pass a test.
-    pub fn crosses(&self, [from, to]: [Vec2; 2], test: impl Fn(Kind, Vec2) -> bool) -> bool {
+    /// Whether a bare line enters a cell whose kind passes a test.
+    pub fn crosses(&self, [from, to]: [Vec2; 2], test: impl Fn(Kind) -> bool) -> bool {
         self.plane.any_along([from, to], self.reach(0.0), |kind, center| {
-            test(kind, center) && entry(self.slabs, from - center, to - from, 0.0).is_some()
+            test(kind) && entry(self.slabs, from - center, to - from, 0.0).is_some()
         })
     }
 }

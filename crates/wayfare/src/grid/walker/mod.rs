@@ -15,8 +15,8 @@ use crate::{
 use hull::Hull;
 use plan::Plan;
 
-/// How many cells an agent under an obstacle looks for a way out on its own side of the walls.
-const WAY_OUT: i32 = 32;
+/// In cells. A body that cannot stand where it is will find no place as near as this.
+const NO_REACH: f64 = 1e-3;
 
 impl Navigator<2> for Grid {
     type Search = Plan;
@@ -44,13 +44,17 @@ impl Navigator<2> for Grid {
     }
 
     #[inline]
-    fn locate(&self, body: Body, near: Spot) -> Option<Spot> {
+    fn locate(&self, body: Body, near: Spot, reach: f64) -> Option<Spot> {
         let hull = Hull::new(self, body)?;
         let at = hull.plane.local(near.at);
         if hull.can_stand(at) {
             return Some(spot(near.at));
         }
-        way_out(&hull, at).map(|at| spot(hull.plane.world(at)))
+        let cells = reach / hull.plane.cell_size();
+        let rings = (cells > NO_REACH).then_some((cells + 1.5) as i32)?;
+        let point = hull.nearest_anchor(at, rings, |point| hull.can_stand(hull.anchor(point)))?;
+        let found = hull.plane.world(hull.approach(hull.anchor(point), at));
+        (found.distance(near.at) <= reach).then(|| spot(found))
     }
 
     #[inline]
@@ -71,7 +75,7 @@ impl Navigator<2> for Grid {
         let is_dear = |kind| kind != WALL && body.filter.price(kind, self.cost(kind)) > Some(least);
         let crosses_dear_ground = |hull: Hull| {
             let [from, to] = [from.at, [to[0], to[1]].into()].map(|at| hull.plane.local(at));
-            hull.crosses([from, to].map(|at| at - hull.offset()), |kind, _| is_dear(kind))
+            hull.crosses([from, to].map(|at| at - hull.offset()), is_dear)
         };
         self.is_clear(body, from, to)
             && !(self.kinds_in_use().any(is_dear)
@@ -105,23 +109,4 @@ impl Grid {
 
 fn spot(at: Vec2) -> Spot {
     Spot { at, ..Spot::default() }
-}
-
-/// The nearest place to stand. From under an obstacle, it is not across a wall of the grid's own.
-#[cold]
-fn way_out(hull: &Hull, at: Vec2) -> Option<Vec2> {
-    let grid = hull.plane.grid;
-    let has_room = |point| hull.can_stand(hull.anchor(point));
-    let is_built =
-        |at| grid.ground(grid.cells.lattice.cell(hull.plane.point_near(at))) == Some(WALL);
-    let is_on_this_side = |point| {
-        // A line along the seam between two walls enters neither, so it is moved off any seam.
-        let line = [at, hull.anchor(point)].map(|end| end + Vec2::new(1e-3, 1.3e-3));
-        has_room(point)
-            && !hull.crosses(line, |kind, center| kind == WALL && is_built(center))
-            && !hull.crosses_fence(line)
-    };
-    let near = (!is_built(at)).then(|| hull.nearest_anchor(at, WAY_OUT, is_on_this_side)).flatten();
-    let point = near.or_else(|| hull.nearest_anchor(at, i32::MAX, has_room))?;
-    Some(hull.approach(hull.anchor(point), at))
 }
