@@ -4,12 +4,14 @@ use crate::{episode::Subject, navmesh::shapes::distance};
 use fastrand::Rng;
 use wayfare::{
     ErrorKind, Filter, Result,
-    crowd::{AgentId, AgentSettings, AgentView, Crowd, CrowdSettings, EventKind, State, WhenIdle},
+    crowd::{AgentId, AgentSettings, AgentView, Crowd, CrowdSettings, State, WhenIdle},
 };
 
 const MOST_AGENTS: usize = 14;
 /// How long agents that are left alone may take to come to an end.
-const PATIENCE: f32 = 600.0;
+const PATIENCE: f32 = 250.0;
+/// One who is then still on its way must have been stuck within so many seconds of the end.
+const LATELY: f32 = 60.0;
 
 pub struct Agents<const D: usize> {
     pub crowd: Crowd<D>,
@@ -119,12 +121,17 @@ impl<const D: usize> Agents<D> {
         let is_busy = |agent: &AgentView<D>| {
             matches!(agent.state, State::Planning | State::Moving | State::OnLink)
         };
+        let is_restless = |agent: &AgentView<D>| {
+            is_busy(agent) || agent.state == State::AtPartialEnd && agent.velocity != [0.0; D]
+        };
         let (mut calm, mut stuck) = (0.0, Vec::new());
-        for _ in 0..(PATIENCE / self.seconds) as u32 {
+        for step in 0..(PATIENCE / self.seconds) as u32 {
             self.step(subject);
-            let events = self.crowd.events().iter().filter(|event| event.kind == EventKind::Stuck);
-            stuck.extend(events.map(|event| event.agent));
-            let is_calm = !self.crowd.agents().any(|agent| is_busy(&agent))
+            if step as f32 * self.seconds > PATIENCE - LATELY {
+                let agents = self.crowd.agents().filter(|agent| agent.state == State::Stuck);
+                stuck.extend(agents.map(|agent| agent.id));
+            }
+            let is_calm = !self.crowd.agents().any(|agent| is_restless(&agent))
                 && self.crowd.planning_work() == 0;
             calm = if is_calm { calm + self.seconds } else { 0.0 };
             if calm > 1.0 {
@@ -134,9 +141,8 @@ impl<const D: usize> Agents<D> {
         for agent in self.crowd.agents() {
             let radius = self.body(agent.id).radius;
             let has_way = |to| subject.has_way(agent.position, to, radius);
-            let gave_up = agent.state == State::AtPartialEnd
-                && agent.velocity == [0.0; D]
-                && agent.destination.is_some_and(has_way);
+            let gave_up =
+                agent.state == State::AtPartialEnd && agent.destination.is_some_and(has_way);
             let is_silent = is_busy(&agent) && !stuck.contains(&agent.id);
             assert!(!is_silent && !gave_up, "{agent:?} {:?}", self.body(agent.id));
         }
@@ -162,6 +168,12 @@ impl<const D: usize> Move<D> {
         let is_aloft = now.crossing.is_some() || now.state == State::OffMap;
         let has_just_landed = before.crossing.is_some();
         let is_in_wall = subject.is_in_wall(now.position, body.radius);
+        assert!(
+            has_just_landed
+                || now.crossing.is_some()
+                || !subject.enters_wall(before.position, now.position),
+            "into a wall: {self:?}"
+        );
         assert!(is_aloft || has_just_landed || !is_in_wall, "in a wall: {self:?}");
     }
 

@@ -32,6 +32,10 @@ pub trait Subject<const D: usize> {
     fn any_point(&mut self, rng: &mut Rng) -> [f32; D];
     /// Whether a body stands in a wall.
     fn is_in_wall(&self, at: [f32; D], radius: f32) -> bool;
+    /// Whether a move surely leads from open ground, covered or not, into a wall of the map's own.
+    fn enters_wall(&self, _from: [f32; D], _to: [f32; D]) -> bool {
+        false
+    }
     /// Whether a body can surely walk to a point.
     fn has_way(&self, from: [f32; D], to: [f32; D], radius: f32) -> bool;
 }

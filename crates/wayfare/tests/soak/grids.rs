@@ -145,6 +145,18 @@ impl<const IS_HEX: bool> Subject<2> for Cells<IS_HEX> {
         around(home).chain([home]).any(|cell| is_wall(cell) && gap(cell) < -0.002)
     }
 
+    fn enters_wall(&self, from: [f32; 2], to: [f32; 2]) -> bool {
+        let is_built = |at| {
+            self.grid
+                .cell_at(at)
+                .and_then(|cell| self.grid.ground(cell))
+                .is_none_or(|kind| kind == WALL)
+        };
+        // From the very edge of a wall, it may go on across that one's corner.
+        let near = [[0.02, 0.02], [0.02, -0.02], [-0.02, 0.02], [-0.02, -0.02]];
+        is_built(to) && !near.iter().any(|[x, y]| is_built([from[0] + x, from[1] + y]))
+    }
+
     fn has_way(&self, from: [f32; 2], to: [f32; 2], radius: f32) -> bool {
         let ends = self.grid.cell_at(from).zip(self.grid.cell_at(to));
         radius <= 0.5 && ends.is_some_and(|(from, to)| self.grid.is_reachable(from, to))

@@ -74,6 +74,13 @@ pub fn has_way<const D: usize>(
 ) -> bool {
     let (size, radius) = size_of(mesh, radius);
     let query = NavQuery { size, ..NavQuery::default() };
+    let leads = |from| NavSearch::new().distance(mesh, from, to, &query).is_ok_and(f64::is_finite);
     // With no radius, a body can stand where two walls touch, and its position does not tell on which side.
-    radius > 0.0 && NavSearch::new().distance(mesh, from, to, &query).is_ok_and(f64::is_finite)
+    let mut around = (0..16).map(|spoke| {
+        let (mut at, (sin, cos)) =
+            (from, libm::sincosf(spoke as f32 * std::f32::consts::TAU / 16.0));
+        (at[0], at[D - 1]) = (at[0] + 0.01 * cos, at[D - 1] + 0.01 * sin);
+        at
+    });
+    leads(from) && (radius > 0.0 || around.all(leads))
 }
