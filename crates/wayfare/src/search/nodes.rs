@@ -112,6 +112,12 @@ impl<L: Label, const PAGE: usize, const ROWS: usize> Nodes<L, PAGE, ROWS> {
     fn grow(&mut self) {
         let size = (self.seats.len() * 4).max(FIRST_SEATS);
         let old = std::mem::replace(&mut self.seats, vec![VACANT; size]);
+        if PAGE * ROWS == 1 {
+            // Growing with the seats, and not at each doubling, gets a search warm much sooner.
+            let room = size / SEATS_PER_PAGE + 1 - self.taken.len();
+            self.taken.reserve(room);
+            self.labels.reserve(room);
+        }
         for position in 0..self.taken.len() {
             let seat = old[self.taken[position] as usize];
             let index = self.seat_of(seat.page);
