@@ -115,7 +115,8 @@ pub struct AgentView<const D: usize> {
     pub state: State,
     /// Where it was last sent.
     pub destination: Option<[f32; D]>,
-    /// The length of the rest of its route: infinite until it has one, and 0 at the end.
+    /// The length of the rest of its route: infinite until it has one or while it is off the map, and 0
+    /// at the end.
     pub remaining: f32,
     /// The link that it is on.
     pub crossing: Option<Crossing<D>>,
