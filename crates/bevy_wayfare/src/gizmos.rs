@@ -92,6 +92,9 @@ fn draw_agents<const D: usize>(
     agents: Query<(&NavAgent, &AgentStatus, &GlobalTransform)>,
     maps: Query<(&NavCrowd<D>, &MapPlane)>,
 ) {
+    if !gizmos.config.enabled {
+        return;
+    }
     for (agent, status, pose) in &agents {
         let Some((Ok((crowd, &plane)), id)) = status.seat.map(|(map, id)| (maps.get(map), id))
         else {
@@ -161,7 +164,8 @@ impl<'a, 'w, 's, const D: usize> Pen<'a, 'w, 's, D> {
             ring.clear();
             ring.extend(polygon.vertices().chain(polygon.vertices().next()));
             for (&side, beyond) in ring.array_windows::<2>().zip(polygon.neighbors()) {
-                self.line(side, if beyond.is_some() { style.polygons } else { style.walls });
+                let inner = |beyond| style.polygons.filter(|_| polygon.index() < beyond);
+                self.line(side, beyond.map_or(style.walls, inner));
             }
         }
         for link in surface.links() {

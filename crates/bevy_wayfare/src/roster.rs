@@ -177,14 +177,14 @@ impl<Seat> Roster<Seat> {
 
     /// Ends a roll call: those who did not answer give up their seats.
     pub fn end(&mut self) {
-        if self.present < self.members.len() {
-            self.members.retain(|&entity, member| {
-                let is_present = member.round == self.round;
-                if !is_present {
-                    self.vacated.extend(member.vacate(entity));
-                }
-                is_present
-            });
+        // Swapping leaves the others at their indices, so that the next roll call's hints hold.
+        let mut index = 0;
+        while self.present < self.members.len() {
+            if self.members[index].round == self.round {
+                index += 1;
+            } else if let Some((entity, mut member)) = self.members.swap_remove_index(index) {
+                self.vacated.extend(member.vacate(entity));
+            }
         }
         self.vacated.sort_by_key(|vacated| vacated.number);
     }

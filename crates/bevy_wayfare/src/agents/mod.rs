@@ -47,6 +47,8 @@ struct Crowds<const D: usize> {
     entities: HashMap<(Entity, AgentId), Entity>,
     /// Of each map's last step.
     faults: EntityHashMap<LastFault>,
+    /// The maps whose crowds have just stepped. The others' events have been told already.
+    stepped: Vec<Entity>,
     parents: Parents,
     rings: Vec<Ring<D>>,
     finishing: Vec<Entity>,

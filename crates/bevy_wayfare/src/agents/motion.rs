@@ -60,7 +60,7 @@ impl<const D: usize> Motion<'_, '_, D> {
                 });
             }
         }
-        for (map, crowd, _) in &self.maps {
+        for (map, crowd, _) in self.maps.iter_many(crowds.stepped.drain(..)) {
             for event in crowd.events() {
                 if let Some(&entity) = crowds.entities.get(&(map, event.agent)) {
                     let event = AgentEvent { entity, kind: event.kind };

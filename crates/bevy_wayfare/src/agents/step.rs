@@ -40,7 +40,8 @@ impl<const D: usize> Step<'_, D> {
             let agents = Vec::from_iter(group.iter().map(|ring| ring.agent));
             outcome = outcome.and(crowd.surround(map, &agents, group[0].center, group[0].distance));
         }
-        outcome.and(crowd.step(map, self.seconds))
+        // A step that is refused would leave the last one's events.
+        outcome.and(crowd.step(map, self.seconds).inspect_err(|_| _ = crowd.step(map, 0.0)))
     }
 
     fn on_graph(&self, crowd: &mut Crowd<D>, graph: &Graph<D>) -> Result<()> {
@@ -96,6 +97,7 @@ where
             let mut by_map = crowds.rings.chunk_by(|a, b| a.map == b.map);
             let rings = by_map.find(|rings| rings[0].map == home.entity).unwrap_or_default();
             let outcome = crowd.0.take(Step { seconds: self.time.delta_secs(), rings, sight }, map);
+            crowds.stepped.push(home.entity);
             let last = crowds.faults.entry(home.entity).or_default();
             self.reports.outcome(home.entity, last, outcome.map_err(Into::into));
         }

@@ -110,6 +110,17 @@ fn entities_wait_for_a_map_and_outlive_it() {
 }
 
 #[test]
+fn the_last_events_are_not_told_again_while_a_map_is_away() {
+    let mut game = Game::new();
+    let map = game.spawn(NavMap(yard()));
+    let agent = game.send(xy(2.0, 6.0), xy(4.0, 6.0));
+    game.walk(agent, AgentState::Arrived);
+    game.entity(map).remove::<NavMap<NavMesh<2>>>();
+    game.run(5);
+    assert_eq!(game.events_of(agent), [AgentEventKind::Arrived]);
+}
+
+#[test]
 fn a_map_can_become_another_kind_in_another_plane() {
     let mut game = Game::new();
     let map = game.spawn(NavMap(grid()));
