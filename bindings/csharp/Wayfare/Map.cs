@@ -47,7 +47,7 @@ namespace Wayfare
 
         /// <summary>Finds a path into one that is reused, which makes no garbage, and returns that.</summary>
         public Path<TPoint> FindPath(TPoint from, TPoint to, Path<TPoint> path, Query? query = null) =>
-            path.Find(this, Float3.Of(from), Float3.Of(to), query);
+            path.Find(this, from, to, query);
 
         /// <summary>
         /// Finds a path from each start to its goal on all cores, each into its own one of <paramref name="paths"/>.

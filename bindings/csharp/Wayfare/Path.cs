@@ -89,8 +89,9 @@ namespace Wayfare
 
         // These two fetch the answer in the same call, once an earlier read has made room for it. Crossing to native
         // code, or even calling a method on Mono, costs a fair part of a short search.
-        internal Path<TPoint> Find(Map<TPoint> map, Float3 from, Float3 to, Query? query)
+        internal Path<TPoint> Find(Map<TPoint> map, TPoint from, TPoint to, Query? query)
         {
+            // The map has checked that a point holds at least its own coordinates.
             var (dimensions, buffer) = (map.Dimensions, _points);
             ResultCode result;
             fixed (RawQuery* raw = &(query ?? _plain).Raw)
@@ -99,10 +100,10 @@ namespace Wayfare
             {
                 result = Native.wf_map_find_points(
                     map.Unchecked, &from, &to, raw, handle, points, (nuint)(buffer.Length * dimensions), info);
+                Take(map, query, result);
+                _hasPoints = _info.PointCount <= (uint)buffer.Length;
+                if (_hasPoints) Wayfare.Points.Spread(points, (int)_info.PointCount, dimensions);
             }
-            Take(map, query, result);
-            _hasPoints = _info.PointCount <= (uint)buffer.Length;
-            if (_hasPoints && dimensions * sizeof(float) != sizeof(TPoint)) Wayfare.Points.Spread(Points, dimensions);
             return this;
         }
 

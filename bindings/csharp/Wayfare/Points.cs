@@ -71,13 +71,20 @@ namespace Wayfare
         [MethodImpl(MethodImplOptions.AggressiveInlining)]
         public static Span<TPoint> Spread<TPoint>(Span<TPoint> points, int dimensions) where TPoint : unmanaged
         {
-            if (dimensions == sizeof(TPoint) / sizeof(float)) return points;
-            var floats = MemoryMarshal.Cast<TPoint, float>(points);
-            for (var i = points.Length - 1; i >= 0; i--)
-            {
-                (floats[3 * i], floats[3 * i + 1], floats[3 * i + 2]) = (floats[2 * i], floats[2 * i + 1], 0);
-            }
+            fixed (TPoint* first = &MemoryMarshal.GetReference(points)) Spread(first, points.Length, dimensions);
             return points;
+        }
+
+        [MethodImpl(MethodImplOptions.AggressiveInlining)]
+        public static void Spread<TPoint>(TPoint* points, int count, int dimensions) where TPoint : unmanaged
+        {
+            if (dimensions == sizeof(TPoint) / sizeof(float)) return;
+            var floats = (float*)points;
+            for (var i = count - 1; i >= 0; i--)
+            {
+                var (x, y) = (floats[2 * i], floats[2 * i + 1]);
+                (floats[3 * i], floats[3 * i + 1], floats[3 * i + 2]) = (x, y, 0);
+            }
         }
 
         [ThreadStatic] private static float[]? t_packed, t_second;
