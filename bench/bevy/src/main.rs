@@ -1,7 +1,13 @@
 //! What the Bevy plugin adds to a path query, and to a step of 1,000 agents that writes their
 //! `Transform`s. Both sides do the same work by turns, and must give the same bits.
+//!
+//! Given a folder, it is a player of `bench/crates/bindings`.
 
 mod game;
+mod player;
+#[path = "../../crates/bindings/src/protocol.rs"]
+#[expect(dead_code, reason = "the Rust player uses the rest")]
+mod protocol;
 #[path = "../../crates/crowd/src/world.rs"]
 #[expect(dead_code, reason = "the crowd's own benchmark uses the rest")]
 mod world;
@@ -26,6 +32,10 @@ const QUERIES: usize = 2000;
 const RANGE: f32 = 50.0;
 
 fn main() -> ExitCode {
+    if let Some(folder) = std::env::args().nth(1) {
+        protocol::serve(folder.as_ref(), player::open);
+        return ExitCode::SUCCESS;
+    }
     let (world, mut targets) = (World::new(AGENTS), Targets::default());
     targets.at_most("a path, times plain Rust", paths(&world), 1.1);
     for (name, threads) in [("one thread", Threads::One), ("Bevy's threads", Threads::All)] {

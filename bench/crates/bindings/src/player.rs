@@ -1,71 +1,208 @@
-//! The Rust player. `player.c` and `bindings/csharp/Bench` do the same through their libraries.
+//! The Rust player. `player.c`, `bindings/csharp/Bench`, `bench/web/player.js` and `bench/bevy` do
+//! the same through their libraries.
 
-use std::{fs, io, time::Instant};
+use crate::protocol::{Files, Jobs, LINK_DISTANCE, RADIUS, STEP, floats};
+use std::hint::black_box;
 use wayfare::{
+    Footprint, Outline, Walkable, bake,
     crowd::{AgentSettings, Crowd},
-    grid::{GridQuery, GridSearch},
-    navmesh::{NavMesh, NavQuery, NavSearch},
-    save::{self, Map},
-    waypoints::{GraphQuery, GraphSearch},
+    grid::{Grid, GridQuery, GridSearch, Moves},
+    navmesh::{Level, NavMesh, NavQuery, NavSearch},
+    save::{self, Map, MapRef},
+    waypoints::{Graph, GraphQuery, GraphSearch, Linking, Waypoint},
 };
 
-const STEPS: usize = 10;
-
-pub fn play(job: &str, map: &str, ends: &str) {
-    rayon::ThreadPoolBuilder::new().num_threads(1).build_global().unwrap();
-    let bytes = fs::read(ends).unwrap();
-    let floats: Vec<f32> = bytes.as_chunks().0.iter().copied().map(f32::from_ne_bytes).collect();
-    let ends: &[[[f32; 2]; 2]] = floats.as_chunks().0.as_chunks().0;
-    let middle = |points: &[[f32; 2]]| f64::from(points[points.len() / 2][0]);
-
-    match (job, save::from_bytes(&fs::read(map).unwrap()).unwrap().map) {
-        ("crowd", Map::NavMesh2(mesh)) => crowd(&mesh, ends),
-        ("cells", Map::Grid(grid)) => {
-            let mut search = GridSearch::new();
-            serve(ends.len(), |index| {
-                let [from, to] = ends[index].map(|end| end.map(|coordinate| coordinate as i32));
-                let path = search.find_path(&grid, from, to, &GridQuery::default()).unwrap();
-                path.cost + f64::from(path.cells[path.cells.len() / 2][0])
-            });
-        }
-        ("points", Map::NavMesh2(mesh)) => {
-            let mut search = NavSearch::new();
-            serve(ends.len(), |index| {
-                let [from, to] = ends[index];
-                let path = search.find_path(&mesh, from, to, &NavQuery::default()).unwrap();
-                path.cost + middle(&path.points)
-            });
-        }
-        ("points", Map::Graph2(graph)) => {
-            let mut search = GraphSearch::new();
-            serve(ends.len(), |index| {
-                let [from, to] = ends[index];
-                let path = search.find_path(&graph, from, to, &GraphQuery::default()).unwrap();
-                path.cost + middle(&path.points)
-            });
-        }
-        _ => panic!("there is no job {job} for this map"),
+pub fn open(files: Files) -> Box<dyn Jobs> {
+    match save::from_bytes(&files.saved).unwrap().map {
+        Map::Grid(grid) => Player::boxed(*grid, files, build_grid),
+        Map::NavMesh2(mesh) => Player::boxed(*mesh, files, build_outlines),
+        Map::NavMesh3(mesh) => Player::boxed(*mesh, files, build_triangles),
+        Map::Graph2(graph) => Player::boxed(*graph, files, build_graph),
+        _ => panic!("there is no player for this map"),
     }
 }
 
-fn crowd(mesh: &NavMesh<2>, ends: &[[[f32; 2]; 2]]) {
-    let (mut crowd, mut positions) = (Crowd::<2>::new(), Vec::new());
-    for &[from, to] in ends {
-        let agent = crowd.add(from, &AgentSettings::default()).unwrap();
-        crowd.set_destination(agent, to).unwrap();
-    }
-    serve(STEPS, |_| {
-        crowd.step(mesh, 1.0 / 64.0).unwrap();
-        positions.clear();
-        positions.extend(crowd.positions());
-        f64::from(positions[positions.len() / 2][0])
-    });
+pub fn build_grid(source: &[u8]) -> Grid {
+    let side = source.len().isqrt() as u32;
+    Grid::from_kinds(side, side, Moves::Eight, source).unwrap()
 }
 
-fn serve(count: usize, mut work: impl FnMut(usize) -> f64) {
-    for _ in io::stdin().lines() {
-        let start = Instant::now();
-        let sum: f64 = (0..count).map(&mut work).sum();
-        println!("{:e} {}", start.elapsed().as_secs_f64() / count as f64, sum.to_bits() as i64);
+pub fn build_outlines(source: &[u8]) -> NavMesh<2> {
+    let mut obstacles = Vec::from_iter(floats(source).as_chunks().0.chunks(4).map(<[_]>::to_vec));
+    let walkable = vec![obstacles.remove(0)];
+    NavMesh::from_level(&Level { walkable, obstacles, ..Level::default() }, &[RADIUS]).unwrap()
+}
+
+pub fn build_triangles(source: &[u8]) -> NavMesh<3> {
+    let (corners, mut level) = (floats(source), bake::Level::new());
+    let indices = Vec::from_iter(0..corners.len() as u32 / 3);
+    let (vertices, triangles) = (corners.as_chunks().0, indices.as_chunks().0);
+    level.add(bake::Shape::Mesh { vertices, triangles }, bake::Transform::IDENTITY).unwrap();
+    level.bake(bake::Agent::default()).unwrap()
+}
+
+pub fn build_graph(source: &[u8]) -> Graph<2> {
+    let points = floats(source);
+    let waypoints = points.as_chunks::<2>().0.iter().copied().map(Waypoint::at);
+    let mut graph = Graph::from_parts(waypoints, []).unwrap();
+    graph.link_within(LINK_DISTANCE, &|_, _| true, Linking::default()).unwrap();
+    graph
+}
+
+struct Player<const D: usize, M: Played<D>> {
+    map: M,
+    files: Files,
+    build: fn(&[u8]) -> M,
+    search: M::Scratch,
+    crowd: Crowd<D>,
+    positions: Vec<[f32; D]>,
+}
+
+impl<const D: usize, M: Played<D>> Player<D, M> {
+    fn boxed(map: M, files: Files, build: fn(&[u8]) -> M) -> Box<dyn Jobs> {
+        let (search, mut crowd, positions): (_, Crowd<D>, _) = Default::default();
+        let settings = AgentSettings { radius: RADIUS, ..AgentSettings::default() };
+        for &[from, to] in files.trips() {
+            let agent = crowd.add(from, &settings).unwrap();
+            crowd.set_destination(agent, to).unwrap();
+        }
+        Box::new(Self { map, files, build, search, crowd, positions })
+    }
+}
+
+impl<const D: usize, M: Played<D>> Jobs for Player<D, M> {
+    fn run(&mut self, job: &str, count: usize) -> f64 {
+        let Self { map, files, search, crowd, positions, .. } = self;
+        let trips = files.trips::<D>().iter().copied().cycle().take(count);
+        let mut sum = 0.0;
+        match job {
+            "build" => sum = (self.build)(&files.source).path(search, files.trips()[0]),
+            "load" => drop(save::from_bytes(&files.saved).unwrap()),
+            "save" => sum = save::to_bytes(map.view(), "").len() as f64,
+            "path" => sum = trips.map(|trip| map.path(search, trip)).sum(),
+            "batch" => sum = map.batch(trips),
+            "ray" => sum = map.rays(trips),
+            "edit" => trips.for_each(|[at, _]| map.edit(at)),
+            "index" => map.index(),
+            "draw" => map.draw(),
+            _ => {
+                for _ in 0..count {
+                    crowd.step(map, STEP).unwrap();
+                    positions.clear();
+                    positions.extend(crowd.positions());
+                    sum += middle(positions);
+                }
+            }
+        }
+        sum
+    }
+}
+
+fn middle<const D: usize>(points: &[[impl Copy + Into<f64>; D]]) -> f64 {
+    points[points.len() / 2][0].into()
+}
+
+trait Played<const D: usize>: Walkable<D> + 'static {
+    type Scratch: Default;
+    fn view(&self) -> MapRef<'_>;
+    fn path(&self, search: &mut Self::Scratch, trip: [[f32; D]; 2]) -> f64;
+    fn batch(&self, trips: impl Iterator<Item = [[f32; D]; 2]>) -> f64;
+    /// Builds an index, and takes it away.
+    fn index(&mut self);
+    /// Adds an obstacle or a waypoint, and removes it.
+    fn edit(&mut self, at: [f32; D]);
+    /// Reads what there is to draw, in no particular form.
+    fn draw(&self);
+    fn rays(&self, _: impl Iterator<Item = [[f32; D]; 2]>) -> f64 {
+        f64::NAN
+    }
+}
+
+/// The jobs that differ only in their types.
+macro_rules! played {
+    ($map:ty, $d:literal, $search:ty, $query:ident, $points:ident, $end:expr; $($rest:tt)*) => {
+        impl Played<$d> for $map {
+            type Scratch = $search;
+
+            fn view(&self) -> MapRef<'_> {
+                self.into()
+            }
+
+            fn path(&self, search: &mut $search, [from, to]: [[f32; $d]; 2]) -> f64 {
+                let path = search.find_path(self, $end(from), $end(to), &$query::default()).unwrap();
+                path.cost + middle(&path.$points)
+            }
+
+            fn batch(&self, trips: impl Iterator<Item = [[f32; $d]; 2]>) -> f64 {
+                let ends = Vec::from_iter(trips.map(|[from, to]| ($end(from), $end(to))));
+                let paths = self.find_paths(&ends, &$query::default());
+                paths.into_iter().map(|path| path.unwrap().cost).sum()
+            }
+
+            fn index(&mut self) {
+                self.precompute();
+                self.clear_index();
+            }
+
+            $($rest)*
+        }
+    };
+}
+
+fn pillar<const D: usize>(at: [f32; D]) -> Footprint<D> {
+    let outline = Outline::Circle { center: [at[0], at[D - 1]], radius: RADIUS };
+    Footprint::new(outline, [at[1], at[1] + 2.0])
+}
+
+macro_rules! played_mesh {
+    ($d:literal) => {
+        played! {
+            NavMesh<$d>, $d, NavSearch<$d>, NavQuery, points, std::convert::identity;
+
+            fn edit(&mut self, at: [f32; $d]) {
+                self.add_obstacle(pillar(at)).and_then(|id| self.remove_obstacle(id)).unwrap();
+            }
+
+            fn draw(&self) {
+                let surface = self.surface();
+                let sides = surface.polygons().map(|it| Vec::from_iter(it.vertices().zip(it.neighbors())));
+                black_box(Vec::from_iter(sides.flatten()));
+            }
+
+            fn rays(&self, trips: impl Iterator<Item = [[f32; $d]; 2]>) -> f64 {
+                let surface = self.surface();
+                let hits = trips.filter_map(|[from, to]| surface.raycast(surface.locate(from).unwrap(), to));
+                hits.fold(0.0, |sum, hit| sum + f64::from(hit.distance))
+            }
+        }
+    };
+}
+
+played_mesh!(2);
+played_mesh!(3);
+
+played! {
+    Grid, 2, GridSearch, GridQuery, cells, |end: [f32; 2]| end.map(|at| at as i32);
+
+    fn edit(&mut self, at: [f32; 2]) {
+        self.add_obstacle(pillar(at)).and_then(|id| self.remove_obstacle(id)).unwrap();
+    }
+
+    fn draw(&self) {
+        let row = |y| (0..self.width() as i32).map(move |x| self.kind([x, y]));
+        black_box(Vec::from_iter((0..self.height() as i32).flat_map(row)));
+    }
+}
+
+played! {
+    Graph<2>, 2, GraphSearch<2>, GraphQuery, points, std::convert::identity;
+
+    fn edit(&mut self, at: [f32; 2]) {
+        self.add_waypoint(Waypoint::at(at)).and_then(|id| self.remove_waypoint(id)).unwrap();
+    }
+
+    fn draw(&self) {
+        let position = |id| self.waypoint(id).unwrap().position;
+        black_box(Vec::from_iter(self.links().map(|(_, link)| [link.from, link.to].map(position))));
     }
 }

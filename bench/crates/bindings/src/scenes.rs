@@ -3,7 +3,7 @@
 use harness::data;
 use wayfare::{
     navmesh::{Level, NavMesh},
-    save,
+    save::{self, MapRef},
     waypoints::{Graph, Linking, Waypoint},
 };
 use wayfare_import::{grids, meshes, queries};
@@ -11,14 +11,25 @@ use wayfare_import::{grids, meshes, queries};
 pub struct Scene {
     pub job: &'static str,
     pub saved: Vec<u8>,
-    pub ends: Vec<[[f32; 2]; 2]>,
+    /// As [`Files`](crate::protocol::Files) has them.
+    pub ends: Vec<u8>,
+    pub source: Vec<u8>,
+}
+
+pub fn bytes(floats: impl Iterator<Item = f32>) -> Vec<u8> {
+    floats.flat_map(f32::to_ne_bytes).collect()
+}
+
+fn scene<'a>(job: &'static str, map: impl Into<MapRef<'a>>, ends: Vec<[[f32; 2]; 2]>) -> Scene {
+    let ends = bytes(ends.into_iter().flatten().flatten());
+    Scene { job, saved: save::to_bytes(map, ""), ends, source: Vec::new() }
 }
 
 type Named = (&'static str, fn() -> Scene);
 
 pub const ALL: [Named; 9] = [
-    ("a step of 1,000 agents, with positions", crowd),
-    ("a path on a navmesh of 100 crates", || among_crates("points")),
+    ("a step of 1,000 agents, with positions", || among_crates("step")),
+    ("a path on a navmesh of 100 crates", || among_crates("path")),
     ("a path on the navmesh scene_mp_2p_01", || navmesh(false)),
     ("a path on the navmesh scene_mp_2p_01, indexed", || navmesh(true)),
     ("a path on 2,500 waypoints", waypoints),
@@ -43,11 +54,7 @@ fn grid(name: &str, is_indexed: bool) -> Scene {
     if is_indexed {
         grid.precompute();
     }
-    Scene {
-        job: "cells",
-        saved: save::to_bytes(&grid, ""),
-        ends: ends_of(&format!("grids/{name}.map.scen")),
-    }
+    scene("path", &grid, ends_of(&format!("grids/{name}.map.scen")))
 }
 
 fn navmesh(is_indexed: bool) -> Scene {
@@ -56,11 +63,7 @@ fn navmesh(is_indexed: bool) -> Scene {
     if is_indexed {
         mesh.precompute();
     }
-    Scene {
-        job: "points",
-        saved: save::to_bytes(&mesh, ""),
-        ends: ends_of(&format!("{file}.scen")),
-    }
+    scene("path", &mesh, ends_of(&format!("{file}.scen")))
 }
 
 /// A point of an even, irregular spread over a square 100 wide.
@@ -77,16 +80,12 @@ fn among_crates(job: &'static str) -> Scene {
     let mut surface = mesh.surface();
     let mut point = |seed| surface.random_point(seed).unwrap().point();
     let ends = (0..1000).map(|row| [point(2 * row), point(2 * row + 1)]).collect();
-    Scene { job, saved: save::to_bytes(&mesh, ""), ends }
-}
-
-fn crowd() -> Scene {
-    among_crates("crowd")
+    scene(job, &mesh, ends)
 }
 
 fn waypoints() -> Scene {
     let mut graph = Graph::from_parts((0..2500).map(spread).map(Waypoint::at), []).unwrap();
     graph.link_within(3.2, &|_, _| true, Linking::default()).unwrap();
     let ends = (3000..3500).map(|row| [spread(row), spread(3 * row)]).collect();
-    Scene { job: "points", saved: save::to_bytes(&graph, ""), ends }
+    scene("path", &graph, ends)
 }
