@@ -113,6 +113,11 @@ export class Graph<D extends Dimensions> extends BaseMap<D, Stop<D>, GraphOption
     return this.native.waypoints();
   }
 
+  /** To draw it: the coordinates of each enabled waypoint, and of both ends of each link in use. */
+  geometry(): { points: Float32Array; links: Float32Array } {
+    return this.native.graph_geometry();
+  }
+
   named(name: string): WaypointId | undefined {
     return this.native.named(name);
   }

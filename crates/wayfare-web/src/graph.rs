@@ -2,7 +2,7 @@
 
 use wasm_bindgen::prelude::*;
 use wayfare::save::Map as Any;
-use wayfare::waypoints::{Graph, GraphQuery, Linking};
+use wayfare::waypoints::{Graph, GraphQuery, Link, Linking, Waypoint};
 use wayfare::{Filter, Sight};
 use wayfare_web_values::{Fields, IntoJs, Result, list, object, read};
 
@@ -39,6 +39,17 @@ fn link_within<const D: usize>(
 ) -> Result<usize> {
     let is_clear = |from, to| sight.is_none_or(|sight| sight.is_clear(from, to));
     Ok(graph.link_within(distance, &is_clear, linking)?)
+}
+
+fn geometry<const D: usize>(graph: &Graph<D>) -> JsValue {
+    let place = |waypoint: &Waypoint<D>| waypoint.enabled.then_some(waypoint.position);
+    let ends = |link: &Link| {
+        let [from, to] = [link.from, link.to].map(|id| place(graph.waypoint(id).ok()?));
+        Some([from?, to?]).filter(|_| link.enabled)
+    };
+    let points = Vec::from_iter(graph.waypoints().filter_map(|(_, waypoint)| place(waypoint)));
+    let links = Vec::from_iter(graph.links().filter_map(|(_, link)| ends(link)));
+    object! { "points": points.as_flattened(), "links": links.as_flattened().as_flattened() }
 }
 
 #[wasm_bindgen]
@@ -82,6 +93,10 @@ impl Native {
         Ok(on_graph!(&*self.any.get()?, graph => {
             list(graph.waypoints().map(|(id, waypoint)| object! { "id": id, "waypoint": waypoint }))
         }))
+    }
+
+    pub fn graph_geometry(&self) -> Result<JsValue> {
+        Ok(on_graph!(&*self.any.get()?, graph => geometry(graph)))
     }
 
     pub fn named(&self, name: &JsValue) -> Result<JsValue> {

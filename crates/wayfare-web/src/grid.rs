@@ -65,9 +65,11 @@ impl Native {
 
     pub fn kinds(&self) -> Result<Vec<u8>> {
         let grid = self.grid()?;
-        let row = |y| (0..grid.width() as i32).map(move |x| [x, y]);
-        let cells = (0..grid.height() as i32).flat_map(row);
-        Ok(cells.map(|cell| grid.kind(cell).unwrap_or(WALL)).collect())
+        let mut kinds = Vec::with_capacity(grid.width() as usize * grid.height() as usize);
+        for y in 0..grid.height() as i32 {
+            kinds.extend((0..grid.width() as i32).map(|x| grid.kind([x, y]).unwrap_or(WALL)));
+        }
+        Ok(kinds)
     }
 
     pub fn set_kind(&self, cell: &JsValue, kind: &JsValue) -> Result<()> {

@@ -71,3 +71,14 @@ test("a one-way link makes its end reachable, and not its start", () => {
   graph.addLink({ from, to, oneWay: true });
   assert.deepEqual([graph.isReachable(from, to), graph.isReachable(to, from)], [true, false]);
 });
+
+test("its geometry has what is in use", () => {
+  const waypoints = [0, 1, 2].map((x) => ({ position: [x, 5], enabled: x < 2 }));
+  const links = [
+    { from: 0, to: 1 },
+    { from: 1, to: 2 },
+    { from: 1, to: 0, enabled: false },
+  ];
+  const drawn = new Graph(2, { waypoints, links }).geometry();
+  assert.deepEqual([drawn.points.join(), drawn.links.join()], ["0,5,1,5", "0,5,1,5"]);
+});
