@@ -8,9 +8,9 @@ use wayfare::{
 };
 
 const MOST_AGENTS: usize = 14;
-/// How long agents that are left alone may take to come to an end.
+/// How long agents that are left alone may take to come to an end, or to be on their last walk to it.
 const PATIENCE: f32 = 250.0;
-/// One who is then still on its way must have been stuck within so many seconds of the end.
+/// One who is then still on its way must have been stuck since so many seconds before that.
 const LATELY: f32 = 60.0;
 
 pub struct Agents<const D: usize> {
@@ -106,6 +106,12 @@ impl<const D: usize> Agents<D> {
         self.crowd.agent_settings(id).unwrap()
     }
 
+    /// The most seconds that anyone's route still takes.
+    fn longest_walk(&self) -> f32 {
+        let walks = self.crowd.agents().map(|agent| agent.remaining / self.body(agent.id).speed);
+        walks.filter(|seconds| seconds.is_finite()).fold(0.0, f32::max)
+    }
+
     /// Left alone, every agent arrives or tells why it cannot.
     pub fn finish(&mut self, subject: &impl Subject<D>) {
         for AgentView { id, destination, .. } in self.crowd.agents().collect::<Vec<_>>() {
@@ -125,9 +131,14 @@ impl<const D: usize> Agents<D> {
             is_busy(agent) || agent.state == State::AtPartialEnd && agent.velocity != [0.0; D]
         };
         let (mut calm, mut stuck) = (0.0, Vec::new());
-        for step in 0..(PATIENCE / self.seconds) as u32 {
+        let (mut time, mut last_walk) = (0.0, None);
+        while time < PATIENCE + last_walk.unwrap_or(0.0) {
             self.step(subject);
-            if step as f32 * self.seconds > PATIENCE - LATELY {
+            time += self.seconds;
+            if time >= PATIENCE {
+                last_walk.get_or_insert_with(|| 1.2 * self.longest_walk() + 5.0);
+            }
+            if time > PATIENCE - LATELY {
                 let agents = self.crowd.agents().filter(|agent| agent.state == State::Stuck);
                 stuck.extend(agents.map(|agent| agent.id));
             }
