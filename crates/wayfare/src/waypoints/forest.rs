@@ -5,11 +5,13 @@ use crate::{
     pages::Pages,
 };
 use slotmap::Key;
-use std::{array::from_fn, sync::Arc};
+use std::{array::from_fn, hint::black_box, sync::Arc};
 use wide::f32x4;
 
 /// Shapes to a leaf, all measured at once in vector lanes.
 const LANES: usize = 16;
+/// A tree with more leaves than this is seldom in the cache.
+const CACHED_LEAVES: u32 = 16_384;
 /// Where an empty lane's shape is: too far to be found, but not so far that squares overflow.
 const NOWHERE: f32 = 1e18;
 /// Further, squared, than any two positions are apart.
@@ -60,6 +62,16 @@ impl<K: Key, const D: usize, const E: usize> Tree<K, D, E> {
 
     fn entries(&self) -> impl Iterator<Item = (K, Shape<D, E>)> {
         self.leaves.iter().zip(self.keys.iter()).flat_map(|(leaf, keys)| leaf.entries(keys))
+    }
+
+    /// Reads a leaf's keys and its siblings, so that they wait for memory together with it.
+    #[inline(always)]
+    fn fetch(&self, leaf: u32) {
+        let keys = &self.keys[leaf];
+        black_box([keys[0], keys[LANES / 2], keys[LANES - 1]]);
+        for sibling in self.leaves.run(leaf & !3, 4) {
+            black_box(sibling.lanes[0].map(|axis| axis[0]));
+        }
     }
 
     fn remove(&mut self, key: K, shape: Shape<D, E>) {
@@ -239,8 +251,12 @@ impl<K: Key, const D: usize, const E: usize> Forest<K, D, E> {
             };
             (1..D).fold(gap(0) * gap(0), |sum, axis| sum + gap(axis) * gap(axis)).to_array()
         };
-        for Tree { boxes, leaves, keys } in &self.trees {
+        for tree @ Tree { boxes, leaves, keys } in &self.trees {
+            let mut is_cold = leaves.len() > CACHED_LEAVES;
             boxes.lowest(limit, least, |leaf| {
+                if std::mem::take(&mut is_cold) {
+                    tree.fetch(leaf);
+                }
                 if let Some((key, distance)) =
                     leaves[leaf].nearest(&keys[leaf], point, limit, &mut accept)
                 {
