@@ -1,7 +1,7 @@
 //! Picks the algorithm for a query, runs it, and reads its path back.
 
 use super::{
-    Algorithm, Grid, GridPath, Moves,
+    Algorithm, Grid, GridPath, Moves, WALL,
     block::Block,
     index::{Guided, Guiding},
     jumps::Jumps,
@@ -17,15 +17,16 @@ use crate::{
     sort::Sort,
 };
 
-/// How many buckets make the cheapest step: by steps and by jumps, each plain and guided. Finer ones
-/// keep a truer order, so fewer nodes are expanded twice; coarser ones make larger batches, and keep
-/// more of the queue within its ring. The index's estimates crowd the keys together.
+/// How many buckets make the cheapest step: on priced and on uniform ground, each plain and guided.
+/// Finer ones keep a truer order, so fewer nodes are expanded twice; coarser ones make larger batches,
+/// and keep more of the queue within its ring. The index's estimates crowd the keys together.
 const BUCKETS_A_STEP: [[u64; 2]; 2] = [[1, 8], [2, 32]];
 /// Batches grow by this many nodes in as many expansions as the straight way has steps.
 const PACE: u64 = 4;
-/// With a free-standing clump of wall to fewer open cells than this, jumps are so short that batches
-/// of steps are faster, on all but short ways.
+/// Noise has a free-standing clump of wall to fewer open cells than this, and a wall to fewer cells.
+/// Jumps are so short there that batches of steps are faster, on all but short ways.
 const CELLS_A_CLUMP: i64 = 20;
+const CELLS_A_WALL: usize = 11;
 const SHORT_WAY: u32 = 48;
 
 #[derive(Clone, Debug, Default)]
@@ -97,8 +98,8 @@ impl Engine {
         }
         let goal = goal::<false>(grid, unit, &self.targets, &self.algorithm, self.by_jumps);
         let (node, lowest) = (start.node(), goal.estimate(start.node()));
+        let buckets = BUCKETS_A_STEP[usize::from(unit.is_uniform)][usize::from(is_guided)];
         // Buckets do not break ties as the textbooks do.
-        let buckets = BUCKETS_A_STEP[usize::from(self.by_jumps)][usize::from(is_guided)];
         let width = if self.is_textbook() { 0 } else { unit.cheapest.straight / buckets };
         if self.by_jumps {
             self.jumps.reset(Cost::INFINITE);
@@ -257,6 +258,7 @@ impl Engine {
 fn is_far_over_noise(grid: &Grid, start: Point, targets: &[Point]) -> bool {
     let is_far = |&goal: &Point| grid.cells.lattice.length_squared(goal - start) > SHORT_WAY.pow(2);
     CELLS_A_CLUMP * i64::from(grid.islands.clumps) > grid.open_count() as i64
+        && CELLS_A_WALL * grid.count(WALL) > grid.cell_count()
         && targets.iter().all(is_far)
 }
 

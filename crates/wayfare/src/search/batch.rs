@@ -11,8 +11,8 @@ use std::hint::select_unpredictable;
 pub(crate) const BATCH: usize = 64;
 /// The most successors of them all.
 pub(crate) const SUCCESSORS: usize = 8 * BATCH;
-/// Smaller batches are slower than single nodes.
-const LEAST_BATCH: u64 = 4;
+/// So few nodes are faster one by one.
+const FEW: usize = 2;
 
 /// A space that is faster with several nodes at once.
 pub(crate) trait Batched: Space {
@@ -60,7 +60,7 @@ impl<L: Label> Batches<L> {
         budget: &mut u64,
     ) -> bool {
         let singly =
-            self.pace.saturating_mul(LEAST_BATCH).saturating_sub(self.expanded).min(*budget);
+            self.pace.saturating_mul(2 * FEW as u64).saturating_sub(self.expanded).min(*budget);
         let mut left = singly;
         let has_ended = search.run(space, goal, &mut left);
         (self.expanded, *budget) = (self.expanded + (singly - left), *budget - (singly - left));
@@ -89,6 +89,13 @@ impl<L: Label> Batches<L> {
             let count = take_all(search.nodes.labels_mut(), &entries[..count], nodes);
             let count = weigh_all(search, &mut nodes[..count], goal);
             (self.expanded, self.owed) = (self.expanded + count as u64, count as u64);
+            if count <= FEW {
+                let mut frontier = search.frontier(goal);
+                nodes[..count]
+                    .iter()
+                    .for_each(|&(node, label)| space.expand(node, label, &mut frontier));
+                continue;
+            }
             let count = lower_all(&mut search.nodes, space.successors(&nodes[..count]), entries);
             queue_all(&mut search.queue, &entries[..count], search.nodes.labels_mut(), goal);
         }
