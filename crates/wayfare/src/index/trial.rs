@@ -9,6 +9,8 @@ use crate::{
 pub(crate) const TRIALS: usize = 160;
 /// A trial's search is cut off once it has taken this many times the index's steps.
 pub(crate) const PATIENCE: u64 = 16;
+/// Steps tell the time only roughly, so an index must save one in so many.
+const LEAST_SAVING: i64 = 6;
 
 /// The steps that one query took, each of about a nanosecond.
 pub(crate) struct Trial {
@@ -18,7 +20,7 @@ pub(crate) struct Trial {
     pub(crate) looked_up: u64,
 }
 
-/// The span below which queries do best to search, or `None` if they always do.
+/// The span below which queries do best to search, or `None` if the index saves too little.
 pub(crate) fn break_even(trials: impl Iterator<Item = Trial>) -> Option<f64> {
     let mut trials: Vec<Trial> = trials.collect();
     trials.order_stably_by_key(|trial| float_key(trial.span));
@@ -28,6 +30,10 @@ pub(crate) fn break_even(trials: impl Iterator<Item = Trial>) -> Option<f64> {
         if saved > most {
             (most, searched) = (saved, count);
         }
+    }
+    let all: u64 = trials.iter().map(|trial| trial.searched).sum();
+    if LEAST_SAVING * (most - saved) < all as i64 {
+        return None;
     }
     if searched == 0 { Some(0.0) } else { trials.get(searched).map(|trial| trial.span) }
 }

@@ -18,7 +18,7 @@ const GUIDED_REACH: usize = 512;
 /// A trial that is cut off here counts against its side.
 const MOST_STEPS: u64 = 14_000_000;
 /// Landmarks pay for their own cost only if a plain search takes this many times the steps.
-const LEAST_GAIN: f64 = 1.1;
+const LEAST_GAIN: f64 = 1.3;
 
 impl Survey {
     /// Ends that have a way between them, near and far.

@@ -30,6 +30,9 @@ pub(super) const BYTES_A_POLYGON: usize = 500;
 /// The steps that a build may take: so many a polygon, within these bounds.
 const STEPS_A_POLYGON: u64 = 270_000;
 const STEPS_IN_ALL: [u64; 2] = [550_000_000, 5_000_000_000];
+/// Beyond a few steps, it must be able to repay them in so many queries.
+const FEW_STEPS: u64 = 250_000_000;
+const QUERIES: u64 = 200_000;
 /// The steps that a sweep takes to cross a polygon, and a search to expand a corner.
 const STEPS_A_CROSSING: u64 = 15;
 const STEPS_AN_EXPANSION: u64 = 90;
@@ -78,6 +81,9 @@ impl Survey {
         if searches.iter().map(gain).sum::<f64>() <= 0.0 {
             return Err(Stop::TooDear);
         }
+        let spared =
+            searches.iter().map(|search| search.graph).sum::<u64>() / searches.len() as u64;
+        job.steps = job.steps.min(FEW_STEPS.max(QUERIES * spared));
         let sides = if walkable.links.has_lanes() { Sides::Two } else { Sides::One };
         let edges = edges(walkable, &router.prices, job)?;
         let graph = Sparse::new(node_count(walkable), sides).with_edges(edges);
