@@ -10,7 +10,7 @@ use wayfare_import::waypoints::{self, WaypointFile};
 
 use super::Report;
 use crate::args::LinkArgs;
-use crate::maps::{Setting, Walls};
+use crate::maps::{Setting, Walls, warn_of_level_costs};
 use crate::route::words;
 use crate::{console, files};
 
@@ -20,6 +20,7 @@ pub fn run(args: &LinkArgs) -> Result<Report> {
     }
     let setting = Setting { file: args.level.clone(), shape: args.shape.clone() };
     let map = setting.open()?;
+    warn_of_level_costs(&args.shape);
     let (walls, dimensions) = (map.walls()?, map.dimensions());
     let mut file = read_points(args, dimensions)?;
     if args.corners {

@@ -21,6 +21,8 @@ type Boxed<T> = GeomWithData<Rectangle<[f64; 2]>, T>;
 pub struct Blockade<const D: usize> {
     obstacles: BTreeMap<Handle, Placed<D>>,
     added: Handle,
+    /// The radius that a link must have room for, where no level tells.
+    pub margin: f32,
     places: RTree<Boxed<Handle>>,
     /// The graph's waypoints and links but its jumps, once there has been an obstacle.
     parts: Option<RTree<Boxed<Part>>>,
@@ -130,7 +132,7 @@ impl<const D: usize> Blockade<D> {
         level: Option<&dyn Map>,
     ) -> Result<Vec<(Part, bool)>> {
         let walls = level.map(Map::walls).transpose()?;
-        let [reach, height] = walls.as_ref().map_or([0.0, HEIGHT], |walls| walls.reach);
+        let [reach, height] = walls.as_ref().map_or([self.margin, HEIGHT], |walls| walls.reach);
         let parts = self.parts.get_or_insert_with(|| Part::all(graph));
         let found = parts.locate_in_envelope_intersecting(around(footprint, reach));
         let mut near = Vec::new();
@@ -140,7 +142,7 @@ impl<const D: usize> Blockade<D> {
                 && (part.is_on(graph)? || self.watched.contains_key(&part))
             {
                 let was_clear = walls.as_ref().is_some_and(|walls| walls.is_clear(from, to));
-                let is_hit = footprint.blocks(from, to, 0.0, height);
+                let is_hit = footprint.blocks(from, to, self.margin, height);
                 self.watched.entry(part).or_insert(Watch { hits: 0, was_clear }).hits +=
                     usize::from(is_hit);
                 near.push((part, is_hit));
@@ -169,11 +171,15 @@ impl<const D: usize> Blockade<D> {
     }
 }
 
-/// For a graph that has no level, the obstacles are the only walls.
+/// For a graph that has no level, the obstacles are the only walls that are known.
 impl<const D: usize> Sight<D> for Blockade<D> {
     fn is_clear(&self, from: [f32; D], to: [f32; D]) -> bool {
         let mut near = self.places.locate_in_envelope_intersecting(between([from, to]));
         !near.any(|place| self.obstacles[&place.data].footprint.blocks(from, to, 0.0, HEIGHT))
+    }
+
+    fn knows_all_walls(&self) -> bool {
+        false
     }
 }
 

@@ -13,6 +13,7 @@ use wayfare_import::queries::Ends;
 
 use super::cover::{covered, rebuilt};
 use super::saved::GridNote;
+use super::walls::Leeway;
 use super::{Finder, Handle, Map, Walls, cells, indexing, options, padded};
 use crate::args::{AlgorithmName, MapArgs, SearchArgs, ShapeArgs};
 use crate::commands::Report;
@@ -69,14 +70,34 @@ impl GridMap {
 
     /// The unit's width in cells: as given, or what its radius needs.
     fn width(&self, search: &SearchArgs) -> u32 {
-        search.width.unwrap_or(1).max((2.0 * self.margin(1)).ceil() as u32)
+        let has_room =
+            |&width: &u32| self.radius() <= self.grid.moves().unit_radius(width).max(0.5);
+        let needed = (1..=MAX_WIDTH).find(has_room).unwrap_or(MAX_WIDTH + 1);
+        search.width.unwrap_or(1).max(needed)
+    }
+
+    fn is_hex(&self) -> bool {
+        matches!(self.grid.moves(), Moves::Hex(_))
+    }
+
+    fn radius(&self) -> f32 {
+        // A step between hexes itself passes 0.29 from the walls beside it.
+        self.radius.unwrap_or(if self.is_hex() { 0.25 } else { 0.5 })
     }
 
     /// How far a unit of this width keeps from walls, from the centres of its outer cells.
     fn margin(&self, width: u32) -> f32 {
-        // A step between hexes itself passes 0.29 from the walls beside it.
-        let usual = if matches!(self.grid.moves(), Moves::Hex(_)) { 0.25 } else { 0.5 };
-        self.radius.map_or(usual, |radius| (radius - (width - 1) as f32 / 2.0).max(0.0))
+        let Some(radius) = self.radius.filter(|_| width > 1) else { return self.radius() };
+        // The tip of a hex reaches in between two of those centres.
+        let slope = if self.is_hex() { 0.75_f32.sqrt() } else { 1.0 };
+        (0.5 - slope * (self.grid.moves().unit_radius(width) - radius)).max(0.0)
+    }
+
+    /// Where the middle of a unit on a cell is, in the editor's columns and rows.
+    fn middle(&self, cell: Cell, width: u32) -> [f32; 2] {
+        let ([x, y], [right, down]) =
+            (self.grid.center(cell), self.grid.moves().unit_middle(width));
+        self.terrain.to_cells([x + right, y + down])
     }
 
     fn new_finder(&self) -> GridFinder<'_> {
@@ -94,6 +115,7 @@ impl GridMap {
             search: GridSearch::new(),
             smoothed: None,
             renumbered: Vec::new(),
+            middles: Vec::new(),
         }
     }
 }
@@ -188,21 +210,21 @@ impl Map for GridMap {
         let origin =
             self.terrain.origin().context("this map's cells are staggered: add --navmesh")?;
         let sight = |radius| self.grid.sight(radius, &GridQuery::default());
-        let (radius, point) = (self.margin(1), sight(0.0)?);
+        let (radius, point) = (self.radius(), sight(0.0)?);
         let (sight, body, for_corners) = (sight(radius)?, sight(radius)?, sight(radius)?);
-        // The body is judged from the centre of the cell where it does not fit at an end itself.
-        let lenient = move |ends: [[f32; 2]; 2]| {
-            let roomy = ends.map(|end| match self.grid.cell_at(end) {
-                Some(cell) if !body.is_clear(end, end) => self.grid.center(cell),
-                _ => end,
-            });
-            body.is_clear(roomy[0], roomy[1]) && (roomy == ends || point.is_clear(ends[0], ends[1]))
-        };
         let inward = move |[x, y, _]: [f32; 3]| [x - origin[0], y - origin[1]];
         let outward = move |[x, y]: [f32; 2]| padded([x + origin[0], y + origin[1]]);
         Ok(Walls {
             sight: Box::new(move |from, to| sight.is_clear(inward(from), inward(to))),
-            lenient: Some(Box::new(move |from, to| lenient([from, to].map(inward)))),
+            lenient: Some(Leeway {
+                point: Box::new(move |from, to| point.is_clear(inward(from), inward(to))),
+                center: Box::new(move |at| {
+                    let is_tight = !body.is_clear(inward(at), inward(at));
+                    let cell = self.grid.cell_at(inward(at)).filter(|_| is_tight)?;
+                    Some(outward(self.grid.center(cell)))
+                }),
+                radius,
+            }),
             reach: [radius + CELL_SPAN, 0.0],
             corners: Box::new(move || for_corners.corners().into_iter().map(outward).collect()),
         })
@@ -227,8 +249,7 @@ impl Stage<2> for GridMap {
     }
 
     fn admit(&self, radius: f32) -> Result<()> {
-        let most =
-            MAX_WIDTH as f32 * if matches!(self.grid.moves(), Moves::Hex(_)) { 0.4 } else { 0.5 };
+        let most = MAX_WIDTH as f32 * if self.is_hex() { 0.4 } else { 0.5 };
         ensure!(
             radius <= most,
             "the radius is {radius}; on this grid it is in cells, and at most {most}"
@@ -252,6 +273,8 @@ struct GridFinder<'a> {
     smoothed: Option<GridPath>,
     /// The path as the editor numbers its cells.
     renumbered: Vec<Cell>,
+    /// The line of a body whose middle lies between cells.
+    middles: Vec<f32>,
 }
 
 impl Finder for GridFinder<'_> {
@@ -267,7 +290,14 @@ impl Finder for GridFinder<'_> {
             let margin = self.map.margin(self.query.width);
             path = self.smoothed.insert(path.smoothed(grid, margin, &self.query)?);
         }
-        let points = Points::Cells(editor_cells(terrain, &path.cells, &mut self.renumbered));
+        let width = self.query.width;
+        let points = if search.smooth && width.is_multiple_of(2) {
+            self.middles.clear();
+            self.middles.extend(path.cells.iter().flat_map(|&cell| self.map.middle(cell, width)));
+            Points::Positions { coordinates: &self.middles, dimensions: 2 }
+        } else {
+            Points::Cells(editor_cells(terrain, &path.cells, &mut self.renumbered))
+        };
         Ok(Route { status: path.status, cost: path.cost, length: path.length, points, links: &[] })
     }
 }

@@ -32,6 +32,7 @@ use crate::obj::Obj;
 use crate::picture::{Picture, Request};
 use crate::route::Route;
 use crate::simulation::Run;
+pub use options::warn_of_level_costs;
 pub use setting::{Setting, overruled};
 pub use walls::Walls;
 

@@ -5,7 +5,7 @@ use wayfare::{Filter, Kind};
 use wayfare_import::text::{list, names_match, quote};
 
 use super::Names;
-use crate::args::{MapArgs, SearchArgs};
+use crate::args::{MapArgs, SearchArgs, ShapeArgs};
 use crate::console;
 
 /// Each name given to `--cost` with its cost, then each given to `--forbid` with none.
@@ -37,6 +37,16 @@ pub fn warn_of_unknown<'a>(name: &str, cost: Option<f32>, known: impl Iterator<I
     let option = if cost.is_some() { "--cost" } else { "--forbid" };
     let (name, known) = (quote(name), list(known));
     console::warn(format_args!("{option}: the map has no terrain {name}, only {known}"));
+}
+
+/// Points out the prices for the level that waypoints lie in. A price of 1 only opens a wall.
+pub fn warn_of_level_costs(level: &ShapeArgs) {
+    for (name, cost) in level.cost.iter().filter(|(_, cost)| *cost != 1.0) {
+        console::warn(format_args!(
+            "--cost {name}={cost} has no effect on what links cost: a level only says where one can \
+             walk. Use --forbid to keep off a terrain, or give links a \"kind\" and price that"
+        ));
+    }
 }
 
 /// Points out the options that were given but that a `kind` of map has no use for.

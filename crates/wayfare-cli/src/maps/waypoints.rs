@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use wayfare::crowd::Crowd;
 use wayfare::save::{self, MapRef};
 use wayfare::waypoints::{Graph, GraphPath, GraphQuery, GraphSearch, WaypointId};
-use wayfare::{Filter, Sight};
+use wayfare::{Filter, Sight, Status};
 use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 use wayfare_import::text::names_match;
@@ -99,6 +99,7 @@ fn open_level(
         options::warn_of_unused(args, "waypoints without --level", &[]);
         return Ok((Level::Unknown, args.clone()));
     };
+    options::warn_of_level_costs(&rest.shape);
     if args.level.file.is_none() && !setting.file.is_file() {
         let message = format!(
             "the waypoints were linked in {}, which is missing. Say where it is with --level, or \
@@ -133,10 +134,14 @@ impl<const D: usize> GraphMap<D> {
         }
     }
 
-    /// Applies `--cost` and `--forbid`.
+    /// Applies `--cost` and `--forbid`, and the size of a scene's agents.
     fn priced(mut self, args: &MapArgs) -> Result<Self> {
         let level = self.level.map().map_or(D, |level| level.dimensions());
         ensure!(level == D, "the waypoints are {D}D, but the level is {level}D");
+        if self.level.map().is_none() {
+            let narrowest = args.shape.crowd.iter().copied().reduce(f32::min);
+            self.blockade.margin = narrowest.unwrap_or(0.0);
+        }
         let kinds: BTreeSet<_> = self.graph.links().map(|(_, link)| link.kind).collect();
         let known = kinds.into_iter().map(|kind| (kind, super::name(&self.names, kind))).collect();
         for (kind, cost) in options::prices(args, &known)? {
@@ -226,10 +231,7 @@ where
     }
 
     fn finder(&self) -> Box<dyn Finder + '_> {
-        let walls = self
-            .level
-            .map()
-            .map(|level| level.walls().expect("`configure` checked this").lenient());
+        let walls = self.level.map().map(|level| level.walls().expect("`configure` checked this"));
         let (search, detour) = (GraphSearch::new(), GraphSearch::new());
         Box::new(GraphFinder { map: self, walls, search, detour, smoothed: None })
     }
@@ -323,19 +325,25 @@ struct GraphFinder<'a, const D: usize> {
 impl<const D: usize> Finder for GraphFinder<'_, D> {
     fn find(&mut self, ends: Ends) -> Result<Route<'_>> {
         let [from, to] = ends.map(position::<D>);
-        let sight = self.walls.as_ref();
+        let sight = self.walls.as_ref().map(|walls| walls.for_path([from, to].map(padded)));
+        let sight = sight.as_ref();
         let GraphMap { graph, filter, blockade, .. } = self.map;
         let query = GraphQuery { filter, sight: sight.map(|sight| sight as &dyn Sight<D>) };
         let mut path = self.search.find_path(graph, from, to, &query)?;
-        // A sight lets a path cut across the open, so obstacles alone are one only where they must.
-        if sight.is_none() && !blockade.leaves_clear(&path.points) {
+        let mut status = path.status;
+        // The way round the obstacles has the same end, so that they never bring a goal in reach.
+        if let [.., end] = path.points[..]
+            && sight.is_none()
+            && !blockade.leaves_clear(&path.points)
+        {
             let query = GraphQuery { sight: Some(blockade), ..query };
-            path = self.detour.find_path(graph, from, to, &query)?;
+            path = self.detour.find_path(graph, from, end, &query)?;
+            status = if status == Status::Complete { path.status } else { status };
         }
         if let Some(sight) = sight.filter(|_| self.map.smooth) {
             path = self.smoothed.insert(path.smoothed(sight));
         }
         let points = Points::Positions { coordinates: path.points.as_flattened(), dimensions: D };
-        Ok(Route { status: path.status, cost: path.cost, length: path.length, points, links: &[] })
+        Ok(Route { status, cost: path.cost, length: path.length, points, links: &[] })
     }
 }

@@ -1,7 +1,10 @@
 use std::f64::consts::SQRT_2;
 
 use serde_json::json;
+use wayfare::Sight;
+use wayfare::grid::{Grid, GridQuery, HexLayout, Moves, WALL};
 
+use crate::audit::numbers;
 use crate::{Folder, assert_near, repository};
 
 const POND: &str = ".....\n.~~~.\n.....\n";
@@ -137,4 +140,44 @@ fn hexes_become_a_navmesh_with_their_costs() {
     let path = folder.json("path a.txt --moves hex --navmesh --cost ~=3 --from 0,0 --to 3,0");
     assert_eq!(path["status"], "complete");
     crate::assert_near(&path["cost"], 4.0, 0.01);
+}
+
+/// Where a point in columns and rows lies. The shift of hexes changes evenly from line to line.
+fn in_plane(moves: Moves, [x, y]: [f32; 2]) -> [f32; 2] {
+    let [low, high] = [f32::floor, f32::ceil].map(|round| [x, y].map(|at| round(at) as i32));
+    let between = |[a, b]: [[f32; 2]; 2], share: f32| [0, 1].map(|i| a[i] + (b[i] - a[i]) * share);
+    let row = |row| between([low[0], high[0]].map(|x| moves.center([x, row])), x - x.floor());
+    between([low[1], high[1]].map(row), y - y.floor())
+}
+
+#[test]
+fn a_smoothed_line_keeps_the_radius_from_walls() {
+    let mut rng = fastrand::Rng::with_seed(1);
+    let hexes = [("hex", HexLayout::OddRows), ("hex-even-columns", HexLayout::EvenColumns)];
+    let hexes = hexes.map(|(name, layout)| (name, Moves::Hex(layout)));
+    for (name, moves) in [("8", Moves::Eight), hexes[0], hexes[1]] {
+        let (mut grid, mut rows) = (Grid::new(48, 48, moves).unwrap(), vec![["."; 48]; 48]);
+        for [x, y] in (0..30).map(|_| [rng.usize(..48), rng.usize(..48)]) {
+            grid.set_kind([x as i32, y as i32], WALL).unwrap();
+            rows[y][x] = "#";
+        }
+        let level: String = rows.iter().map(|row| row.concat() + "\n").collect();
+        let query = |_| [(); 4].map(|()| rng.u8(..48).to_string()).join(" ") + "\n";
+        let queries: String = (0..100).map(query).collect();
+        let folder = Folder::with(&[("a.txt", &level), ("q.txt", &queries)]);
+        for radius in [0.55, 0.6, 0.9, 1.0, 1.3, 1.6, 2.0] {
+            let sight = grid.sight(radius, &GridQuery::default()).unwrap();
+            let line =
+                format!("path a.txt --queries q.txt --smooth --moves {name} --radius {radius}");
+            let mut legs = 0;
+            for path in folder.json_lines(&line).iter().filter(|path| path["status"] != "invalid") {
+                for leg in numbers::<Vec<[f32; 2]>>(&path["points"]).windows(2) {
+                    let [from, to] = [leg[0], leg[1]].map(|at| in_plane(moves, at));
+                    assert!(sight.is_clear(from, to), "{line}: {leg:?}");
+                    legs += 1;
+                }
+            }
+            assert!(legs > 30, "{line}: {legs}");
+        }
+    }
 }

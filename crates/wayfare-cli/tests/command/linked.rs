@@ -92,3 +92,31 @@ fn a_path_may_start_and_end_nearer_to_a_wall_than_the_radius() {
     assert!(path["length"].as_f64().unwrap() > 16.0);
     folder.assert_fails("path out/a.json --from 4.6,1 --to 6,1", 1, "is in a wall");
 }
+
+#[test]
+fn a_wide_body_may_start_and_end_beside_a_wall() {
+    let (open, blocked) = (".".repeat(21) + "\n", "........#####........\n");
+    let level = [open.repeat(6), blocked.repeat(5), open.repeat(6)].concat();
+    let folder = Folder::with(&[("a.txt", &level)]);
+    for radius in [0.6, 0.8, 1.0, 2.2] {
+        folder.json(&format!(
+            "link --corners --level a.txt --radius {radius} --max-distance 30 -o a.json"
+        ));
+        for ends in ["7,8 --to 17,8", "3,8 --to 13,8", "0,0 --to 20,16", "7.4,8 --to 12.6,8"] {
+            let path = folder.json(&format!("path a.json --smooth --from {ends}"));
+            assert_eq!(path["status"], "complete", "{radius}: {ends}");
+            assert!(path["points"].as_array().unwrap().len() > 2);
+        }
+        folder.assert_fails("path a.json --from 8,8 --to 17,8", 1, "is in a wall");
+        assert_eq!(folder.json("path a.json --from 3,8 --to 12,8")["status"], "partial");
+    }
+}
+
+#[test]
+fn a_price_for_the_level_is_said_to_price_no_link() {
+    let folder = linked('~', "--cost ~=100");
+    let warns = |line: &str| folder.run(line).err.contains("no effect on what links cost");
+    assert!(warns("link points.txt --level a.txt --max-distance 8 -o b.json --cost ~=100"));
+    let path = |options| format!("path out/a.json {ACROSS} {options}");
+    assert!(warns(&path("--cost ~=9")) && !warns(&path("")) && !warns(&path("--cost ~=1")));
+}

@@ -147,3 +147,23 @@ fn mistakes_name_the_file_and_the_cause() {
         }
     }
 }
+
+#[test]
+fn among_waypoints_an_obstacle_opens_no_way() {
+    let places = [[0, 0], [10, 0], [10, 10], [100, 0], [110, 0]].map(|at| json!({"position": at}));
+    let links = [[0, 1], [1, 2], [3, 4]].map(|[from, to]| json!({"from": from, "to": to}));
+    let graph = json!({"waypoints": places, "links": links}).to_string();
+    let agents = json!([{"position": [2, -3.2], "destination": [105, 1]}]);
+    let scene = json!({"map": "a.json", "seconds": 40, "agents": agents}).to_string();
+    let folder = Folder::with(&[("a.json", &graph), ("scene.json", &scene)]);
+    let path = |to| folder.json(&format!("path a.json --from 2,-3.2 --to {to} --obstacles o.json"));
+    put(&folder, json!([{"center": [5, -2], "radius": 0.5}]));
+    let points = |path: Value| numbers::<Vec<[f32; 2]>>(&path["points"]);
+    assert_eq!(path("105,1")["status"], "partial");
+    assert_eq!(points(path("105,1")).last(), Some(&[10.0, 1.0]));
+    assert!(points(path("10,10")).contains(&[10.0, 0.0]));
+    assert_eq!(folder.json("simulate scene.json --obstacles o.json")["arrived"], 0);
+    // This leaves only the far island in sight.
+    put(&folder, json!([{"polygon": [[-20, -1], [40, -1]]}]));
+    assert_eq!(path("105,1")["status"], "partial");
+}

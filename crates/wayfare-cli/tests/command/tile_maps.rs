@@ -90,7 +90,8 @@ fn a_corridor_between_two_lines_stays_open() {
     assert_eq!(folder.json("path a.tmx --from 0,0 --to 2,2")["points"], json!(winding));
     assert_eq!(folder.json("info a.tmx")["islands"], 1);
     crate::saved::assert_survives_baking(&folder, "a.tmx", "--from 0,0 --to 2,2");
-    assert!(folder.run("path a.tmx --from 0,0 --to 2,2 --smooth").err.contains("--navmesh"));
+    let bends = json!([[0, 0], [0, 2], [1, 2], [1, 0], [2, 0], [2, 2]]);
+    assert_eq!(folder.json("path a.tmx --from 0,0 --to 2,2 --smooth")["points"], bends);
 }
 
 #[test]

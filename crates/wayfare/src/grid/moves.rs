@@ -47,7 +47,7 @@ impl HexLayout {
     }
 
     /// Turns columns into rows on a flat layout, and back again.
-    fn upright<T>(self, [x, y]: [T; 2]) -> [T; 2] {
+    pub(super) fn upright<T>(self, [x, y]: [T; 2]) -> [T; 2] {
         if self.is_flat() { [y, x] } else { [x, y] }
     }
 

@@ -1,8 +1,11 @@
 //! Lines of sight on a grid, between cells or between world positions.
 
+use std::collections::BTreeSet;
+
 use super::{
     Cell, Grid, GridQuery, Moves,
     disc::{Disc, Spot},
+    lattice::Point,
     moves::HEX_PITCH,
     rules::{Rules, STEPS, has, members},
 };
@@ -10,6 +13,8 @@ use crate::{Result, Sight, geometry::Vec2};
 
 /// World positions are rounded, so a disc may overlap a wall by this much of a cell.
 const ROUNDING: f32 = 1e-3;
+/// Corners lie at least this far from walls, which even a point may not touch.
+const LEAST_GAP: f32 = 0.01;
 
 impl Grid {
     /// Whether a disc can move in a straight line between two cells' centres. Its `radius` is in
@@ -42,6 +47,46 @@ pub struct GridSight<'a> {
 impl GridSight<'_> {
     /// The world positions at which the body rounds the corners of walls and fences.
     pub fn corners(&self) -> Vec<[f32; 2]> {
+        let cells = &self.disc.grid.cells;
+        if !cells.lattice.is_hex {
+            return self.corners_by_cell();
+        }
+        let mut corners = if cells.has_fences() { self.corners_by_cell() } else { Vec::new() };
+        for point in cells.lattice.points().filter(|&point| self.disc.unit.fits(cells, point)) {
+            self.add_hex_tips(point, &mut corners);
+        }
+        let mut seen = BTreeSet::new();
+        corners.retain(|corner| seen.insert(corner.map(f32::to_bits)));
+        corners
+    }
+
+    /// Adds the tips of the walls, grown by the radius, that point between a hex and its later
+    /// neighbours. Centres will not do: a body between two tips may see none that leads on.
+    fn add_hex_tips(&self, point: Point, corners: &mut Vec<[f32; 2]>) {
+        let Disc { grid, unit, .. } = &self.disc;
+        let open = unit.open_around(&grid.cells, point, grid.cells.neighbours(point));
+        let center = |point| grid.center(grid.cells.lattice.cell(point));
+        // The tip for a radius of a quarter lies midway between the two open hexes.
+        let share = (0.25 - self.radius.max(LEAST_GAP)) * 4.0 / 3.0;
+        for way in members(grid.rules.moves & open).filter(|&way| way >= STEPS.len() / 2) {
+            let pair = [point, point + STEPS[way]].map(center);
+            for side in grid.rules.branches[way].into_iter().filter(|&side| !has(open, side)) {
+                let wall = center(point + STEPS[side]);
+                let tip = [0, 1].map(|axis| {
+                    let middle = 0.5 * (pair[0][axis] + pair[1][axis]);
+                    middle + (wall[axis] - middle) * share
+                });
+                if self.is_clear(tip, tip) {
+                    corners.push(tip);
+                } else if self.is_clear(pair[0], pair[1]) {
+                    corners.extend(pair);
+                }
+            }
+        }
+    }
+
+    /// The cells beyond the corners, moved out as far as a wide body needs.
+    fn corners_by_cell(&self) -> Vec<[f32; 2]> {
         let (grid, lattice) = (self.disc.grid, &self.disc.grid.cells.lattice);
         // So far from the wall's centre, the line to the next corner clears the wall.
         let (ring, walls, distance) = if lattice.is_hex {

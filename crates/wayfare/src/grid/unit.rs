@@ -1,15 +1,51 @@
 //! What one query's unit can stand on, and what each step costs it.
 
 use super::{
-    Cell, Grid, WALL,
+    Cell, Grid, Moves, WALL,
     cells::{Cells, bytes_other_than},
     lattice::Point,
+    moves::{HEX_PITCH, HEX_RADIUS},
     rules::{Rules, STEPS, direction_of, has, members},
 };
-use crate::{Error, ErrorKind, Filter, Kind, Result};
+use crate::{Error, ErrorKind, Filter, Kind, Result, geometry::Vec2};
 
 /// The widest unit, in cells.
 pub const MAX_WIDTH: u32 = 64;
+
+impl Moves {
+    /// How far the [middle](Self::unit_middle) of a unit of this width keeps from walls, in cells,
+    /// on any step that cuts no corner.
+    pub fn unit_radius(self, width: u32) -> f32 {
+        room(width, matches!(self, Self::Hex(_))) as f32
+    }
+
+    /// From the [`center`](Self::center) of the cell that a unit of this width is on, to the middle
+    /// of all that it covers. Only an even width has them apart.
+    pub fn unit_middle(self, width: u32) -> [f32; 2] {
+        let Vec2 { x, y } = middle(width, matches!(self, Self::Hex(_)));
+        let offset = [x as f32, y as f32];
+        if let Self::Hex(layout) = self { layout.upright(offset) } else { offset }
+    }
+}
+
+/// The radius that has room all along the paths of a unit of this width.
+pub(super) fn room(width: u32, is_hex: bool) -> f64 {
+    if !is_hex {
+        return 0.5 * f64::from(width);
+    }
+    let lines =
+        f64::from(width.div_ceil(2)) + if width.is_multiple_of(2) { 1.0 / 3.0 } else { 0.0 };
+    lines * HEX_PITCH - HEX_RADIUS
+}
+
+/// [`Moves::unit_middle`] on the lattice.
+pub(super) fn middle(width: u32, is_hex: bool) -> Vec2 {
+    match (width % 2, is_hex) {
+        (1, _) => Vec2::ZERO,
+        (_, true) => Vec2::new(0.5, HEX_PITCH / 3.0),
+        (_, false) => Vec2::new(0.5, 0.5),
+    }
+}
 
 /// The costs of a straight and a long move, in whole numbers so that equal paths tie exactly.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]

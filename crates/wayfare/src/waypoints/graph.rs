@@ -103,13 +103,7 @@ impl<const D: usize> Store<D> {
         let link = &self.links[id].link;
         let [from, to] = self.ends(link).map(|end| end.node);
         let cost = if self.is_open(link) { self.cost(link) as f32 } else { f32::INFINITY };
-        let forth = Edge {
-            to,
-            cost,
-            kind: link.kind,
-            is_fixed: link.one_way || link.cost.is_some(),
-            link: id,
-        };
+        let forth = Edge { to, cost, kind: link.kind, is_fixed: link.is_fixed(), link: id };
         [
             (from, forth),
             (to, Edge { to: from, cost: if link.one_way { f32::INFINITY } else { cost }, ..forth }),
@@ -197,6 +191,7 @@ impl<const D: usize> Graph<D> {
         let mut lists: Vec<Vec<Edge>> = counts.into_iter().map(Vec::with_capacity).collect();
         for id in self.store.links.keys() {
             let edges = self.store.edges(id);
+            self.network.has_fixed |= edges[0].1.is_fixed;
             // A link from a waypoint to itself is listed once.
             let ends = if edges[0].0 == edges[1].0 { 1 } else { 2 };
             edges.into_iter().take(ends).for_each(|(node, edge)| lists[node as usize].push(edge));

@@ -129,8 +129,7 @@ impl<const D: usize> Graph<D> {
             }
         });
         // With sight, and on plain ground, nothing speaks against cutting across.
-        let (cut, mut may_cut) =
-            (to_waypoint + 2.0 * usual, query.sight.is_some() && nearest.is_some());
+        let (cut, mut may_cut) = (to_waypoint + 2.0 * usual, query.may_roam() && nearest.is_some());
         if may_cut {
             self.near_links.within(position, cut, |id, _| {
                 may_cut &= self.is_plain(&self.store.links[id].link, query)
@@ -164,9 +163,7 @@ impl<const D: usize> Graph<D> {
     }
 
     fn is_plain(&self, link: &Link, query: &GraphQuery<D>) -> bool {
-        !link.one_way
-            && link.cost.is_none()
-            && query.filter.price(link.kind, self.cost(link.kind)) == Some(1.0)
+        !link.is_fixed() && query.filter.price(link.kind, self.cost(link.kind)) == Some(1.0)
     }
 
     /// What a unit of length costs along a link, or else on plain ground.

@@ -2,7 +2,7 @@
 
 use super::{
     Graph, Link,
-    network::{Edges, Engine, Exits, Prices},
+    network::{Edge, Engine, Exits, Network, Prices},
 };
 use crate::{
     Error, ErrorKind, Kind, Result, Sight,
@@ -11,6 +11,7 @@ use crate::{
         coordinates::{distance, inward},
     },
     parallel,
+    search::{Reach, Space, Via},
     sort::Sort,
 };
 
@@ -22,7 +23,8 @@ pub const MAX_PAIRS: usize = 50_000_000;
 pub struct Linking {
     /// Leaves out each link for which other links give a way at most this many times as long. 1
     /// drops only those that run through another waypoint; 1.1 drops far more, and no path gets
-    /// over a tenth longer. By default none is left out.
+    /// over a tenth longer. Only links like the new ones count: of their kind, both ways, and with
+    /// no cost of their own. By default none is left out.
     pub prune: Option<f32>,
     /// The kind of the new links.
     pub kind: Kind,
@@ -57,12 +59,10 @@ impl<const D: usize> Graph<D> {
             pairs.order_stably_by_key(|&[a, b]| distance(position(a), position(b)).to_bits());
         }
         let (before, mut engine) = (self.store.links.len(), Engine::default());
-        let has_one_way = self.links().any(|(_, link)| link.one_way);
         for [a, b] in pairs {
-            let is_redundant = linking.prune.is_some_and(|factor| {
-                self.has_detour(&mut engine, [a, b], factor)
-                    && (!has_one_way || self.has_detour(&mut engine, [b, a], factor))
-            });
+            let is_redundant = linking
+                .prune
+                .is_some_and(|factor| self.has_detour(&mut engine, [a, b], factor, linking.kind));
             if !is_redundant {
                 let [from, to] = [a, b].map(|node| self.network.node(node).id);
                 let id = self.store_link(Link { kind: linking.kind, ..Link::new(from, to) })?;
@@ -110,13 +110,40 @@ impl<const D: usize> Graph<D> {
     }
 
     /// Shortest pairs come first, so this builds the greedy spanner (Althöfer et al., 1993).
-    fn has_detour(&self, engine: &mut Engine, [from, to]: [u32; 2], factor: f32) -> bool {
+    fn has_detour(
+        &self,
+        engine: &mut Engine,
+        [from, to]: [u32; 2],
+        factor: f32,
+        kind: Kind,
+    ) -> bool {
         let (network, prices, exits) = (&self.network, &Prices::default(), [(to, 0.0)]);
         let [start, goal] = [from, to].map(|node| network.node(node).position);
         let mut goal_test = Exits::new(network, prices, &exits, goal);
         let limit = distance(start, goal) * f64::from(factor) * (1.0 + 1e-6) + f64::MIN_POSITIVE;
         goal_test.launch(engine, [(from, 0.0)].into_iter(), limit);
-        engine.run(&mut Edges { network, prices }, &mut goal_test, &mut { u64::MAX });
+        engine.run(&mut PlainEdges { network, kind }, &mut goal_test, &mut { u64::MAX });
         engine.arrival().is_some()
+    }
+}
+
+/// The links of one kind that lead both ways and cost their length. No query can lose or reprice
+/// them and keep a new link of that kind, so they can stand in for it.
+struct PlainEdges<'a, const D: usize> {
+    network: &'a Network<D>,
+    kind: Kind,
+}
+
+impl<const D: usize> Space for PlainEdges<'_, D> {
+    type Label = Via<f64>;
+
+    #[inline(always)]
+    fn expand(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
+        let step = |edge: &Edge| {
+            let is_plain = !edge.is_fixed && edge.kind == self.kind;
+            let length = if is_plain { edge.cost.into() } else { f64::INFINITY };
+            (edge.to, Via::new(label.cost + length, node, 0))
+        };
+        reach.reach_all(&self.network.node(node).edges, step);
     }
 }

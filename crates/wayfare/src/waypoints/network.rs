@@ -32,6 +32,8 @@ pub(super) struct Network<const D: usize> {
     pub usual_cost: f64,
     /// Likewise the median length.
     pub usual_length: f64,
+    /// Some edge is [fixed](Edge::is_fixed), or has been.
+    pub has_fixed: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -96,6 +98,7 @@ impl<const D: usize> Default for Network<D> {
             least_rate: 1.0,
             usual_cost: 0.0,
             usual_length: 0.0,
+            has_fixed: false,
         }
     }
 }

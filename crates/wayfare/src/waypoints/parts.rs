@@ -100,3 +100,10 @@ impl<const D: usize> From<WaypointId> for End<D> {
         Self::Waypoint(waypoint)
     }
 }
+
+impl Link {
+    /// Whether it is more than open ground: it has one way, or a cost of its own.
+    pub(super) fn is_fixed(&self) -> bool {
+        self.one_way || self.cost.is_some()
+    }
+}

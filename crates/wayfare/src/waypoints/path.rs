@@ -21,6 +21,9 @@ pub struct GraphPath<const D: usize> {
     pub links: Vec<LinkId>,
     /// One between each point and the next.
     legs: Vec<Leg>,
+    /// The points at which it passes the end of a link with one way or a cost of its own, without
+    /// taking all of that link. A short cut past two of them might run along it.
+    pub(super) gates: Vec<usize>,
     /// The links that it joins and leaves midway.
     pub(super) partly_used: [Option<LinkId>; 2],
     pub(super) version: Version,
@@ -43,6 +46,7 @@ impl<const D: usize> GraphPath<D> {
         self.waypoints.clear();
         self.links.clear();
         self.legs.clear();
+        self.gates.clear();
     }
 
     /// Goes on to a point. A walk that goes nowhere is left out.
@@ -60,21 +64,30 @@ impl<const D: usize> GraphPath<D> {
     }
 
     /// Leaves out the points that the walker can see past. It never cuts short a link with one way
-    /// or a cost of its own, or a change of price. `waypoints` and `links` stay as they are.
+    /// or a cost of its own, or a change of price, nor joins the ends of such a link that the path
+    /// goes round. `waypoints` and `links` stay as they are.
     #[must_use]
     pub fn smoothed(&self, sight: &impl Sight<D>) -> Self {
         let mut smooth = Self { cost: 0.0, length: 0.0, ..self.clone() };
         smooth.points.truncate(1);
         smooth.legs.clear();
+        smooth.gates.retain(|&gate| gate == 0);
         let mut anchor = 0;
         for run in self.legs.chunk_by(|a, b| a == b && matches!(a, Leg::Walk(_))) {
             let end = anchor + run.len();
             while anchor < end {
                 let is_seen =
                     |point: &usize| sight.is_clear(self.points[anchor], self.points[*point]);
-                let furthest = || (anchor + 2..end).take_while(is_seen).last();
-                anchor = Some(end).filter(is_seen).or_else(furthest).unwrap_or(anchor + 1);
+                let gates = &self.gates[self.gates.partition_point(|&gate| gate < anchor)..];
+                let last = gates.get(1).map_or(end, |second| (second - 1).clamp(anchor + 1, end));
+                let furthest = || (anchor + 2..last).take_while(is_seen).last();
+                let from = anchor;
+                anchor = Some(last).filter(is_seen).or_else(furthest).unwrap_or(anchor + 1);
                 smooth.go(self.points[anchor], run[0]);
+                // A skipped gate falls to the next point, so that smoothing again is safe too.
+                let passed =
+                    gates.iter().filter(|&&gate| gate > from).take_while(|&&gate| gate <= anchor);
+                smooth.gates.extend(passed.map(|_| smooth.points.len() - 1));
             }
         }
         smooth

@@ -9,6 +9,7 @@ use crate::{
     },
     index::Index,
     map::{Body, Corner, Navigator, Passage, Post, Route, Spot, Trip},
+    sight::Veto,
 };
 
 /// The units of work that a turn of the search takes, its expansions, and the turns in a slice.
@@ -106,7 +107,11 @@ impl<const D: usize> Sighted<'_, D> {
         let bodies: Vec<_> = trip.posts.iter().map(|post| footprint(post, trip)).collect();
         let is_free = |from, to| !bodies.iter().any(|body| body.blocks(from, to, 0.0, 0.0));
         let sight = |from, to| is_free(from, to) && self.sees(inward(from), inward(to));
-        let query = GraphQuery { filter: trip.body.filter, sight: self.sight.and(Some(&sight)) };
+        let veto = Veto(&sight);
+        let sight = self
+            .sight
+            .map(|own| if own.knows_all_walls() { &sight as &dyn Sight<D> } else { &veto });
+        let query = GraphQuery { filter: trip.body.filter, sight };
         if !std::mem::replace(&mut plan.has_begun, true) {
             let [from, to] = [trip.from.point(), trip.to].map(outward::<D>);
             let links = self.graph.links().len();

@@ -273,3 +273,32 @@ fn after_an_edit_the_ends_look_anew_for_further_waypoints() {
     graph.remove_waypoint(nearer).unwrap();
     assert_passes(&graph, [50.0, 40.0]);
 }
+
+#[test]
+fn smoothing_never_runs_along_a_link_that_the_path_went_round() {
+    let ring = [[2.0, 2.0], [20.0, 2.0], [20.0, 10.0], [2.0, 10.0]];
+    let (one_way, dear) = (Link { one_way: true, ..Link::new(0, 1) }, costing(0, 1, 900.0));
+    for (link, ends) in [(one_way, [15.0, 5.0]), (one_way, [20.0, 2.0]), (dear, [20.0, 2.0])] {
+        let mut graph = graph(&ring, [link, Link::new(1, 2), Link::new(2, 3), Link::new(3, 0)]);
+        graph.refresh();
+        let [from, to] = ends.map(|x| [x, 2.0]);
+        let (path, open) = (graph.find_path(from, to).unwrap(), |_, _| true);
+        let smooth = path.smoothed(&open);
+        assert!(smooth.cost < path.cost);
+        for path in [&smooth, &smooth.smoothed(&open)] {
+            let is_against =
+                |leg: &[[f32; 2]]| leg[0][1] + leg[1][1] == 4.0 && leg[1][0] < leg[0][0];
+            assert!(!path.points.windows(2).any(is_against), "{:?}", path.points);
+        }
+    }
+}
+
+#[test]
+fn a_goal_that_sees_no_waypoint_is_approached_by_any_that_the_start_sees() {
+    let places = [[0.0, 0.0], [-1.0, 0.0], [-90.0, 0.0], [-91.0, 0.0]];
+    let apart = graph(&places, [Link::new(0, 1), Link::new(2, 3)]);
+    let query = GraphQuery { sight: Some(&past_the_wall), ..GraphQuery::default() };
+    let mut search = GraphSearch::new();
+    let path = search.find_path(&apart, [-90.0, 1.0], [2.0, 0.0], &query).unwrap();
+    assert_eq!((path.status, path.points.last()), (Status::Partial, Some(&[0.0, 0.0])));
+}

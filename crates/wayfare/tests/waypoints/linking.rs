@@ -2,9 +2,9 @@
 
 use crate::oracle::*;
 use wayfare::{
-    Sight, Status,
+    Filter, Sight, Status,
     grid::{Grid, GridQuery, HexLayout, Moves, WALL},
-    waypoints::{Graph, GraphQuery, GraphSearch, Linking, Waypoint},
+    waypoints::{Graph, GraphQuery, GraphSearch, Link, Linking, Waypoint},
 };
 
 fn cluttered(rng: &mut fastrand::Rng, moves: Moves) -> Grid {
@@ -140,7 +140,47 @@ fn a_snapshot_is_untouched_by_later_edits() {
         graph.remove_waypoint(group[0]).unwrap();
         graph.move_waypoint(group[1], any_position::<2>(&mut rng)).unwrap();
         let added = graph.add_waypoint(Waypoint::at(any_position::<2>(&mut rng))).unwrap();
-        graph.add_link(wayfare::waypoints::Link::new(added, group[2])).unwrap();
+        graph.add_link(Link::new(added, group[2])).unwrap();
     }
     assert!(state(&snapshot) == before && state(&graph).0 != before.0);
+}
+
+#[test]
+fn pruning_relies_on_no_link_that_a_query_can_lose() {
+    let room = [[2.0, 2.0], [30.0, 2.0], [30.0, 4.0], [2.0, 4.0]].map(Waypoint::at);
+    for cost in [Some(1.0), None] {
+        let mut graph =
+            Graph::from_parts(room.clone(), [Link { cost, kind: 1, ..Link::new(0, 1) }]).unwrap();
+        graph.link_within(40.0, &|_, _| true, Linking { prune: Some(1.2), kind: 0 }).unwrap();
+        let query = GraphQuery { filter: &Filter::new().forbid(1), sight: None };
+        assert_eq!(GraphSearch::new().distance(&graph, [2.0, 4.0], [30.0, 4.0], &query), Ok(28.0));
+    }
+}
+
+#[test]
+fn corners_on_hexes_serve_every_position_where_the_body_fits() {
+    let (mut rng, mut search, mut served) = (fastrand::Rng::with_seed(12), GraphSearch::new(), 0);
+    for round in 0..120 {
+        let layout = [HexLayout::OddRows, HexLayout::OddColumns][round % 2];
+        let mut grid = Grid::new(9, 9, Moves::Hex(layout)).unwrap();
+        for _ in 0..rng.usize(0..35) {
+            grid.set_kind([rng.i32(0..9), rng.i32(0..9)], WALL).unwrap();
+        }
+        let sight = grid.sight([0.0, 0.1, 0.25][round % 3], &GridQuery::default()).unwrap();
+        let mut graph =
+            Graph::from_parts(sight.corners().into_iter().map(Waypoint::at), []).unwrap();
+        graph.link_within(20.0, &sight, Linking::default()).unwrap();
+        let query = GraphQuery { sight: Some(&sight), ..GraphQuery::default() };
+        for _ in 0..60 {
+            let cells = [(); 2].map(|()| [rng.i32(0..9), rng.i32(0..9)]);
+            let ends = cells.map(|cell| grid.center(cell).map(|at| at + 0.7 * (rng.f32() - 0.5)));
+            if ends.iter().all(|&end| sight.is_clear(end, end)) {
+                let path = search.find_path(&graph, ends[0], ends[1], &query).unwrap();
+                let is_reachable = grid.is_reachable(cells[0], cells[1]);
+                assert_eq!(path.status == Status::Complete, is_reachable, "{round}: {ends:?}");
+                served += usize::from(is_reachable);
+            }
+        }
+    }
+    assert!(served > 2000, "{served}");
 }

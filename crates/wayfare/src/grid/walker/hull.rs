@@ -9,6 +9,7 @@ use crate::{
         lattice::Point,
         moves::{HEX_PITCH, HEX_RADIUS},
         plane::Plane,
+        unit::{middle, room},
     },
     map::Body,
 };
@@ -94,11 +95,7 @@ impl<'a> Hull<'a> {
 
     /// From the centre of the cell that a unit is said to be on, to the middle of all that it covers.
     pub fn offset(&self) -> Vec2 {
-        match (self.width % 2, self.plane.is_hex()) {
-            (1, _) => Vec2::ZERO,
-            (_, true) => Vec2::new(0.5, HEX_PITCH / 3.0),
-            (_, false) => Vec2::new(0.5, 0.5),
-        }
+        middle(self.width, self.plane.is_hex())
     }
 
     /// Where the body is when its unit is on a cell.
@@ -294,14 +291,4 @@ fn entry(slabs: &[Slab], start: Vec2, span: Vec2, margin: f64) -> Option<(f64, O
         }
     }
     (enters < leaves).then_some((enters, by))
-}
-
-/// The radius that has room all along the paths of a unit of this width.
-fn room(width: u32, is_hex: bool) -> f64 {
-    if !is_hex {
-        return 0.5 * f64::from(width);
-    }
-    let lines =
-        f64::from(width.div_ceil(2)) + if width.is_multiple_of(2) { 1.0 / 3.0 } else { 0.0 };
-    lines * HEX_PITCH - HEX_RADIUS
 }

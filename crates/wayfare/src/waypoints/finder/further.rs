@@ -37,9 +37,10 @@ impl<const D: usize> GraphSearch<D> {
 
     pub(super) fn may_look_further(&self, query: &GraphQuery<D>) -> bool {
         let Further { start, goals, is_done, .. } = &self.further;
-        let has_ramps = !self.on.is_empty() && !self.off.is_empty();
+        // With no way off, the start's other ways on may still lead nearer to the goal.
+        let has_ramps = !(self.on.is_empty() || self.off.is_empty() && self.is_for_cost);
         self.has_sight
-            && query.sight.is_some()
+            && query.may_roam()
             && !(*is_done || self.sees_goal)
             && self.short.is_empty()
             && has_ramps

@@ -37,6 +37,11 @@ impl<const D: usize> GraphQuery<'_, D> {
     pub(super) fn sees(&self, from: [f32; D], to: [f32; D]) -> bool {
         self.sight.is_none_or(|sight| from == to || sight.is_clear(from, to))
     }
+
+    /// Whether whatever is in sight can be walked to, however far it lies from the links.
+    pub(super) fn may_roam(&self) -> bool {
+        self.sight.is_some_and(Sight::knows_all_walls)
+    }
 }
 
 impl<const D: usize> Graph<D> {
@@ -188,8 +193,9 @@ impl<const D: usize> GraphSearch<D> {
                 .or(Some(goal));
         }
         let (goal, ends_on_waypoint) = closest.ok_or_else(no_goal)?;
-        self.sees_goal =
-            self.has_sight && !(starts_on_waypoint && ends_on_waypoint) && query.sees(start, goal);
+        self.sees_goal = query.may_roam()
+            && !(starts_on_waypoint && ends_on_waypoint)
+            && query.sees(start, goal);
         if self.on.is_empty() && query.sight.is_none_or(|sight| !sight.is_clear(start, start)) {
             let cause =
                 if self.has_sight { "is in a wall" } else { "has no enabled waypoint to walk to" };

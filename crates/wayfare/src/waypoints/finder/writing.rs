@@ -3,9 +3,11 @@
 use super::GraphSearch;
 use crate::{
     Status,
+    geometry::coordinates::distance,
     waypoints::{
-        Graph,
+        Graph, LinkId,
         join::{Direct, Heading},
+        network::Edge,
         path::Leg,
     },
 };
@@ -25,8 +27,7 @@ impl<const D: usize> GraphSearch<D> {
             self.write_nodes(graph, start);
         } else if let Some(direct) = direct {
             self.begin_path(start);
-            let leg = Leg::Walk(graph.rate(direct.link, &self.prices));
-            direct.points.into_iter().for_each(|point| self.path.go(point, leg));
+            direct.points.into_iter().for_each(|point| self.walk_beside(graph, direct.link, point));
             self.path.partly_used[0] = direct.link;
         }
     }
@@ -36,7 +37,38 @@ impl<const D: usize> GraphSearch<D> {
         let (&first, &last) = self.nodes.first().zip(self.nodes.last())?;
         self.begin_path(start);
         let on = self.walk_ramp(graph, Heading::On, first)?;
-        Some(on + self.walk_links(graph)? + self.walk_ramp(graph, Heading::Off, last)?)
+        let cost = on + self.walk_links(graph)? + self.walk_ramp(graph, Heading::Off, last)?;
+        if graph.network.has_fixed {
+            self.mark_gates(graph);
+        }
+        Some(cost)
+    }
+
+    fn mark_gates(&mut self, graph: &Graph<D>) {
+        let (path, mut point) = (&mut self.path, 0);
+        for (index, node) in self.nodes.iter().map(|&node| graph.network.node(node)).enumerate() {
+            let taken = &path.links[index.saturating_sub(1)..path.links.len().min(index + 1)];
+            let is_shunned = |edge: &Edge| {
+                edge.is_fixed
+                    && !taken.contains(&edge.link)
+                    && graph.store.is_walked(&graph.store.links[edge.link].link)
+            };
+            point += path.points[point..].iter().position(|&at| at == node.position).unwrap_or(0);
+            if node.edges.iter().any(is_shunned) && path.gates.last() != Some(&point) {
+                path.gates.push(point);
+            }
+        }
+    }
+
+    /// Goes on to a point along part of a link, or else over plain ground.
+    fn walk_beside(&mut self, graph: &Graph<D>, link: Option<LinkId>, point: [f32; D]) {
+        let rate = graph.rate(link, &self.prices);
+        let is_fixed = link.is_some_and(|id| graph.store.links[id].link.is_fixed());
+        let leg = match self.path.points.last() {
+            Some(&last) if is_fixed && last != point => Leg::Fixed(rate * distance(last, point)),
+            _ => Leg::Walk(rate),
+        };
+        self.path.go(point, leg);
     }
 
     fn begin_path(&mut self, start: [f32; D]) {
@@ -52,10 +84,11 @@ impl<const D: usize> GraphSearch<D> {
             .map(|ramp| (graph.weigh(ramp, &self.prices), *ramp))
             .filter(|ramp| ramp.0.0 == node);
         let ((_, cost), ramp) = weighed.min_by(|a, b| a.0.1.total_cmp(&b.0.1))?;
-        let leg = Leg::Walk(graph.rate(ramp.link(), &self.prices));
         let end =
             if heading == Heading::On { graph.network.node(node).position } else { ramp.position };
-        ramp.bend().into_iter().chain([end]).for_each(|point| self.path.go(point, leg));
+        for point in ramp.bend().into_iter().chain([end]) {
+            self.walk_beside(graph, ramp.link(), point);
+        }
         self.path.partly_used[heading as usize] = ramp.link();
         Some(cost)
     }
