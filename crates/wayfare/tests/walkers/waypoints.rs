@@ -131,3 +131,13 @@ fn a_body_that_the_sight_shuts_in_steps_out_and_goes_on() {
     let sight = |from: [f32; 2], to: [f32; 2]| !barrel.blocks(from, to, 0.5, 0.0);
     assert_eq!(walker.walk(&graph.with_sight(&sight), 10.0), State::Arrived);
 }
+
+#[test]
+fn a_body_that_is_put_on_a_waypoint_just_inside_a_wall_steps_out_and_goes_on() {
+    let places = [[0.0, 0.0], [5.0, 0.0], [10.0, 0.0]].map(Waypoint::at);
+    let graph = Graph::from_parts(places, [Link::new(0, 1), Link::new(1, 2)]).unwrap();
+    let sight = |from: [f32; 2], to: [f32; 2]| from[0].min(to[0]) > 0.1;
+    let mut walker = Walker::usual([0.0, 0.0], [10.0, 0.0]);
+    assert_eq!(walker.walk(&graph.with_sight(&sight), 6.0), State::Arrived);
+    assert!(walker.states.contains(&State::OffMap));
+}
