@@ -206,7 +206,7 @@ impl<const D: usize> Graph<D> {
         let (edges, cost) = (self.store.edges(id), self.store.cost(&self.store.links[id].link));
         self.note_link(id, true);
         self.network.admit(edges.map(|edge| edge.0), cost, old_cost);
-        self.network.has_fixed |= edges[0].1.is_fixed;
+        self.network.has_gates |= edges[0].1.is_gate();
         edges
     }
 

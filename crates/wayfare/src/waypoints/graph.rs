@@ -191,7 +191,7 @@ impl<const D: usize> Graph<D> {
         let mut lists: Vec<Vec<Edge>> = counts.into_iter().map(Vec::with_capacity).collect();
         for id in self.store.links.keys() {
             let edges = self.store.edges(id);
-            self.network.has_fixed |= edges[0].1.is_fixed;
+            self.network.has_gates |= edges[0].1.is_gate();
             // A link from a waypoint to itself is listed once.
             let ends = if edges[0].0 == edges[1].0 { 1 } else { 2 };
             edges.into_iter().take(ends).for_each(|(node, edge)| lists[node as usize].push(edge));

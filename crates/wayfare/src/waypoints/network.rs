@@ -32,8 +32,8 @@ pub(super) struct Network<const D: usize> {
     pub usual_cost: f64,
     /// Likewise the median length.
     pub usual_length: f64,
-    /// Some edge is [fixed](Edge::is_fixed), or has been.
-    pub has_fixed: bool,
+    /// Some edge is [a gate](Edge::is_gate), or has been.
+    pub has_gates: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -81,6 +81,11 @@ impl<const D: usize> Node<D> {
 }
 
 impl Edge {
+    /// Whether it is closed or fixed, so that open ground along it is no leave to walk there.
+    pub fn is_gate(&self) -> bool {
+        self.is_fixed || self.cost == f32::INFINITY
+    }
+
     #[inline(always)]
     pub fn priced(&self, prices: &Prices) -> f64 {
         f64::from(self.cost) * prices.of(self.kind)
@@ -98,7 +103,7 @@ impl<const D: usize> Default for Network<D> {
             least_rate: 1.0,
             usual_cost: 0.0,
             usual_length: 0.0,
-            has_fixed: false,
+            has_gates: false,
         }
     }
 }
@@ -139,11 +144,13 @@ impl<const D: usize> Network<D> {
 pub(super) struct Prices {
     pub by_kind: [f32; 256],
     pub least: f64,
+    /// The kinds in use differ in price, or some are forbidden.
+    pub are_mixed: bool,
 }
 
 impl Default for Prices {
     fn default() -> Self {
-        Self { by_kind: [1.0; 256], least: 1.0 }
+        Self { by_kind: [1.0; 256], least: 1.0, are_mixed: false }
     }
 }
 
@@ -156,12 +163,13 @@ impl Prices {
     }
 
     pub fn set<const D: usize>(&mut self, graph: &Graph<D>, filter: &Filter) {
-        let mut least = f32::MAX;
+        let (mut least, mut most) = (f32::MAX, 0.0_f32);
         for kind in graph.terrain.in_use() {
             let price = filter.price(kind, graph.cost(kind)).unwrap_or(f32::INFINITY);
             self.by_kind[usize::from(kind)] = price;
-            least = least.min(price);
+            (least, most) = (least.min(price), most.max(price));
         }
+        self.are_mixed = most > least;
         self.least = if least == f32::MAX { 1.0 } else { least.into() };
     }
 

@@ -21,7 +21,7 @@ pub struct GraphPath<const D: usize> {
     pub links: Vec<LinkId>,
     /// One between each point and the next.
     legs: Vec<Leg>,
-    /// The points at which it passes the end of a link with one way or a cost of its own, without
+    /// The points at which it passes the end of a link that is closed, fixed or dearer, without
     /// taking all of that link. A short cut past two of them might run along it.
     pub(super) gates: Vec<usize>,
     /// The links that it joins and leaves midway.
@@ -64,8 +64,8 @@ impl<const D: usize> GraphPath<D> {
     }
 
     /// Leaves out the points that the walker can see past. It never cuts short a link with one way
-    /// or a cost of its own, or a change of price, nor joins the ends of such a link that the path
-    /// goes round. `waypoints` and `links` stay as they are.
+    /// or a cost of its own, or a change of price, nor joins the ends of such a link, or of a
+    /// closed or dearer one, that the path goes round. `waypoints` and `links` stay as they are.
     #[must_use]
     pub fn smoothed(&self, sight: &impl Sight<D>) -> Self {
         let mut smooth = Self { cost: 0.0, length: 0.0, ..self.clone() };

@@ -278,16 +278,20 @@ fn after_an_edit_the_ends_look_anew_for_further_waypoints() {
 fn smoothing_never_runs_along_a_link_that_the_path_went_round() {
     let ring = [[2.0, 2.0], [20.0, 2.0], [20.0, 10.0], [2.0, 10.0]];
     let (one_way, dear) = (Link { one_way: true, ..Link::new(0, 1) }, costing(0, 1, 900.0));
-    for (link, ends) in [(one_way, [15.0, 5.0]), (one_way, [20.0, 2.0]), (dear, [20.0, 2.0])] {
+    let (shut, muddy) =
+        (Link { enabled: false, ..Link::new(0, 1) }, Link { kind: 1, ..Link::new(0, 1) });
+    let [exact, beside] = [[[20.0, 2.0], [2.0, 2.0]], [[19.96, 2.05], [2.04, 2.05]]];
+    let cases =
+        [one_way, dear, shut, muddy].into_iter().flat_map(|link| [(link, exact), (link, beside)]);
+    for (link, [from, to]) in cases.chain([(one_way, [[15.0, 2.0], [5.0, 2.0]])]) {
         let mut graph = graph(&ring, [link, Link::new(1, 2), Link::new(2, 3), Link::new(3, 0)]);
-        graph.refresh();
-        let [from, to] = ends.map(|x| [x, 2.0]);
+        graph.set_cost(1, 50.0).unwrap();
         let (path, open) = (graph.find_path(from, to).unwrap(), |_, _| true);
         let smooth = path.smoothed(&open);
         assert!(smooth.cost < path.cost);
         for path in [&smooth, &smooth.smoothed(&open)] {
             let is_against =
-                |leg: &[[f32; 2]]| leg[0][1] + leg[1][1] == 4.0 && leg[1][0] < leg[0][0];
+                |leg: &[[f32; 2]]| leg[0][1] + leg[1][1] < 4.2 && leg[1][0] < leg[0][0] - 1.0;
             assert!(!path.points.windows(2).any(is_against), "{:?}", path.points);
         }
     }

@@ -7,7 +7,6 @@ use crate::{
     waypoints::{
         Graph, LinkId,
         join::{Direct, Heading},
-        network::Edge,
         path::Leg,
     },
 };
@@ -38,26 +37,40 @@ impl<const D: usize> GraphSearch<D> {
         self.begin_path(start);
         let on = self.walk_ramp(graph, Heading::On, first)?;
         let cost = on + self.walk_links(graph)? + self.walk_ramp(graph, Heading::Off, last)?;
-        if graph.network.has_fixed {
+        if graph.network.has_gates || self.prices.are_mixed {
             self.mark_gates(graph);
         }
         Some(cost)
     }
 
     fn mark_gates(&mut self, graph: &Graph<D>) {
-        let (path, mut point) = (&mut self.path, 0);
-        for (index, node) in self.nodes.iter().map(|&node| graph.network.node(node)).enumerate() {
-            let taken = &path.links[index.saturating_sub(1)..path.links.len().min(index + 1)];
-            let is_shunned = |edge: &Edge| {
-                edge.is_fixed
+        let (path, prices, store) = (&mut self.path, &self.prices, &graph.store);
+        let shuns = |node: u32, taken: &[LinkId]| {
+            let rate = |&link: &LinkId| prices.of(store.links[link].link.kind);
+            let least = taken.iter().map(rate).reduce(f64::min).unwrap_or(prices.least);
+            graph.network.node(node).edges.iter().any(|edge| {
+                (edge.is_gate() || prices.of(edge.kind) > least)
                     && !taken.contains(&edge.link)
-                    && graph.store.is_walked(&graph.store.links[edge.link].link)
-            };
-            point += path.points[point..].iter().position(|&at| at == node.position).unwrap_or(0);
-            if node.edges.iter().any(is_shunned) && path.gates.last() != Some(&point) {
-                path.gates.push(point);
-            }
+                    && store.is_walked(&store.links[edge.link].link)
+            })
+        };
+        // An end that joins a link midway stands in for that link's other waypoint.
+        let [at_start, at_end] = path.partly_used.map(|link| {
+            link.is_some_and(|id| {
+                let ends = store.ends(&store.links[id].link).map(|end| end.node);
+                ends.into_iter().any(|node| !self.nodes.contains(&node) && shuns(node, &[id]))
+            })
+        });
+        path.gates.extend(at_start.then_some(0));
+        let mut point = 0;
+        for (index, &node) in self.nodes.iter().enumerate() {
+            let taken = &path.links[index.saturating_sub(1)..path.links.len().min(index + 1)];
+            let position = graph.network.node(node).position;
+            point += path.points[point..].iter().position(|&at| at == position).unwrap_or(0);
+            path.gates.extend(shuns(node, taken).then_some(point));
         }
+        path.gates.extend(at_end.then_some(path.points.len() - 1));
+        path.gates.dedup();
     }
 
     /// Goes on to a point along part of a link, or else over plain ground.
