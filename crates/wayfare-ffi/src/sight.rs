@@ -9,7 +9,7 @@ use crate::{
     query::{Query, WfQuery},
 };
 use std::ffi::c_void;
-use wayfare::{Filter, Sight, waypoints::GraphQuery};
+use wayfare::{ConvertedSight, Filter, Sight, waypoints::GraphQuery};
 
 /// Tells whether a body can walk straight between two points, each of three floats, of which the
 /// third is 0 in 2D. It may be called from several threads at once, and must return normally.
@@ -51,7 +51,7 @@ fn recast<const M: usize, const N: usize>(sight: impl Sight<M>) -> Result<impl S
     if M != N {
         return Err(wrong_map(&format!("a sight in {N}D, and this one is in {M}D")));
     }
-    Ok(move |from, to| sight.is_clear(narrow(widen(from)), narrow(widen(to))))
+    Ok(ConvertedSight { sight, convert: |point: [f32; N]| narrow::<M>(widen(point)) })
 }
 
 impl WfSight {

@@ -4,7 +4,7 @@ use std::sync::OnceLock;
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
-use wayfare::Sight;
+use wayfare::{ConvertedSight, Sight};
 use wayfare::grid::GridQuery;
 use wayfare::navmesh::{NavMesh, NavQuery, Surface};
 use wayfare::save::Map as Any;
@@ -91,6 +91,6 @@ fn surface<const D: usize>(mesh: &NavMesh<D>, radius: f32) -> Result<Surface<'_,
 
 /// `set_walls` has seen to it that `N` is `D`, which the compiler cannot know.
 fn boxed<'a, const N: usize, const D: usize>(sight: impl Sight<N> + 'a) -> Box<dyn Sight<D> + 'a> {
-    let own = |point: [f32; D]| std::array::from_fn(|axis| point[axis]);
-    Box::new(move |from, to| sight.is_clear(own(from), own(to)))
+    let convert = |point: [f32; D]| -> [f32; N] { std::array::from_fn(|axis| point[axis]) };
+    Box::new(ConvertedSight { sight, convert })
 }

@@ -6,7 +6,8 @@ use crate::{Error, Result};
 pub type Kind = u8;
 
 /// The range of a terrain's cost per unit of length.
-const COSTS: std::ops::RangeInclusive<f32> = 0.001..=1e6;
+/// What a kind of terrain may cost.
+pub const COSTS: std::ops::RangeInclusive<f32> = 0.001..=1e6;
 
 /// What one type of unit thinks of each kind of terrain. Kinds that it does not name cost what the
 /// map says.

@@ -42,11 +42,11 @@ mod table;
 mod terrain;
 
 pub use error::{Error, ErrorKind, Result};
-pub use filter::{Filter, Kind};
+pub use filter::{COSTS, Filter, Kind};
 pub use footprint::{Footprint, MAX_CORNERS, Outline};
 pub use ids::{AreaId, LinkId, ObstacleId};
 pub use journal::{Change, Version};
 pub use map::Walkable;
 pub use progress::Progress;
-pub use sight::Sight;
+pub use sight::{ConvertedSight, Sight};
 pub use status::Status;

@@ -12,6 +12,13 @@ pub trait Sight<const N: usize>: Sync {
         self.is_clear(from, to)
     }
 
+    /// The same if the level had no obstacles, but only its own walls. An agent on whom an obstacle
+    /// lands keeps within those. By default it is [`is_walkable`](Self::is_walkable), and such an
+    /// agent makes straight for the nearest free place.
+    fn is_walkable_when_empty(&self, from: [f32; N], to: [f32; N]) -> bool {
+        self.is_walkable(from, to)
+    }
+
     /// Whether it knows the whole level, as it does by default. One that knows only some obstacles
     /// rules ways out, but gives a path no leave to cut across the open.
     fn knows_all_walls(&self) -> bool {
@@ -22,6 +29,36 @@ pub trait Sight<const N: usize>: Sync {
 impl<const N: usize, F: Fn([f32; N], [f32; N]) -> bool + Sync> Sight<N> for F {
     fn is_clear(&self, from: [f32; N], to: [f32; N]) -> bool {
         self(from, to)
+    }
+}
+
+/// A sight for positions of another kind, such as an engine's own axes.
+pub struct ConvertedSight<S, F> {
+    /// What is asked.
+    pub sight: S,
+    /// Turns a position into one of `sight`'s.
+    pub convert: F,
+}
+
+impl<const M: usize, const N: usize, S, F> Sight<M> for ConvertedSight<S, F>
+where
+    S: Sight<N>,
+    F: Fn([f32; M]) -> [f32; N] + Sync,
+{
+    fn is_clear(&self, from: [f32; M], to: [f32; M]) -> bool {
+        self.sight.is_clear((self.convert)(from), (self.convert)(to))
+    }
+
+    fn is_walkable(&self, from: [f32; M], to: [f32; M]) -> bool {
+        self.sight.is_walkable((self.convert)(from), (self.convert)(to))
+    }
+
+    fn is_walkable_when_empty(&self, from: [f32; M], to: [f32; M]) -> bool {
+        self.sight.is_walkable_when_empty((self.convert)(from), (self.convert)(to))
+    }
+
+    fn knows_all_walls(&self) -> bool {
+        self.sight.knows_all_walls()
     }
 }
 

@@ -223,7 +223,7 @@ impl Agent {
     #[inline(always)]
     pub(super) fn body(&self) -> Body<'_> {
         let filter = self.extras.as_ref().map_or(Filter::NONE, |extras| &extras.filter);
-        Body { radius: self.settings.radius, filter, is_ghost: false }
+        Body { radius: self.settings.radius, height: self.settings.height, filter, is_ghost: false }
     }
 
     pub(super) fn posts(&self) -> &[Post] {

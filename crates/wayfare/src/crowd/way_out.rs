@@ -56,20 +56,9 @@ impl Agent {
 
     /// Ground that is narrow or covered will do, since better may lie beyond a wall.
     fn nearest_ground(&self, map: &dyn Ground) -> Option<Spot> {
-        let gap = |spot: Spot| spot.at.distance(self.spot.at);
-        let thin = map.locate(THIN(self.body()), self.spot, f64::INFINITY);
-        // A sight is the same to all bodies, but a graph looks round a wider one further.
-        let own = map.locate(
-            self.body(),
-            self.spot,
-            thin.map_or(f64::INFINITY, gap).min(2.0 * self.scale()),
-        );
-        let free = own
-            .filter(|&own| {
-                thin.is_none_or(|thin| gap(own) < gap(thin) && own.height == self.spot.height)
-            })
-            .or(thin)?;
-        map.locate(THIN_GHOST(self.body()), self.spot, gap(free)).or(Some(free))
+        let free = map.locate(THIN(self.body()), self.spot, f64::INFINITY)?;
+        map.locate(THIN_GHOST(self.body()), self.spot, free.at.distance(self.spot.at))
+            .or(Some(free))
     }
 
     /// The first corner of the scout's way to the nearest place where the agent can stand.

@@ -1,4 +1,4 @@
-//! Finding out early that a filter or a unit's width seals the goal off.
+//! Finding out early that a filter, a fence or a unit's width seals the goal off.
 //!
 //! The grid's islands know only walls. For other units, a slow flood from the targets takes turns
 //! with the search; if it runs dry first, they lie in a pocket and the search need not go on.

@@ -9,7 +9,11 @@ use super::{
     moves::HEX_PITCH,
     rules::{Rules, STEPS, has, members},
 };
-use crate::{Result, Sight, geometry::Vec2};
+use crate::{
+    Filter, Result, Sight,
+    geometry::{Vec2, coordinates::inward},
+    map::{self, Body, Navigator},
+};
 
 /// World positions are rounded, so a disc may overlap a wall by this much of a cell.
 const ROUNDING: f32 = 1e-3;
@@ -97,6 +101,11 @@ impl GridSight<'_> {
         let mut corners: Vec<[f32; 2]> = Vec::new();
         for point in lattice.points().filter(|&point| self.disc.unit.fits(&grid.cells, point)) {
             let open = self.disc.unit.open_around(&grid.cells, point, grid.cells.neighbours(point));
+            // The gap between two fences on hexes is so narrow that only centres are sure to see it.
+            if lattice.is_hex && grid.cells.is_near_fence(point) {
+                let center = grid.center(lattice.cell(point));
+                corners.extend(self.is_clear(center, center).then_some(center));
+            }
             let is_rounded = |&wall: &usize| {
                 !has(open, wall) && ring.branches[wall].iter().all(|&side| has(open, side))
                     || grid.cells.has_fences() && grid.cells.rounds_fence(ring, point, wall)
@@ -131,5 +140,11 @@ impl Sight<2> for GridSight<'_> {
         self.spot(from)
             .zip(self.spot(to))
             .is_some_and(|(from, to)| self.disc.mean_price(from, to).is_some())
+    }
+
+    fn is_walkable_when_empty(&self, from: [f32; 2], to: [f32; 2]) -> bool {
+        let ghost = Body { radius: 0.0, height: 0.0, filter: Filter::NONE, is_ghost: true };
+        let from = map::Spot::near(inward(from));
+        Navigator::is_clear(self.disc.grid, ghost, from, inward(to))
     }
 }

@@ -26,6 +26,7 @@ impl<const D: usize, M: Navigator<D>> Walkable<D> for M {}
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Body<'a> {
     pub(crate) radius: f32,
+    pub(crate) height: f32,
     pub(crate) filter: &'a Filter,
     /// Only the map's own walls stop it, and no obstacle. It never plans a route.
     pub(crate) is_ghost: bool,

@@ -3,6 +3,7 @@
 use super::{
     AgentSize,
     ground::{Edge, Ground, Place, Point, plan},
+    walkable::Walkable,
 };
 use crate::geometry::{Bounds, Quartet, Vec2};
 use std::hint::select_unpredictable;
@@ -29,6 +30,28 @@ impl Snap {
 
     pub(super) fn times(self, factor: f32) -> Self {
         Self { sideways: self.sideways * factor, down: self.down * factor, up: self.up * factor }
+    }
+}
+
+impl Walkable {
+    /// The nearest place of the uncarved ground that is on a point's own storey.
+    #[cold]
+    pub(super) fn locate_uncarved(&self, at: Vec2, height: f32, reach: f64) -> Option<Place> {
+        let (ground, base, [x, y]) = (&self.ground, &self.base.ground, at.to_f32());
+        let (mut best, rise) = (None::<Place>, ground.size.step.max(0.3 * ground.size.height));
+        let bounds = Bounds::around([[x, y, height]]).grown(reach as f32, rise);
+        ground.cells_touching(bounds, |polygon| {
+            if base.is_there(polygon) {
+                let place = Place { at: base.nearest_in(polygon, at).0, polygon };
+                if place.at.distance(at) <= best.map_or(reach, |best| best.at.distance(at))
+                    && (base.height(polygon, place.at) - height).abs() <= rise
+                {
+                    best = Some(place);
+                }
+            }
+            true
+        });
+        best.map(|place| base.settle(place, |depth| depth >= 0.0))
     }
 }
 

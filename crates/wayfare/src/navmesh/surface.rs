@@ -197,6 +197,11 @@ impl<'a, const D: usize> Surface<'a, D> {
 
 impl<const D: usize> Surface<'_, D> {
     /// Whether there is a straight line between two points that lie at most `sideways` off the mesh.
+    fn rounding_at(&self, point: [f32; D]) -> f32 {
+        let rounding = 4.0 * f32::EPSILON * point[0].abs().max(point[D - 1].abs());
+        1e-3 * self.ground().size.radius + rounding
+    }
+
     fn has_line(&self, from: [f32; D], to: [f32; D], sideways: f32) -> bool {
         let [from, to] =
             [from, to].map(|end| self.locate_within(end, Snap { sideways, ..self.snap }));
@@ -212,8 +217,16 @@ impl<const D: usize> crate::Sight<D> for Surface<'_, D> {
     }
 
     fn is_walkable(&self, from: [f32; D], to: [f32; D]) -> bool {
-        let rounding = 4.0 * f32::EPSILON * to[0].abs().max(to[D - 1].abs());
-        self.has_line(from, to, 1e-3 * self.ground().size.radius + rounding)
+        self.has_line(from, to, self.rounding_at(to))
+    }
+
+    fn is_walkable_when_empty(&self, from: [f32; D], to: [f32; D]) -> bool {
+        let reach = self.rounding_at(to).into();
+        let [from, to] = [from, to]
+            .map(inward)
+            .map(|end| self.walkable.locate_uncarved(plan(end), end[2], reach));
+        let ground = &self.walkable.base.ground;
+        from.zip(to).is_some_and(|(from, to)| ground.line_cost(from, to, |_| 1.0).is_some())
     }
 }
 

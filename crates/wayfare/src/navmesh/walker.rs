@@ -1,7 +1,7 @@
 //! Agents on a navmesh.
 
 use super::{
-    NavMesh, NavQuery, NavSearch,
+    AgentSize, NavMesh, NavQuery, NavSearch,
     ground::{Ground, Place, plan},
     locate::Snap,
     walkable::Walkable,
@@ -9,7 +9,7 @@ use super::{
 use crate::{
     Change, Footprint, Outline, Status, Version,
     geometry::{
-        Bounds, Vec2,
+        Vec2,
         coordinates::{LARGEST, Point, inward, outward},
     },
     index::Index,
@@ -34,14 +34,20 @@ pub(crate) struct Planning<const D: usize> {
 }
 
 impl<const D: usize> NavMesh<D> {
-    /// The narrowest size that is wide enough, or else the widest.
+    /// The narrowest size that is wide enough, or else the widest. Of equally wide ones it is the
+    /// lowest that is tall enough, or else the tallest.
     #[inline(always)]
     fn size_of(&self, body: Body) -> usize {
         if self.walkables.len() == 1 {
             return 0;
         }
-        let widest = || self.sizes().enumerate().max_by(|a, b| a.1.radius.total_cmp(&b.1.radius));
-        self.size_for(body.radius).or_else(|| Some(widest()?.0)).unwrap_or(0)
+        let misfit = |has: f32, needs: f32| if has >= needs { (false, has) } else { (true, -has) };
+        let rank =
+            |size: AgentSize| [misfit(size.radius, body.radius), misfit(size.height, body.height)];
+        let ranked = self.sizes().map(rank).enumerate();
+        ranked
+            .reduce(|best, next| if next.1 < best.1 { next } else { best })
+            .map_or(0, |best| best.0)
     }
 
     #[inline(always)]
@@ -66,27 +72,6 @@ impl<const D: usize> NavMesh<D> {
                 .add_obstacle(Footprint::new(Outline::Circle { center: [x, y], radius }, heights));
         }
         mesh
-    }
-
-    /// The nearest place of the uncarved ground that is on a spot's own storey.
-    #[cold]
-    fn locate_uncarved(walkable: &Walkable, near: Spot, reach: f64) -> Option<Spot> {
-        let (ground, base) = (&walkable.ground, &walkable.base.ground);
-        let (mut best, rise) = (None::<Place>, ground.size.step.max(0.3 * ground.size.height));
-        let bounds = Bounds::around([near.point()]).grown(reach as f32, rise);
-        ground.cells_touching(bounds, |polygon| {
-            if base.is_there(polygon) {
-                let place = Place { at: base.nearest_in(polygon, near.at).0, polygon };
-                let least = best.map_or(reach, |best| best.at.distance(near.at));
-                if place.at.distance(near.at) <= least
-                    && (Self::spot(base, place).height - near.height).abs() <= rise
-                {
-                    best = Some(place);
-                }
-            }
-            true
-        });
-        best.map(|place| Self::spot(base, base.settle(place, |depth| depth >= 0.0)))
     }
 
     /// Whether a body may enter a polygon.
@@ -141,7 +126,8 @@ impl<const D: usize> Navigator<D> for NavMesh<D> {
 
     fn locate(&self, body: Body, near: Spot, reach: f64) -> Option<Spot> {
         if body.is_ghost {
-            return Self::locate_uncarved(self.walkable_for(body), near, reach);
+            let place = self.walkable_for(body).locate_uncarved(near.at, near.height, reach)?;
+            return Some(Self::spot(self.ground_for(body), place));
         }
         let ground = self.ground_for(body);
         let admits = Self::admits(ground, body);

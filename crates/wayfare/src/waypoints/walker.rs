@@ -26,6 +26,11 @@ const MOST_COPIED: usize = 20_000;
 const STEEPEST: f64 = 2.0;
 /// The cosine and sine of each angle by which a blocked move is turned, to find a way along the wall.
 const SWERVES: [[f64; 2]; 4] = [[0.96, 0.28], [0.8, 0.6], [0.6, 0.8], [0.28, 0.96]];
+/// Free ground is sought in so many rings, each this much wider than the last.
+const RINGS: usize = 24;
+const RING_GROWTH: f64 = 1.4;
+/// In radii. A destination that is this near to free ground can be reached.
+const LANDING: f64 = 1.5;
 /// How many times a move that no turn frees is halved.
 const HALVINGS: usize = 3;
 
@@ -70,35 +75,64 @@ impl<const D: usize> Sighted<'_, D> {
         kinds.filter_map(move |kind| body.filter.price(kind, self.graph.cost(kind)))
     }
 
-    fn sees(&self, from: Point, to: Point) -> bool {
-        self.sight.is_none_or(|sight| sight.is_walkable(outward(from), outward(to)))
+    fn sees(&self, body: Body, from: Point, to: Point) -> bool {
+        let [from, to] = [from, to].map(outward);
+        self.sight.is_none_or(|sight| {
+            if body.is_ghost {
+                sight.is_walkable_when_empty(from, to)
+            } else {
+                sight.is_walkable(from, to)
+            }
+        })
     }
 
-    fn can_stand(&self, spot: Spot) -> bool {
-        self.sees(spot.point(), spot.point())
+    fn can_stand(&self, body: Body, spot: Spot) -> bool {
+        self.sees(body, spot.point(), spot.point())
     }
 
-    /// A place close by, or else the nearest on the graph.
-    #[cold]
-    fn way_out(&self, body: Body, near: Spot) -> Option<Spot> {
-        let ring = |share: f64| {
-            let ways = [[1.0, 0.0], [0.7, 0.7]]
-                .map(|[x, y]| Vec2::new(x, y) * (share * f64::from(body.radius)));
+    /// Places in ever wider rings, as far as `reach`.
+    fn around(&self, body: Body, near: Spot, reach: f64) -> impl Iterator<Item = Spot> {
+        let usual = self.graph.network.usual_length;
+        let first = if body.radius > 0.0 { f64::from(body.radius) / 8.0 } else { usual / 256.0 };
+        let radii = std::iter::successors(Some(first), |radius| Some(radius * RING_GROWTH));
+        let ring = |radius: f64| {
+            let ways = [[1.0, 0.0], [0.7, 0.7]].map(|[x, y]| Vec2::new(x, y) * radius);
             ways.into_iter().flat_map(|way| [way, way.left(), -way, -way.left()])
         };
-        let mut close = [0.125, 0.25, 0.5, 1.0, 1.5]
-            .into_iter()
-            .flat_map(ring)
-            .map(|way| Spot { at: near.at + way, ..near });
-        close.find(|&spot| self.can_stand(spot)).or_else(|| {
-            let (at, query) =
-                (outward(near.point()), GraphQuery { filter: body.filter, sight: None });
-            let beside = self.graph.nearest_on_link(at, &query).ok()?;
-            let waypoint = self.graph.nearest_waypoint(at, &query).ok()?;
-            let waypoint = waypoint.map(|id| self.graph.store.waypoints[id].waypoint.position);
-            let mut places = beside.map(|point| point.position).into_iter().chain(waypoint);
-            places.find_map(|at| Some(Spot::near(inward(at))).filter(|&spot| self.can_stand(spot)))
-        })
+        let ways = radii.take(RINGS).take_while(move |&radius| radius <= reach).flat_map(ring);
+        ways.map(move |way| Spot { at: near.at + way, ..near })
+    }
+
+    /// About the nearest place where the body can stand: in the open, or else on the graph.
+    #[cold]
+    fn way_out(&self, body: Body, near: Spot, reach: f64) -> Option<Spot> {
+        let gap = |spot: Spot| spot.at.distance(near.at);
+        let on_graph = self.nearest_on_graph(body, near).filter(|&spot| gap(spot) <= reach);
+        let mut places = self.around(body, near, on_graph.map_or(reach, gap));
+        places.find(|&spot| self.can_stand(body, spot)).or(on_graph)
+    }
+
+    fn nearest_on_graph(&self, body: Body, near: Spot) -> Option<Spot> {
+        let (at, query) = (outward(near.point()), GraphQuery { filter: body.filter, sight: None });
+        let beside = self.graph.nearest_on_link(at, &query).ok()?;
+        let waypoint = self.graph.nearest_waypoint(at, &query).ok()?;
+        let waypoint = waypoint.map(|id| self.graph.store.waypoints[id].waypoint.position);
+        let places = beside.map(|point| point.position).into_iter().chain(waypoint);
+        places.map(|at| Spot::near(inward(at))).find(|&spot| self.can_stand(body, spot))
+    }
+
+    /// A trip's destination, or a place beside it if the body has no room there.
+    fn landing(&self, Trip { body, to, .. }: Trip) -> Point {
+        let (goal, ghost) = (Spot::near(to), Body { is_ghost: true, ..body });
+        if self.can_stand(body, goal) {
+            return to;
+        }
+        let is_in_wall = !self.can_stand(ghost, goal);
+        let mut places = self.around(body, goal, LANDING * f64::from(body.radius));
+        let serves = |&spot: &Spot| {
+            self.can_stand(body, spot) && (is_in_wall || self.sees(ghost, to, spot.point()))
+        };
+        places.find(serves).map_or(to, Spot::point)
     }
 
     /// Gives the work done.
@@ -106,14 +140,14 @@ impl<const D: usize> Sighted<'_, D> {
         let (looks, mut work) = (if self.sight.is_some() { LOOK } else { 0 }, 0);
         let bodies: Vec<_> = trip.posts.iter().map(|post| footprint(post, trip)).collect();
         let is_free = |from, to| !bodies.iter().any(|body| body.blocks(from, to, 0.0, 0.0));
-        let sight = |from, to| is_free(from, to) && self.sees(inward(from), inward(to));
+        let sight = |from, to| is_free(from, to) && self.sees(trip.body, inward(from), inward(to));
         let veto = Veto(&sight);
         let sight = self
             .sight
             .map(|own| if own.knows_all_walls() { &sight as &dyn Sight<D> } else { &veto });
         let query = GraphQuery { filter: trip.body.filter, sight };
         if !std::mem::replace(&mut plan.has_begun, true) {
-            let [from, to] = [trip.from.point(), trip.to].map(outward::<D>);
+            let [from, to] = [trip.from.point(), self.landing(trip)].map(outward::<D>);
             let links = self.graph.links().len();
             plan.detours = None;
             if self.sight.is_some() && !bodies.is_empty() && links <= MOST_COPIED {
@@ -128,7 +162,7 @@ impl<const D: usize> Sighted<'_, D> {
             work += TURN;
             let path = plan.search.resume_with(graph, EXPANSIONS, &query)?;
             if path.status != Status::OutOfBudget {
-                self.write(path, route);
+                self.write(trip.body, path, route);
                 return Ok(work + looks * path.links.len() as u32);
             }
         }
@@ -151,14 +185,14 @@ impl<const D: usize> Sighted<'_, D> {
         Ok(copy)
     }
 
-    fn write(&self, path: &GraphPath<D>, route: &mut Route) {
+    fn write(&self, body: Body, path: &GraphPath<D>, route: &mut Route) {
         (route.status, route.cost) = (path.status, path.cost);
         let position = |id| self.graph.store.waypoints[id].waypoint.position;
         let links = path.waypoints.windows(2).map(|ends| [ends[0], ends[1]].map(position));
         let mut links = links.zip(&path.links).filter(|([from, to], _)| from != to).peekable();
         for leg in path.points.windows(2).filter(|leg| leg[0] != leg[1]) {
             let link = links.next_if(|(ends, _)| ends == leg).map(|(_, &link)| link);
-            let link = link.filter(|&link| !self.is_walked(link, leg[0], leg[1]));
+            let link = link.filter(|&link| !self.is_walked(body, link, leg[0], leg[1]));
             let passage = link.map(|link| Passage {
                 link: Some(link),
                 tag: self.graph.store.links[link].link.kind.into(),
@@ -168,12 +202,12 @@ impl<const D: usize> Sighted<'_, D> {
         path.points.last().into_iter().for_each(|&end| route.push(inward(end)));
     }
 
-    fn is_walked(&self, link: LinkId, from: [f32; D], to: [f32; D]) -> bool {
+    fn is_walked(&self, body: Body, link: LinkId, from: [f32; D], to: [f32; D]) -> bool {
         let [from, to] = [from, to].map(inward);
         let run = distance([from[0], from[1]], [to[0], to[1]]);
         !self.graph.is_jump(link)
             && f64::from((to[2] - from[2]).abs()) <= STEEPEST * run
-            && self.sees(from, to)
+            && self.sees(body, from, to)
     }
 }
 
@@ -208,15 +242,15 @@ impl<const D: usize> Navigator<D> for Sighted<'_, D> {
     }
 
     fn locate(&self, body: Body, near: Spot, reach: f64) -> Option<Spot> {
-        if self.can_stand(near) {
+        if self.can_stand(body, near) {
             return Some(near);
         }
-        self.way_out(body, near).filter(|found| found.at.distance(near.at) <= reach)
+        self.way_out(body, near, reach)
     }
 
     /// A sight does not tell which way a wall runs, so this tries some turns to either side.
     fn slide(&self, body: Body, from: Spot, to: Vec2, height: f32) -> Spot {
-        let is_free = |spot: &Spot| self.sees(from.point(), spot.point());
+        let is_free = |spot: &Spot| self.sees(body, from.point(), spot.point());
         let whole = Spot { at: to, height, ..from };
         if is_free(&whole) {
             return whole;
@@ -230,8 +264,9 @@ impl<const D: usize> Navigator<D> for Sighted<'_, D> {
             return spot;
         }
         // A sight can change with no edit of the graph, and so shut a body in.
-        if !self.can_stand(from) {
-            let out = self.way_out(body, from).map_or(step, |spot| spot.at - from.at);
+        if !self.can_stand(body, from) {
+            let out =
+                self.way_out(body, from, f64::INFINITY).map_or(step, |spot| spot.at - from.at);
             return Spot { at: from.at + out * (step.length() / out.length()).min(1.0), ..from };
         }
         let swerves = SWERVES.into_iter().flat_map(|[cos, sin]| {
@@ -250,12 +285,12 @@ impl<const D: usize> Navigator<D> for Sighted<'_, D> {
             .unwrap_or(from)
     }
 
-    fn is_clear(&self, _: Body, from: Spot, to: Point) -> bool {
-        self.sees(from.point(), to)
+    fn is_clear(&self, body: Body, from: Spot, to: Point) -> bool {
+        self.sees(body, from.point(), to)
     }
 
     fn is_cheapest(&self, body: Body, from: Spot, to: Point) -> bool {
-        self.prices(body).all(|price| price == 1.0) && self.sees(from.point(), to)
+        self.prices(body).all(|price| price == 1.0) && self.sees(body, from.point(), to)
     }
 
     fn begin(&self, search: &mut Plan<D>, _: Trip) {

@@ -243,3 +243,16 @@ fn no_step_turns_by_a_right_angle_even_in_a_corridor_of_the_bodys_width() {
         assert!(ahead >= 0.7 * distance(a, b) * distance(b, c), "{b:?}");
     }
 }
+
+#[test]
+fn a_wide_agent_has_not_arrived_while_a_fence_or_a_wall_is_between() {
+    let (mut fenced, mut walled) =
+        [8, 9].map(|width| Grid::new(width, 8, Moves::Eight).unwrap()).into();
+    fenced.set_fences(&Vec::from_iter((0..8).map(|y| [[6, y], [7, y]]))).unwrap();
+    (0..8).for_each(|y| walled.set_kind([7, y], WALL).unwrap());
+    for (grid, radius, x) in [(fenced, 1.0, 6.8), (walled, 3.5, 8.0)] {
+        let settings = AgentSettings { radius, ..AgentSettings::default() };
+        let mut walker = Walker::new([3.0, 4.0], [x, 4.0], settings);
+        assert_eq!(walker.walk(&grid, 10.0), State::AtPartialEnd);
+    }
+}

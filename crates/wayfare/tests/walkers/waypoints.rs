@@ -1,7 +1,9 @@
 use crate::{STEP, Walker, distance, length};
 use wayfare::{
-    Filter, Footprint,
+    Filter, Footprint, Sight,
     crowd::{AgentSettings, Crowd, State, WhenIdle},
+    grid::{Grid, GridQuery, Moves, WALL},
+    navmesh::NavMesh,
     waypoints::{Graph, Link, Waypoint},
 };
 
@@ -140,4 +142,34 @@ fn a_body_that_is_put_on_a_waypoint_just_inside_a_wall_steps_out_and_goes_on() {
     let mut walker = Walker::usual([0.0, 0.0], [10.0, 0.0]);
     assert_eq!(walker.walk(&graph.with_sight(&sight), 6.0), State::Arrived);
     assert!(walker.states.contains(&State::OffMap));
+}
+
+#[test]
+fn under_a_crate_an_agent_keeps_to_its_side_of_a_wall() {
+    let mut grid = Grid::new(40, 12, Moves::Eight).unwrap();
+    (0..40).for_each(|x| grid.set_kind([x, 6], WALL).unwrap());
+    let mut mesh = NavMesh::from_grid(&grid, &[0.4]).unwrap();
+    let places = [[2.0, 5.0], [38.0, 5.0], [2.0, 8.0], [38.0, 8.0]].map(Waypoint::at);
+    let mut graph = Graph::from_parts(places, [Link::new(0, 1), Link::new(2, 3)]).unwrap();
+    let own = graph.links().next().unwrap().0;
+    graph.enable_link(own, false).unwrap();
+    let heap = Footprint::rectangle([20.0, 0.0], [12.0, 10.8], 0.0);
+    grid.add_obstacle(heap.clone()).unwrap();
+    mesh.add_obstacle(heap).unwrap();
+    let (of_grid, of_mesh) = (grid.sight(0.4, &GridQuery::default()).unwrap(), mesh.surface());
+    for sight in [&of_grid as &dyn Sight<2>, &of_mesh] {
+        let settings = AgentSettings { radius: 0.4, ..AgentSettings::default() };
+        let mut walker = Walker::new([19.0, 5.0], [3.0, 4.0], settings);
+        assert_eq!(walker.walk(&graph.with_sight(sight), 20.0), State::Arrived);
+        assert!(walker.track.iter().all(|at| at[1] < 5.5), "{:?}", walker.track);
+    }
+}
+
+#[test]
+fn a_destination_just_beside_a_crate_is_reached() {
+    let barrel = Footprint::circle([5.0, 4.0], 0.5);
+    let sight = |from: [f32; 2], to: [f32; 2]| !barrel.blocks(from, to, 0.5, 0.0);
+    let mut walker = Walker::usual([0.0, 0.0], [4.2, 4.0]);
+    assert_eq!(walker.walk(&square(|link| link).with_sight(&sight), 10.0), State::Arrived);
+    assert!(distance(walker.end(), [4.2, 4.0]) < 0.3);
 }

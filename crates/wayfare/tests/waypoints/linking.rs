@@ -160,12 +160,16 @@ fn pruning_relies_on_no_link_that_a_query_can_lose() {
 #[test]
 fn corners_on_hexes_serve_every_position_where_the_body_fits() {
     let (mut rng, mut search, mut served) = (fastrand::Rng::with_seed(12), GraphSearch::new(), 0);
-    for round in 0..120 {
+    for round in 0..240 {
         let layout = [HexLayout::OddRows, HexLayout::OddColumns][round % 2];
         let mut grid = Grid::new(9, 9, Moves::Hex(layout)).unwrap();
         for _ in 0..rng.usize(0..35) {
             grid.set_kind([rng.i32(0..9), rng.i32(0..9)], WALL).unwrap();
         }
+        let steps = (0..8)
+            .flat_map(|x| (0..8).flat_map(move |y| [[[x, y], [x + 1, y]], [[x, y], [x, y + 1]]]));
+        grid.set_fences(&Vec::from_iter(steps.filter(|_| round >= 120 && rng.f32() < 0.3)))
+            .unwrap();
         let sight = grid.sight([0.0, 0.1, 0.25][round % 3], &GridQuery::default()).unwrap();
         let mut graph =
             Graph::from_parts(sight.corners().into_iter().map(Waypoint::at), []).unwrap();

@@ -246,6 +246,12 @@ impl<'a> Hull<'a> {
         if self.is_clear(from, end) { end } else { from }
     }
 
+    /// Whether no wall and no fence lies between two positions.
+    pub fn sees(&self, from: Vec2, to: Vec2) -> bool {
+        !self.crosses([from, to], |kind| self.is_blocked_by(kind))
+            && !self.meets_fence([from, to], self.skin)
+    }
+
     /// Whether a bare line enters a cell whose kind passes a test.
     pub fn crosses(&self, [from, to]: [Vec2; 2], test: impl Fn(Kind) -> bool) -> bool {
         self.plane.any_along([from, to], self.reach(0.0), |kind, center| {

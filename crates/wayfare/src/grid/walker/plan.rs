@@ -106,8 +106,10 @@ impl Plan {
         }
         let slack = if hull.can_stand(to) { 0.0 } else { 1.5 * hull.margin };
         let end = |point| hull.approach(hull.anchor(point), to);
-        let reaches =
-            |point| self.unit.fits(cells, point) && end(point).distance(to) <= slack + 1e-3;
+        let is_near = |end: Vec2| {
+            end.distance(to) <= 1e-3 || end.distance(to) <= slack + 1e-3 && hull.sees(end, to)
+        };
+        let reaches = |point| self.unit.fits(cells, point) && is_near(end(point));
         hull.nearest_anchor(to, hull.width as i32 + 1, reaches).map(|point| (point, end(point)))
     }
 
