@@ -17,6 +17,13 @@ pub fn folder_of(file: &Path) -> PathBuf {
     parent(&file.canonicalize().unwrap_or_else(|_| file.to_owned())).to_owned()
 }
 
+/// The one spelling of a file's name. The file need not exist.
+pub fn resolved(file: &Path) -> PathBuf {
+    let in_folder =
+        || parent(file).canonicalize().map(|to| to.join(file.file_name().unwrap_or_default()));
+    file.canonicalize().or_else(|_| in_folder()).unwrap_or_else(|_| file.to_owned())
+}
+
 fn parent(file: &Path) -> &Path {
     file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
@@ -59,10 +66,16 @@ pub struct Draft {
 impl Draft {
     pub fn new(name: &Path) -> Result<Self> {
         let open = || {
+            // The shell may have pointed it at a file, whose other content must stay.
+            #[cfg(unix)]
+            if name == Path::new("/dev/stdout") {
+                let output = std::os::fd::AsFd::as_fd(&std::io::stdout()).try_clone_to_owned()?;
+                return Ok((File::from(output), None));
+            }
             if name.metadata().is_ok_and(|old| !old.is_file()) {
                 return anyhow::Ok((File::options().write(true).open(name)?, None));
             }
-            let target = name.canonicalize().unwrap_or_else(|_| name.to_owned());
+            let target = resolved(name);
             // Made by hand, it gets a normal file's permissions and not a temporary file's.
             let draft =
                 tempfile::Builder::new().make_in(parent(&target), |name| File::create_new(name));

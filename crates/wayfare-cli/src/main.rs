@@ -7,6 +7,7 @@ mod files;
 mod maps;
 mod obj;
 mod picture;
+mod report;
 mod route;
 mod simulation;
 

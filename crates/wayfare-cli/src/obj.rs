@@ -9,6 +9,9 @@ use wayfare_import::grids::TerrainMap;
 
 use crate::files::Draft;
 
+/// In cells.
+const FENCE_HEIGHT: f32 = 1.0;
+
 /// A model with Y up, written as it is made. Equal positions are one vertex.
 pub struct Obj {
     file: Draft,
@@ -39,7 +42,7 @@ impl Obj {
         }
     }
 
-    /// Adds a grid's open cells, a terrain at a time.
+    /// Adds a grid's open cells, a terrain at a time, and its fences.
     pub fn grid(&mut self, map: &TerrainMap) {
         // A cell shares corners only with the row above. A table of all would not stay in cache.
         self.shared = 8 * map.width.max(1024) as usize;
@@ -51,6 +54,12 @@ impl Obj {
                 outline.iter_mut().for_each(|[x, y]| [*x, *y] = [*x + left, *y + top]);
                 self.floor(&outline);
             }
+        }
+        for &fence in &map.fences {
+            self.group("fences");
+            let [a, b] = map.fence_line(fence).map(|[x, y]| [x + left, y + top]);
+            let corners = [(a, 0.0), (b, 0.0), (b, FENCE_HEIGHT), (a, FENCE_HEIGHT)];
+            self.element(b'f', corners.map(|([x, z], y)| [x, y, z]).iter());
         }
     }
 

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use serde::Deserialize;
+use serde_json::{Value, json};
 use wayfare::{Footprint, MAX_CORNERS, Outline};
 
 use crate::position::{LARGEST, Position, in_range};
@@ -119,6 +120,19 @@ impl Obstacle {
         };
         Self { outline, name: self.name.clone(), ..*self }
     }
+}
+
+/// A shape as an entry of a list of obstacles.
+pub fn to_json<const D: usize>(footprint: &Footprint<D>) -> Value {
+    let mut entry = match footprint.outline() {
+        Outline::Circle { center, radius } => json!({"center": center, "radius": radius}),
+        Outline::Polygon(corners) => json!({"polygon": corners}),
+    };
+    let [bottom, top] = footprint.heights();
+    if D == 3 && top.is_finite() {
+        (entry["bottom"], entry["top"]) = (bottom.max(-LARGEST).into(), top.into());
+    }
+    entry
 }
 
 /// Reads a list of obstacles from a file.

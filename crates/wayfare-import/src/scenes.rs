@@ -196,7 +196,10 @@ impl Scene {
                     format!("there already is an obstacle {}", text::quote(name))
                 }
                 Action::RemoveObstacle(name) if !present.remove(name) => {
-                    format!("there is no obstacle {} at that time", text::quote(name))
+                    format!(
+                        "there is no obstacle {} at that time that an event has added",
+                        text::quote(name)
+                    )
                 }
                 Action::Send(Order { agent, .. }) if *agent >= self.agents.len() => {
                     format!("there is no agent {agent}; they count from 0")

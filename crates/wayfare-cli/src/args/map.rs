@@ -67,10 +67,10 @@ pub struct ShapeArgs {
     #[arg(skip)]
     #[serde(skip)]
     pub crowd: Vec<f32>,
-    /// The height of the tallest of them.
+    /// The radius and the height of each size that a 3D level is baked for.
     #[arg(skip)]
     #[serde(skip)]
-    pub tallest: Option<f32>,
+    pub bodies: Vec<[f32; 2]>,
 }
 
 impl ShapeArgs {

@@ -5,8 +5,9 @@ use std::time::{Duration, Instant};
 use anyhow::{Result, ensure};
 use wayfare::Status;
 
-use super::{Report, read_queries};
+use super::read_queries;
 use crate::args::BenchArgs;
+use crate::report::Report;
 use crate::{console, maps};
 
 #[derive(Default)]

@@ -8,9 +8,9 @@ use wayfare::waypoints::{Graph, Linking};
 use wayfare_import::text;
 use wayfare_import::waypoints::{self, WaypointFile};
 
-use super::Report;
 use crate::args::LinkArgs;
 use crate::maps::{Setting, Walls, warn_of_level_costs};
+use crate::report::Report;
 use crate::route::words;
 use crate::{console, files};
 
@@ -24,7 +24,7 @@ pub fn run(args: &LinkArgs) -> Result<Report> {
     let (walls, dimensions) = (map.walls()?, map.dimensions());
     let mut file = read_points(args, dimensions)?;
     if args.corners {
-        (walls.corners)().iter().for_each(|corner| file.add_waypoint(&corner[..dimensions]));
+        file.add_waypoints((walls.corners)().iter().map(|corner| &corner[..dimensions]));
     }
     file.name_all();
     file.linked_in = Some(setting.record(&args.output)?);
@@ -59,6 +59,7 @@ fn link<const D: usize>(file: &mut WaypointFile, walls: &Walls, args: &LinkArgs)
     let mut graph = file.to_graph::<D>()?;
     ensure!(graph.waypoints().len() > 0, "there are no waypoints to link");
     warn_of_stuck(&graph, walls);
+    warn_of_walled(&graph, walls);
     let old: HashSet<_> = graph.links().map(|(id, _)| id).collect();
     let added =
         graph.link_within(args.max_distance, walls, Linking { prune: args.prune, kind: 0 })?;
@@ -81,5 +82,24 @@ fn warn_of_stuck<const D: usize>(graph: &Graph<D>, sight: &impl Sight<D>) {
         let count = console::counted(1 + stuck.count(), "waypoint");
         let (name, at) = (first.name.as_deref().unwrap_or(""), words(&first.position));
         console::warn(format_args!("the agent cannot stand at {count}, such as {name:?} at {at}"));
+    }
+}
+
+/// The links that are kept may be from before a wall was built.
+fn warn_of_walled<const D: usize>(graph: &Graph<D>, sight: &impl Sight<D>) {
+    let plain = graph
+        .links()
+        .map(|(_, link)| link)
+        .filter(|link| link.enabled && link.kind == 0 && link.cost.is_none() && !link.one_way);
+    let mut walled = plain
+        .filter_map(|link| graph.waypoint(link.from).ok().zip(graph.waypoint(link.to).ok()))
+        .filter(|(from, to)| !sight.is_clear(from.position, to.position));
+    if let Some((from, to)) = walled.next() {
+        let count = console::counted(1 + walled.count(), "old link");
+        let [from, to] = [from, to].map(|end| end.name.as_deref().unwrap_or(""));
+        console::warn(format_args!(
+            "a wall is in the way of {count}, such as {from:?} to {to:?}. Paths still take such a \
+             link, as a jump; remove it if that is wrong"
+        ));
     }
 }

@@ -4,7 +4,6 @@ mod bench;
 mod in_order;
 mod link;
 mod path;
-mod report;
 mod simulate;
 
 use std::io::Write;
@@ -19,8 +18,8 @@ use crate::args::{BakeArgs, Cli, Command, DrawArgs, ExportArgs, MapArgs};
 use crate::maps::{self, Map};
 use crate::obj::Obj;
 use crate::picture::Request;
+use crate::report::Report;
 use crate::{console, files};
-pub use report::Report;
 
 /// Does what the command line asks.
 pub fn run(cli: &Cli) -> Result<()> {

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use serde_json::json;
 use wayfare::crowd::Crowd;
 use wayfare::grid::{Algorithm, Cell, Grid, GridPath, GridQuery, GridSearch, MAX_WIDTH, Moves};
-use wayfare::{ObstacleId, Sight, save};
+use wayfare::{ConvertedSight, ObstacleId, Sight, save};
 use wayfare_import::grids::{Terrain, TerrainMap};
 use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
@@ -16,10 +16,10 @@ use super::saved::GridNote;
 use super::walls::Leeway;
 use super::{Finder, Handle, Map, Walls, cells, indexing, options, padded};
 use crate::args::{AlgorithmName, MapArgs, SearchArgs, ShapeArgs};
-use crate::commands::Report;
 use crate::console;
 use crate::obj::Obj;
 use crate::picture::{self, Picture, Request};
+use crate::report::Report;
 use crate::route::{Points, Route};
 use crate::simulation::{Run, Stage};
 
@@ -215,9 +215,9 @@ impl Map for GridMap {
         let inward = move |[x, y, _]: [f32; 3]| [x - origin[0], y - origin[1]];
         let outward = move |[x, y]: [f32; 2]| padded([x + origin[0], y + origin[1]]);
         Ok(Walls {
-            sight: Box::new(move |from, to| sight.is_clear(inward(from), inward(to))),
+            sight: Box::new(ConvertedSight { sight, convert: inward }),
             lenient: Some(Leeway {
-                point: Box::new(move |from, to| point.is_clear(inward(from), inward(to))),
+                point: Box::new(ConvertedSight { sight: point, convert: inward }),
                 center: Box::new(move |at| {
                     let is_tight = !body.is_clear(inward(at), inward(at));
                     let cell = self.grid.cell_at(inward(at)).filter(|_| is_tight)?;

@@ -6,8 +6,8 @@ use anyhow::Result;
 use wayfare::Progress;
 use wayfare::index::{Index, IndexSettings};
 
-use crate::commands::Report;
 use crate::console;
+use crate::report::Report;
 
 type Watch<'a> = &'a dyn Fn(Progress) -> ControlFlow<()>;
 

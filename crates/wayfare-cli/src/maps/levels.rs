@@ -86,8 +86,9 @@ fn bake(level: &bake::Level, args: &ShapeArgs) -> Result<(NavMesh<3>, Option<Str
 
 fn settings(args: &ShapeArgs) -> Settings {
     let (usual, bake) = (Agent::default(), &args.bake);
-    let height = args.tallest.or(bake.height).unwrap_or(usual.height);
-    let agent = |radius| Agent {
+    let only = [[args.radius.unwrap_or(usual.radius), bake.height.unwrap_or(usual.height)]];
+    let bodies = if args.bodies.is_empty() { &only } else { &args.bodies[..] };
+    let agent = |&[radius, height]: &[f32; 2]| Agent {
         radius,
         height,
         step: bake.step.unwrap_or(usual.step.min(height)),
@@ -99,6 +100,6 @@ fn settings(args: &ShapeArgs) -> Settings {
         least_island: bake.least_island,
         tile_size: bake.tile_size,
         cell_size: bake.cell_size,
-        agents: args.radii(usual.radius).into_iter().map(agent).collect(),
+        agents: bodies.iter().map(agent).collect(),
     }
 }

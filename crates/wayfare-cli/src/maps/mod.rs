@@ -26,10 +26,10 @@ use wayfare_import::tiles::TileMap;
 use wayfare_import::{Disk, Format};
 
 use crate::args::{MapArgs, SearchArgs};
-use crate::commands::Report;
 use crate::console;
 use crate::obj::Obj;
 use crate::picture::{Picture, Request};
+use crate::report::Report;
 use crate::route::Route;
 use crate::simulation::Run;
 pub use options::warn_of_level_costs;

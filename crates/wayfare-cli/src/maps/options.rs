@@ -1,7 +1,7 @@
 //! What the kinds of map share in reading their options.
 
 use anyhow::{Result, ensure};
-use wayfare::{Filter, Kind};
+use wayfare::{COSTS, Kind};
 use wayfare_import::text::{list, names_match, quote};
 
 use super::Names;
@@ -10,10 +10,12 @@ use crate::console;
 
 /// Each name given to `--cost` with its cost, then each given to `--forbid` with none.
 pub fn named_prices(args: &MapArgs) -> Result<Vec<(&str, Option<f32>)>> {
-    // The library knows the range of a cost, but not the name that the user typed.
+    let (least, most) = COSTS.into_inner();
     for (name, cost) in &args.shape.cost {
-        let in_range = Filter::new().with_cost(0, *cost).is_ok();
-        ensure!(in_range, "--cost {name}={cost}: a cost must be from 0.001 to 1000000");
+        ensure!(
+            COSTS.contains(cost),
+            "--cost {name}={cost}: a cost must be from {least} to {most}"
+        );
     }
     let costs = args.shape.cost.iter().map(|(name, cost)| (&**name, Some(*cost)));
     Ok(costs.chain(args.shape.forbid.iter().map(|name| (&**name, None))).collect())

@@ -78,4 +78,8 @@ impl<const D: usize> Sight<D> for Walls<'_> {
     fn is_walkable(&self, from: [f32; D], to: [f32; D]) -> bool {
         self.sight.is_walkable(padded(from), padded(to))
     }
+
+    fn is_walkable_when_empty(&self, from: [f32; D], to: [f32; D]) -> bool {
+        self.sight.is_walkable_when_empty(padded(from), padded(to))
+    }
 }

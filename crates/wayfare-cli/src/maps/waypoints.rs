@@ -10,7 +10,7 @@ use wayfare::crowd::Crowd;
 use wayfare::save::{self, MapRef};
 use wayfare::waypoints::{Graph, GraphPath, GraphQuery, GraphSearch, WaypointId};
 use wayfare::{Filter, Sight, Status};
-use wayfare_import::obstacles::Obstacle;
+use wayfare_import::obstacles::{self, Obstacle};
 use wayfare_import::queries::Ends;
 use wayfare_import::text::names_match;
 use wayfare_import::waypoints::{self, LinkedIn};
@@ -21,10 +21,10 @@ use super::{
     trimmed,
 };
 use crate::args::{MapArgs, SearchArgs};
-use crate::commands::Report;
 use crate::console::{self, rounded};
 use crate::obj::Obj;
 use crate::picture::{self, Arrow, Network, Picture, Request};
+use crate::report::Report;
 use crate::route::{Points, Route};
 use crate::simulation::{Run, Stage};
 
@@ -48,6 +48,8 @@ pub fn open(args: &MapArgs) -> Result<Opened> {
 struct GraphNote {
     names: Names,
     linked_in: Option<LinkedIn>,
+    /// As a file of obstacles has them. A level keeps its own.
+    obstacles: Vec<Value>,
 }
 
 /// Readies a graph that was loaded with this `note`.
@@ -55,9 +57,15 @@ pub fn open_saved<const D: usize>(graph: Graph<D>, note: &str, args: &MapArgs) -
 where
     GraphMap<D>: Map,
 {
-    let GraphNote { names, linked_in } = serde_json::from_str(note).unwrap_or_default();
+    let GraphNote { names, linked_in, obstacles } = serde_json::from_str(note).unwrap_or_default();
     let (level, own) = open_level(args, &names, linked_in.as_ref())?;
-    build(args, || GraphMap::new(graph, names, level).priced(&own))
+    build(args, || {
+        let mut map = GraphMap::new(graph, names, level).priced(&own)?;
+        for obstacle in obstacles {
+            map.add_obstacle(&serde_json::from_value(obstacle)?)?;
+        }
+        Ok(map)
+    })
 }
 
 /// The map that the waypoints lie in.
@@ -94,7 +102,7 @@ fn open_level(
         rest.shape.cost.into_iter().partition(|(name, _)| is_own(name));
     (own.shape.forbid, rest.shape.forbid) = rest.shape.forbid.into_iter().partition(is_own);
     // The level stays as the waypoints were linked in it, and gets new obstacles through the graph.
-    (rest.shape.obstacles, rest.shape.crowd, rest.shape.tallest) = Default::default();
+    (rest.shape.obstacles, rest.shape.crowd, rest.shape.bodies) = Default::default();
     let Some(mut setting) = Setting::of(&rest, linked_in)? else {
         options::warn_of_unused(args, "waypoints without --level", &[]);
         return Ok((Level::Unknown, args.clone()));
@@ -287,7 +295,9 @@ where
     fn save(&self, output: &Path) -> Result<Vec<u8>> {
         super::ensure_unfiltered(&self.filter)?;
         let linked_in = self.level.setting().map(|setting| setting.record(output)).transpose()?;
-        let note = GraphNote { names: self.names.clone(), linked_in };
+        let own = self.blockade.footprints().filter(|_| linked_in.is_none());
+        let obstacles = own.map(obstacles::to_json).collect();
+        let note = GraphNote { names: self.names.clone(), linked_in, obstacles };
         Ok(save::to_bytes(&self.graph, &serde_json::to_string(&note)?))
     }
 }

@@ -123,15 +123,10 @@ impl<'a> Canvas<'a> {
         cells.filter(|&cell| self.colour(cell) != PAPER)
     }
 
-    /// Each fence lies across the step that it stops.
     fn fences(&self, [first, last]: Window, frame: &Frame) -> Shape {
         let is_shown = |cell: &Cell| (0..2).all(|i| (first[i]..=last[i]).contains(&cell[i]));
-        let reach = if matches!(self.map.moves, Moves::Hex(_)) { 0.29 } else { 0.5 };
-        let line = |fence: &[Cell; 2]| {
-            let [[x0, y0], [x1, y1]] = fence.map(|cell| self.map.moves.center(cell));
-            let end =
-                |by: f32| [(x0 + x1) / 2.0 + by * (y1 - y0), (y0 + y1) / 2.0 - by * (x1 - x0)];
-            [-reach, reach].map(|by| frame.pixel(self.project(end(by)))).to_vec()
+        let line = |&fence: &[Cell; 2]| {
+            self.map.fence_line(fence).map(|end| frame.pixel(self.project(end))).to_vec()
         };
         let lines = self.map.fences.iter().filter(|fence| fence.iter().all(is_shown)).map(line);
         Shape::solid(lines.collect(), WALLS[0], (frame.scale / 5.0).clamp(1.0, 6.0))

@@ -12,10 +12,10 @@ use wayfare::crowd::{AgentId, AgentSettings, Crowd};
 use wayfare_import::Position;
 use wayfare_import::scenes::Scene;
 
-use crate::commands::Report;
 use crate::console;
 use crate::maps::{Map, padded};
 use crate::picture::{Figure, Film};
+use crate::report::Report;
 use script::Script;
 use tally::Tally;
 pub use trace::Trace;

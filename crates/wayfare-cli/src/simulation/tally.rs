@@ -7,8 +7,8 @@ use wayfare::crowd::{Crowd, EventKind, State};
 use wayfare_import::scenes::Scene;
 
 use super::time;
-use crate::commands::Report;
 use crate::console::{self, counted};
+use crate::report::Report;
 
 pub struct Tally<const D: usize> {
     steps: u64,

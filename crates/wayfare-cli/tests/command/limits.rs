@@ -102,7 +102,10 @@ fn deep_nesting_is_refused() {
     assert_no_map("a.tmx", tmx(2, &nested("<group>", "</group>")), "nest over 60 deep");
     assert_no_map(
         "a.json",
-        format!(r#"{{"waypoints": [], "data": {}}}"#, nested("[", "]")),
+        format!(
+            r#"{{"waypoints": [], "linked_in": {{"options": {{"a": {}}}}}}}"#,
+            nested("[", "]")
+        ),
         "recursion limit",
     );
 }

@@ -120,3 +120,16 @@ fn a_price_for_the_level_is_said_to_price_no_link() {
     let path = |options| format!("path out/a.json {ACROSS} {options}");
     assert!(warns(&path("--cost ~=9")) && !warns(&path("")) && !warns(&path("--cost ~=1")));
 }
+
+#[test]
+fn linking_again_adds_nothing_keeps_data_to_the_letter_and_points_out_new_walls() {
+    let data = r#"{"id":123456789012345678901234567890,"x":21.518058988978538}"#;
+    let points = format!(r#"[{{"position": [0, 0], "data": {data}}}, [4, 0]]"#);
+    let folder = Folder::with(&[("a.txt", ".....\n.....\n..#..\n.....\n"), ("a.json", &points)]);
+    let line = "link a.json --corners --level a.txt --max-distance 9 -o a.json";
+    let [first, second] = [(); 2].map(|()| folder.json(line));
+    assert_eq!((&first["waypoints"], &second["new_links"]), (&second["waypoints"], &json!(0)));
+    assert!(folder.read("a.json").contains(data) && folder.run(line).err.is_empty());
+    std::fs::write(folder.file("a.txt"), "..#..\n.....\n..#..\n.....\n").unwrap();
+    assert!(folder.run(line).err.contains("a wall is in the way of"));
+}

@@ -167,3 +167,20 @@ fn among_waypoints_an_obstacle_opens_no_way() {
     put(&folder, json!([{"polygon": [[-20, -1], [40, -1]]}]));
     assert_eq!(path("105,1")["status"], "partial");
 }
+
+#[test]
+fn saved_waypoints_keep_their_obstacles() {
+    let flat = r#"{"waypoints": [{"position": [0, 0]}, {"position": [8, 0]}], "links": [{"from": 0, "to": 1}]}"#;
+    let wall = r#"[{"polygon": [[9, -1], [11, -1], [11, 8], [9, 8]]}]"#;
+    let barrel = r#"[{"center": [10, 0, 0], "radius": 1}]"#;
+    for (graph, obstacles, ends) in [
+        (flat.to_owned(), wall, "--from 0,0 --to 12,0"),
+        (flat.replace(", 0]", ", 0, 0]"), barrel, "--from 0,0,0 --to 12,0,0"),
+    ] {
+        let folder = Folder::with(&[("a.json", &graph), ("o.json", obstacles)]);
+        let path = folder.json(&format!("path a.json --obstacles o.json {ends}"));
+        folder.json("bake a.json --obstacles o.json -o a.wayfare");
+        assert_eq!(path["status"], "partial");
+        assert_eq!(folder.json(&format!("path a.wayfare {ends}")), path);
+    }
+}

@@ -273,3 +273,26 @@ fn a_scene_may_write_its_options_short() {
         folder.assert_fails("simulate bad.json", 1, cause);
     }
 }
+
+#[test]
+fn a_tall_agent_does_not_keep_a_short_one_from_under_a_gallery() {
+    let scene = json!({"map": "courtyard.obj", "agents": [
+        {"position": [9, 0, 18], "destination": [10, 0, 2], "height": 1.8},
+        {"position": [25, 0, 18], "destination": [25, 0, 15], "height": 3.5}]});
+    let run = Run::of(&examples(), &scene, "");
+    assert!(run.have_all_arrived() && run.track(0).all(|at| at[1] < 1.0));
+}
+
+#[test]
+fn no_output_takes_the_place_of_another() {
+    let scene = through_the_doors().to_string();
+    let folder = Folder::with(&[("doors.json", TWO_DOORS), ("s.json", &scene), ("log", "kept\n")]);
+    folder.assert_fails("simulate s.json --trace ./a.gif --picture a.gif", 1, "one file");
+    if cfg!(unix) {
+        let log = std::fs::File::options().append(true).open(folder.file("log")).unwrap();
+        let mut command = folder.command("simulate s.json --trace /dev/stdout --json");
+        assert!(command.stdout(log).status().unwrap().success());
+        let log = folder.read("log");
+        assert!(log.starts_with("kept\n{\"time\"") && log.contains("\"hash\""));
+    }
+}

@@ -92,6 +92,9 @@ fn a_corridor_between_two_lines_stays_open() {
     crate::saved::assert_survives_baking(&folder, "a.tmx", "--from 0,0 --to 2,2");
     let bends = json!([[0, 0], [0, 2], [1, 2], [1, 0], [2, 0], [2, 2]]);
     assert_eq!(folder.json("path a.tmx --from 0,0 --to 2,2 --smooth")["points"], bends);
+    assert_eq!(folder.run("export a.tmx -o a.obj").status, 0);
+    let round = folder.json("path a.obj --radius 0.1 --from 0,0,0 --to 2,0,2");
+    assert!(round["length"].as_f64().unwrap() > 4.0, "{round}");
 }
 
 #[test]

@@ -120,6 +120,14 @@ impl TerrainMap {
         }
     }
 
+    /// The ends of a fence, among the centres that [`Moves::center`] gives.
+    pub fn fence_line(&self, fence: [Cell; 2]) -> [[f32; 2]; 2] {
+        let reach = if matches!(self.moves, Moves::Hex(_)) { 0.5 / 3.0_f32.sqrt() } else { 0.5 };
+        let [[x0, y0], [x1, y1]] = fence.map(|cell| self.moves.center(cell));
+        [-reach, reach]
+            .map(|by| [(x0 + x1) / 2.0 + by * (y1 - y0), (y0 + y1) / 2.0 - by * (x1 - x0)])
+    }
+
     /// Whether the centres of a cell and one around it are more than 1 apart.
     fn is_long(&self, step: [Cell; 2]) -> bool {
         let [[x0, y0], [x1, y1]] = step.map(|cell| self.moves.center(cell));

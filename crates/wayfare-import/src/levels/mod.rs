@@ -64,7 +64,8 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn surface(&mut self, material: &str) -> Surface {
         self.used.insert(material.to_owned());
-        let named = self.options.materials.iter().rfind(|(name, _)| name == material);
+        let named =
+            self.options.materials.iter().rfind(|(name, _)| text::names_match(material, name));
         named.map_or(Surface::Ground(0), |&(_, surface)| surface)
     }
 }
@@ -79,7 +80,8 @@ fn build(options: &Options, fill: impl FnOnce(&mut Builder) -> Result<()>) -> Re
     let mut builder = Builder { level: Level::new(), root, options, used: BTreeSet::new() };
     fill(&mut builder)?;
     let Builder { level, used, .. } = builder;
-    let Some((name, _)) = options.materials.iter().find(|(name, _)| !used.contains(name)) else {
+    let is_used = |name: &str| used.iter().any(|material| text::names_match(material, name));
+    let Some((name, _)) = options.materials.iter().find(|(name, _)| !is_used(name)) else {
         return Ok(level);
     };
     let (name, known) = (text::quote(name), text::list(&used));

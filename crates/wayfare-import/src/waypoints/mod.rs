@@ -16,6 +16,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use serde_json::value::RawValue;
 use wayfare::Kind;
 use wayfare::waypoints::{Graph, Link, Waypoint};
 
@@ -24,7 +25,7 @@ use crate::{Error, Result};
 pub use rows::parse_rows;
 
 /// A file of waypoints. Unknown keys are refused, since a misspelt `one_way` would open a way in
-/// silence. What a game keeps under `data` is written back.
+/// silence. What a game keeps under `data` is written back to the letter.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct WaypointFile {
@@ -33,7 +34,7 @@ pub struct WaypointFile {
     waypoints: Vec<FileWaypoint>,
     #[serde(default)]
     links: Vec<FileLink>,
-    data: Option<Value>,
+    data: Option<Box<RawValue>>,
 }
 
 /// The level that waypoints were linked in.
@@ -58,7 +59,7 @@ struct FileWaypoint {
     #[serde(skip_serializing_if = "Option::is_none")]
     enabled: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    data: Option<Box<Value>>,
+    data: Option<Box<RawValue>>,
 }
 
 impl FileWaypoint {
@@ -95,7 +96,7 @@ struct FileLink {
     #[serde(skip_serializing_if = "Option::is_none")]
     enabled: Option<bool>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    data: Option<Box<Value>>,
+    data: Option<Box<RawValue>>,
 }
 
 impl FileLink {
@@ -117,14 +118,15 @@ pub fn parse(text: &str) -> Result<WaypointFile> {
     if !text.trim_start().starts_with('[') {
         return Ok(serde_json::from_str(text)?);
     }
-    let waypoint = |(index, item): (usize, Value)| {
-        let read = match item {
-            Value::Array(_) => serde_json::from_value(item).map(FileWaypoint::at),
-            _ => serde_json::from_value(item),
+    let waypoint = |(index, item): (usize, &RawValue)| {
+        let read = match item.get() {
+            item if item.starts_with('[') => serde_json::from_str(item).map(FileWaypoint::at),
+            item => serde_json::from_str(item),
         };
-        read.map_err(|error| Error::new(format!("waypoint {index}: {error}")))
+        read.map_err(|error| Error::new(format!("waypoint {index}: {error} of that waypoint")))
     };
-    let waypoints = serde_json::from_str::<Vec<Value>>(text)?.into_iter().enumerate().map(waypoint);
+    let waypoints =
+        serde_json::from_str::<Vec<&RawValue>>(text)?.into_iter().enumerate().map(waypoint);
     Ok(WaypointFile { waypoints: waypoints.collect::<Result<_>>()?, ..WaypointFile::default() })
 }
 
@@ -183,11 +185,15 @@ impl WaypointFile {
         self.links.iter().enumerate().map(convert).collect()
     }
 
-    /// Adds a waypoint with no name.
-    pub fn add_waypoint(&mut self, position: &[f32]) {
+    /// Adds a waypoint with no name at each position that has none yet.
+    pub fn add_waypoints<'a>(&mut self, positions: impl IntoIterator<Item = &'a [f32]>) {
+        let bits =
+            |position: &[f64]| Vec::from_iter(position.iter().map(|&at| (at as f32).to_bits()));
+        let mut taken: HashSet<_> = self.waypoints.iter().map(|old| bits(&old.position)).collect();
         // Through its shortest spelling, 0.1 is written as that and not as 0.10000000149.
         let widen = |value: &f32| value.to_string().parse().unwrap_or(f64::NAN);
-        self.waypoints.push(FileWaypoint::at(position.iter().map(widen).collect()));
+        let positions = positions.into_iter().map(|at| Vec::from_iter(at.iter().map(widen)));
+        self.waypoints.extend(positions.filter(|at| taken.insert(bits(at))).map(FileWaypoint::at));
     }
 
     /// Names each waypoint that has no name `w0`, `w1` and so on, skipping names that are taken.

@@ -11,16 +11,16 @@ use serde_json::json;
 use wayfare::crowd::Crowd;
 use wayfare::navmesh::{NavMesh, NavQuery, NavSearch, Polygon, Surface};
 use wayfare::save::{self, MapRef};
-use wayfare::{Filter, Kind, ObstacleId, Sight, bake};
+use wayfare::{ConvertedSight, Filter, Kind, ObstacleId, bake};
 use wayfare_import::obstacles::Obstacle;
 use wayfare_import::queries::Ends;
 
 use super::{Finder, Handle, Map, Names, Walls, indexing, options, padded, trimmed};
 use crate::args::{MapArgs, SearchArgs};
-use crate::commands::Report;
 use crate::console::{self, counted, rounded};
 use crate::obj::Obj;
 use crate::picture::{Picture, Request};
+use crate::report::Report;
 use crate::route::{Points, Route};
 use crate::simulation::{Run, Stage};
 
@@ -219,7 +219,7 @@ where
     fn walls(&self) -> Result<Walls<'_>> {
         let (surface, size) = (self.surface(), self.surface().size());
         Ok(Walls {
-            sight: Box::new(Padded(surface)),
+            sight: Box::new(ConvertedSight { sight: surface, convert: trimmed::<D> }),
             lenient: None,
             reach: [2.0 * size.radius, size.height],
             corners: Box::new(|| self.surface().corners().into_iter().map(padded).collect()),
@@ -256,19 +256,6 @@ where
             "the radius is {radius}, but the map was baked for {widest}; bake it again with --radius"
         );
         Ok(())
-    }
-}
-
-/// A surface that takes [`padded`] positions.
-struct Padded<'a, const D: usize>(Surface<'a, D>);
-
-impl<const D: usize> Sight<3> for Padded<'_, D> {
-    fn is_clear(&self, from: [f32; 3], to: [f32; 3]) -> bool {
-        self.0.is_clear(trimmed(from), trimmed(to))
-    }
-
-    fn is_walkable(&self, from: [f32; 3], to: [f32; 3]) -> bool {
-        self.0.is_walkable(trimmed(from), trimmed(to))
     }
 }
 

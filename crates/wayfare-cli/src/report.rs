@@ -18,7 +18,7 @@ impl Report {
         self
     }
 
-    pub(super) fn print(self, json: bool) -> Result<()> {
+    pub fn print(self, json: bool) -> Result<()> {
         let mut out = std::io::stdout().lock();
         if json {
             return Ok(writeln!(out, "{}", Value::Object(self.0))?);
