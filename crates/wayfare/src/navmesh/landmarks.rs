@@ -6,12 +6,11 @@ use super::{
     ground::{Ground, NONE},
     islands::groups,
     links::Links,
-    route::Engine,
     sweep::{Eye, Open, Sweep},
 };
 use crate::{
     index::landmarks::{COUNT, Landmarks},
-    search::{Everywhere, Reach, Space, Via},
+    search::{Buckets, Everywhere, Reach, Search, Space, Via},
     sort::Sort,
 };
 use std::array::from_fn;
@@ -22,6 +21,8 @@ const CORNERS_PER_LANDMARK: usize = 24;
 /// there and take longer. Measuring may follow this many lines in any case.
 const MOST_LINES_FOLLOWED: usize = 1 << 23;
 const USUAL_LINES: usize = 8;
+/// How many of the queue's buckets span a part.
+const BUCKETS: f64 = 1024.0;
 /// A way counts as straight within this share of its length.
 const STRAIGHT: f64 = 0.01;
 
@@ -40,7 +41,7 @@ pub(super) fn measure(
     let mut table = vec![[0.0; COUNT]; graph.corners.len() as usize];
     order.iter().for_each(|&(_, corner)| table[corner as usize] = [f32::INFINITY; COUNT]);
     let mut surveyor =
-        Surveyor { ground, links, graph, engine: Engine::default(), sweep: Sweep::default() };
+        Surveyor { ground, links, graph, engine: Search::default(), sweep: Sweep::default() };
     let parts = || order.chunk_by(|a, b| a.0 == b.0);
     for part in parts() {
         surveyor.measure_part(part, &mut table);
@@ -65,7 +66,8 @@ struct Surveyor<'a> {
     ground: &'a Ground,
     links: &'a Links,
     graph: &'a Graph,
-    engine: Engine,
+    /// In the open a corner's cost is lowered hundreds of times, which would swamp a heap.
+    engine: Search<Via<f64>, Buckets<f64>, 32>,
     sweep: Sweep,
 }
 
@@ -76,6 +78,7 @@ impl Surveyor<'_> {
         let corners = || part.iter().map(|&(_, corner)| corner);
         let away = |corner: &u32| at(*corner).distance(at(part[0].1)).to_bits();
         let mut landmark = corners().max_by_key(away);
+        let span = landmark.map_or(0.0, |far| at(far).distance(at(part[0].1)));
         let lines: usize =
             corners().map(|corner| self.graph.lines_of(self.graph.corner(corner)).len()).sum();
         let affordable = MOST_LINES_FOLLOWED
@@ -83,7 +86,7 @@ impl Surveyor<'_> {
             .div_ceil(lines.max(1));
         for column in 0..COUNT.min(part.len() / CORNERS_PER_LANDMARK).min(affordable) {
             let Some(source) = landmark else { return };
-            self.measure(source);
+            self.measure(source, span / BUCKETS);
             for (corner, label) in self.engine.nodes.iter() {
                 table[corner as usize][column] = label.cost as f32;
             }
@@ -111,9 +114,10 @@ impl Surveyor<'_> {
         bent * 10 < all
     }
 
-    fn measure(&mut self, source: u32) {
+    fn measure(&mut self, source: u32, bucket: f64) {
         let Self { ground, links, graph, engine, sweep } = self;
         engine.reset(f64::INFINITY);
+        engine.queue.fit(bucket, 0.0);
         engine.seed(source, Via::new(0.0, source, 0), &Everywhere);
         let corner = graph.corner(source);
         let eye = Eye { ground, links, at: corner.at, within: None };
@@ -138,7 +142,7 @@ impl Space for AllLines<'_> {
         let corner = self.graph.corner(node);
         reach.reach_all(self.graph.lines_of(corner), |&line| {
             let line = Line(line);
-            let length = corner.at.distance(self.graph.corner(line.corner()).at);
+            let length = corner.at.distance(self.graph.at(line.corner()));
             (line.corner(), Via::new(label.cost + length, node, 0))
         });
         if corner.role == Role::Stop {
