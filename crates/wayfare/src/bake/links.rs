@@ -18,6 +18,9 @@ const TAKE_OFF_SPACING: f64 = 4.0;
 const LANDING_SPACING: f64 = 1.0;
 /// How far, in cells, a drop may carry past the foot of its ledge, as over a skirting board.
 const DROP_REACH: f64 = 4.0;
+/// From a tip, jumps are tried at so many angles to either side, this many radians apart.
+const TURNS: i32 = 22;
+const TURN: f64 = 0.06;
 
 /// How far from its take-off a link can depend on anything; 0 if the settings ask for no links.
 pub(super) fn furthest(settings: &Settings, agent: &Agent, cell: f64) -> f64 {
@@ -96,7 +99,9 @@ impl Scout<'_> {
             let [x, z] = (plan(start) + along * share - outward * (0.05 * self.cell)).to_f32();
             let line = start[1] + (end[1] - start[1]) * share as f32;
             let height = self.surface.height_at([x, line + self.agent.height / 2.0, z]);
-            height.map_or([None; 2], |height| self.leaps([x, height, z], outward))
+            let Some(from) = height.map(|height| [x, height, z]) else { return [None; 2] };
+            let [drop, jump] = self.leaps(from, outward);
+            [drop, jump.or_else(|| (count == 1).then(|| self.jump_from_tip(from, outward))?)]
         };
         let (drops, jumps): (Vec<_>, Vec<_>) =
             (0..count).map(leaps_at).map(|[a, b]| (a, b)).unzip();
@@ -112,6 +117,24 @@ impl Scout<'_> {
         };
         let drops = drops.chunk_by(are_alike).filter_map(|group| link(group, DROP_TAG));
         drops.chain(jumps.chunk_by(are_alike).filter_map(|group| link(group, JUMP_TAG))).collect()
+    }
+
+    /// The end of a narrow walkway is drawn as a point, whose sides do not face the way on.
+    fn jump_from_tip(&self, from: [f32; 3], outward: Vec2) -> Option<Leap> {
+        let has_floor = |aside: Vec2| {
+            let [x, z] = (plan(from) + (aside - outward) * f64::from(self.agent.radius)).to_f32();
+            let height = self.surface.height_at([x, from[1] + self.agent.height / 2.0, z]);
+            height.is_some_and(|height| (height - from[1]).abs() < self.agent.height / 2.0)
+        };
+        if self.linker.settings.jump_distance == 0.0
+            || [outward.left(), -outward.left()].into_iter().all(has_floor)
+        {
+            return None;
+        }
+        (1..=TURNS).flat_map(|turns| [turns, -turns]).find_map(|turns| {
+            let (sine, cosine) = libm::sincos(f64::from(turns) * TURN);
+            self.leaps(from, outward * cosine + outward.left() * sine)[1]
+        })
     }
 
     /// The drop and the jump from a point. A jump lands on the first ground that is higher than

@@ -80,3 +80,14 @@ fn an_agent_drops_off_a_crate_that_it_barely_fits_on() {
     let mesh = scene.bake_with(Settings { least_island: Some(0.0), ..settings(3.0, 0.0) }).mesh;
     assert!(scene.connects(&mesh, [0.0, 1.5, 0.0], [4.0, 0.0, 0.0]));
 }
+
+#[test]
+fn a_jump_leads_on_from_the_end_of_a_narrow_walkway() {
+    for degrees in (0..12).map(|turn| 7.5 * turn as f32) {
+        let mut scene = Scene::placed(degrees, [0.03 * degrees, 0.0, 0.0]);
+        scene.floor([-4.0, -0.6], [0.0, 0.6], 0.0).floor([1.0, -0.6], [5.0, 0.6], 0.0);
+        let mesh = scene.bake_with(settings(0.0, 2.0)).mesh;
+        let (near, far) = ([-2.0, 0.0, 0.0], [3.0, 0.0, 0.0]);
+        assert!(scene.connects(&mesh, near, far) && scene.connects(&mesh, far, near), "{degrees}°");
+    }
+}
