@@ -9,6 +9,7 @@ mod outline;
 mod trees;
 mod triangulate;
 mod vector;
+mod weld;
 
 pub(crate) use boxes::{Bounds, BoxTree, Quartet};
 pub(crate) use convex::{Dissolver, clip, doubled_area, is_convex, merge_convex, sides};
@@ -17,3 +18,4 @@ pub(crate) use outline::{Lattice, Region, grown};
 pub(crate) use trees::{Root, Trees};
 pub(crate) use triangulate::triangulate;
 pub(crate) use vector::Vec2;
+pub(crate) use weld::weld;

@@ -39,6 +39,11 @@ impl Lattice {
         given - kept > 4.0 * self.spacing * polygon.len() as f64 || area <= self.spacing * given
     }
 
+    /// The widest gap that rounding can open between a corner and a slanted side that it lay on.
+    pub(crate) fn seam(self) -> f64 {
+        3.0 * self.spacing
+    }
+
     /// The nearest of its points.
     pub(crate) fn round(self, point: [f32; 2]) -> [f32; 2] {
         point.map(|value| (libm::round(f64::from(value) / self.spacing) * self.spacing) as f32)

@@ -10,12 +10,14 @@ use crate::{
     geometry::{
         Bounds, BoxTree, Lattice, Region, Vec2,
         coordinates::{checked, checked_size},
-        merge_convex, sides, triangulate,
+        merge_convex, sides, triangulate, weld,
     },
 };
 
 /// All shapes share one lattice, so one that reached much further than the ground would blur it.
 const MOST_OVERHANG: f64 = 4096.0;
+/// In radii. A gap as narrow as this between two polygons comes of saving too few decimals.
+const CRACK: f64 = 3e-3;
 
 /// A 2D level. Its polygons may have either winding, be concave, overlap and cross themselves.
 #[derive(Clone, Debug, PartialEq)]
@@ -54,12 +56,11 @@ impl Default for Level {
 impl NavMesh<2> {
     /// A mesh of a level for agents of these radii, which become its sizes in this order.
     pub fn from_level(level: &Level, radii: &[f32]) -> Result<Self> {
-        let borders = level.areas.iter().flat_map(|area| sides(&area.polygon));
-        let borders: Vec<[Vec2; 2]> = borders.map(|(from, to)| [from.into(), to.into()]).collect();
-        let flat = |area: &Area| Bounds::around(area.polygon.iter().map(|&[x, y]| [x, y, 0.0]));
         level.check()?;
+        let level = level.welded(radii)?;
+        let flat = |area: &Area| Bounds::around(area.polygon.iter().map(|&[x, y]| [x, y, 0.0]));
         let tree = BoxTree::new(&level.areas.iter().map(flat).collect::<Vec<_>>());
-        level.build(radii, &borders, |at| {
+        level.build(radii, &level.borders(), |at| {
             let ([x, y], mut last) = (at.to_f32(), None);
             tree.touching(Bounds::around([[x, y, 0.0]]), |area| {
                 if last < Some(area) && winds_round(&level.areas[area as usize].polygon, at) {
@@ -111,6 +112,25 @@ impl Level {
         Ok(())
     }
 
+    fn borders(&self) -> Vec<[Vec2; 2]> {
+        let borders = self.areas.iter().flat_map(|area| sides(&area.polygon));
+        borders.map(|(from, to)| [from.into(), to.into()]).collect()
+    }
+
+    /// A copy on its lattice, in which polygons that all but touch do so exactly.
+    fn welded(&self, radii: &[f32]) -> Result<Self> {
+        let (lattice, mut level) = (self.lattice(&self.borders(), widest(radii)?)?, self.clone());
+        let areas = level.areas.iter_mut().map(|area| &mut area.polygon);
+        let mut polygons: Vec<_> =
+            level.walkable.iter_mut().chain(&mut level.obstacles).chain(areas).collect();
+        for corner in polygons.iter_mut().flat_map(|polygon| polygon.iter_mut()) {
+            *corner = lattice.round(*corner);
+        }
+        let narrowest = radii.iter().copied().reduce(f32::min).unwrap_or(0.0);
+        weld(&mut polygons, lattice.seam().max(CRACK * f64::from(narrowest)));
+        Ok(level)
+    }
+
     /// Takes the terrain from `kind_at`, which may change only on `borders`.
     pub(crate) fn build(
         &self,
@@ -118,10 +138,7 @@ impl Level {
         borders: &[[Vec2; 2]],
         kind_at: impl Fn(Vec2) -> Kind,
     ) -> Result<NavMesh<2>> {
-        let widest = radii.iter().try_fold(0.0, |widest, &radius| {
-            checked_size("the agent's radius", radius).map(|radius| f64::from(radius).max(widest))
-        })?;
-        let lattice = self.lattice(borders, widest)?;
+        let lattice = self.lattice(borders, widest(radii)?)?;
         let solid = self.obstacles.iter().map(Vec::as_slice);
         let thin: Vec<_> = solid.clone().filter(|polygon| lattice.flattens(polygon)).collect();
         let walkable = Region::new(lattice, self.walkable.iter().map(Vec::as_slice));
@@ -176,6 +193,12 @@ impl Level {
         }
         Ok(Lattice::new(kept, cut_off + 2.0 * radius))
     }
+}
+
+fn widest(radii: &[f32]) -> Result<f64> {
+    radii.iter().try_fold(0.0, |widest, &radius| {
+        checked_size("the agent's radius", radius).map(|radius| f64::from(radius).max(widest))
+    })
 }
 
 fn winds_round(polygon: &[[f32; 2]], point: Vec2) -> bool {

@@ -10,6 +10,7 @@ mod oracle;
 mod prices;
 mod radius;
 mod saving;
+mod seams;
 mod searches;
 mod sectors;
 mod shapes;

@@ -63,6 +63,8 @@ pub(in crate::navmesh) struct Parts {
     radius: f64,
     heights: [f32; 2],
     corner_vertices: u32,
+    /// The least margin, so that a slanted side that is flush with another leaves no gap.
+    seam: f64,
 }
 
 impl Parts {
@@ -77,7 +79,10 @@ impl Parts {
                 (convex_parts(&corners.iter().map(rounded).collect::<Vec<_>>())?, 0.0)
             }
         };
-        Ok(Self { rings, radius, heights: footprint.heights(), corner_vertices })
+        let is_slanted = |(from, to): (Vec2, Vec2)| from.x != to.x && from.y != to.y;
+        let has_slant = rings.iter().any(|ring: &Vec<Vec2>| sides(ring).any(is_slanted));
+        let seam = lattice.filter(|_| has_slant).map_or(0.0, Lattice::seam);
+        Ok(Self { rings, radius, heights: footprint.heights(), corner_vertices, seam })
     }
 
     pub(super) fn shapes(&self, owner: u64, effect: Effect, size: AgentSize) -> Vec<Shape> {
@@ -115,7 +120,7 @@ impl Parts {
         };
         let hair =
             HAIR * (magnitude + radius) * (1.0 + (luck.bits() >> 40) as f64 / f64::from(1 << 24));
-        let margin = hair + if is_thin { radius.max(least) } else { radius };
+        let margin = hair + if is_thin { radius.max(least) } else { radius }.max(self.seam);
         let corner_vertices = if radius > least { self.corner_vertices } else { 1 };
         Some(match *core {
             [center] => circle(center, self.radius, margin, self.corner_vertices),
