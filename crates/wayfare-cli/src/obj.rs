@@ -35,7 +35,12 @@ impl Obj {
 
     /// Puts the elements that follow in a group.
     pub fn group(&mut self, name: &str) {
-        let name = name.replace(|c: char| !c.is_alphanumeric(), "_");
+        let spelt = |symbol: char| match symbol {
+            ' ' | '_' => '_'.to_string(),
+            _ if symbol.is_alphanumeric() => symbol.to_string(),
+            _ => format!("u{:x}", u32::from(symbol)),
+        };
+        let name: String = name.chars().map(spelt).collect();
         if name != self.group {
             self.text.extend(format!("g {name}\n").bytes());
             self.group = name;

@@ -103,11 +103,25 @@ impl Columns {
                 Some((Self::rank(end)?, column))
             };
             let mut ends: Vec<_> = heading.columns().filter_map(ranked).collect();
+            // Beside two other ends, `dx` is their difference.
+            if ends.len() > 2 {
+                ends.retain(|&(_, column)| {
+                    heading.columns().all(|own| own != (column, &format!("d{axis}")))
+                });
+            }
             ends.sort_unstable();
             <[_; 2]>::try_from(ends).ok().map(|ends| ends.map(|(_, column)| column))
         };
         let axes = table::axes(pair, dimensions).transpose()?;
-        if axes.is_none() && matches!(heading.columns().next(), Some((_, "id" | "index"))) {
+        let is_numbered = match heading.columns().next() {
+            Some((_, "id" | "index")) => true,
+            Some((_, "" | "n" | "no" | "query" | "agent")) => {
+                heading.separator.is_symbol()
+                    && heading.columns().filter(|(_, name)| !name.is_empty()).count() > 1
+            }
+            _ => false,
+        };
+        if axes.is_none() && is_numbered {
             let cause = "the start is not in the first column, so name the columns: from_x, from_y, to_x, to_y";
             return Err(cause.into());
         }
@@ -116,7 +130,8 @@ impl Columns {
 
     /// Lower for a start than for a goal.
     fn rank(end: &str) -> Option<u8> {
-        match end {
+        let ends = ["position", "pos", "cell"].map(|noun| end.strip_suffix(noun));
+        match ends.into_iter().flatten().next().unwrap_or(end) {
             "from" | "start" | "source" | "src" | "origin" | "s" | "a" | "" => Some(0),
             "to" | "goal" | "end" | "target" | "destination" | "dest" | "dst" => Some(9),
             "g" | "t" | "e" | "d" | "b" => Some(9),

@@ -24,7 +24,7 @@ pub fn run(args: &BenchArgs) -> Result<Report> {
     map.configure(&args.search)?;
     let rows = read_queries(&args.queries, &*map)?;
     let mut tally = Tally { times: Vec::with_capacity(rows.len()), ..Tally::default() };
-    let mut finder = map.finder();
+    let (mut finder, count) = (map.finder(), rows.len());
     for row in console::bar("Timing", rows.len()).wrap_iter(rows.into_iter()) {
         let answer = row.ends.map_err(anyhow::Error::msg).and_then(|ends| {
             let start = Instant::now();
@@ -45,7 +45,7 @@ pub fn run(args: &BenchArgs) -> Result<Report> {
         let rows = console::counted(tally.invalid.len(), "invalid row");
         console::warn(format_args!("{file} has {rows}, first on {first}"));
     }
-    ensure!(!tally.times.is_empty(), "{file} has no query to time");
+    ensure!(tally.invalid.len() < count, "{file} has no query to time");
     Ok(tally.report(build_time))
 }
 

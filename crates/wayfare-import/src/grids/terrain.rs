@@ -141,8 +141,12 @@ impl TerrainMap {
         grid.set_fences(&fences.collect::<Vec<_>>())?;
         for (kind, terrain) in (0..WALL).zip(&self.terrains) {
             if let Some(cost) = terrain.cost {
-                let named =
-                    |error| Error::new(format!("terrain {}: {error}", quote(&terrain.name)));
+                let (name, (least, most)) = (quote(&terrain.name), wayfare::COSTS.into_inner());
+                let named = |_| {
+                    Error::new(format!(
+                        "terrain {name} costs {cost}; give it a cost from {least} to {most}, or forbid it"
+                    ))
+                };
                 grid.set_cost(kind, cost).map_err(named)?;
             }
         }

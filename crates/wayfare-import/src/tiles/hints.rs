@@ -25,12 +25,13 @@ const BLOCKING: &[&str] = &[
 const PASSABLE: &[&str] = &["walkable", "passable", "traversable", "canwalk"];
 const NEGATIONS: &[&str] = &["no", "non", "not", "without"];
 const WALLS: &[&str] = &["wall", "walls", "barrier", "barriers"];
+/// What makes a wall of a way or a soil, as in "locked door".
+const SOLIDS: &[&str] = &["block", "pillar", "locked", "closed"];
 /// What is walked on or through, in a view from above and from the side alike.
 #[rustfmt::skip]
 const WAYS_THROUGH: &[&str] = &[
     "ladder", "stair", "rope", "vine", "bridge", "door", "doorway", "path", "road", "mud", "swamp",
-    "shallow", "empty", "air", "none", "free", "open", "background", "bg", "spawn", "start", "exit",
-    "goal", "trigger",
+    "shallow", "empty", "air", "none", "free", "open", "spawn", "start", "exit", "goal", "trigger",
 ];
 /// What is floor in a view from above, but solid in one from the side.
 const SOILS: &[&str] = &["floor", "ground", "grass", "dirt", "sand", "snow", "ice"];
@@ -136,9 +137,11 @@ impl Words {
 
     /// As the name of an IntGrid value. `beside_walls` if its layer has a value that is a wall.
     pub fn as_value(&self, beside_walls: bool) -> Hint {
-        let is_open = self.include(NEGATIONS)
-            || self.include(WAYS_THROUGH)
-            || (beside_walls && self.include(SOILS));
+        let is_solid = self.include(WALLS) || self.include(SOLIDS);
+        let is_passed = self.include(WAYS_THROUGH) || beside_walls && self.include(SOILS);
+        let is_open = self.include(NEGATIONS) && (is_solid || self.are_about_collision())
+            || self.include(&["background", "bg"])
+            || is_passed && !is_solid;
         match self.as_kind() {
             Hint::Nothing if is_open => Hint::Open,
             hint => hint,

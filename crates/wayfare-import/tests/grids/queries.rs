@@ -11,6 +11,8 @@ fn every_spelling_of_a_query_gives_the_same_points() {
         "\"1.5\"\t\"2\"\t\"-3\"\t\"4e0\"",
         "to_y,to_x,note,from_y,from_x\n4,-3,\"a, b\",2,1.5",
         "sx,sy,gx,gy\n(m),(m),(m),(m)\n1.5,2,-3,4",
+        "agent,goal_pos_x,goal_pos_y,start_pos_x,start_pos_y\n0,-3,4,1.5,2",
+        "query,x1,y1,x2,y2,dx,dy\n0,1.5,2,-3,4,-4.5,2",
         ";x1;x2;y1;y2\n0;1,5;-3;2;4",
         "id StartX StartZ GoalX GoalZ\n7 1.5 2 -3 4",
         "version 1\n0\tmaps/a.map\t9\t9\t1.5\t2\t-3\t4\t7",
@@ -62,4 +64,5 @@ fn columns_in_space_are_not_taken_for_a_plane() {
 fn an_id_is_not_taken_for_a_coordinate() {
     let error = parse("id,from,to\n9,\"1,1\",\"2,2\"", 2).unwrap_err();
     assert!(error.to_string().contains("line 1: the start is not in the first column"), "{error}");
+    assert!(parse(",start,goal\n0,\"(1, 2)\",\"(5, 0)\"", 2).is_err());
 }

@@ -81,6 +81,12 @@ fn a_groups_offset_moves_its_tiles() {
 }
 
 #[test]
+fn the_offset_of_a_backdrop_moves_no_wall() {
+    let sky = format!(r#"<group offsetx="-10">{}</group>"#, layer("Sky", "1,1,1"));
+    assert_eq!(rows(&load(&tmx(3, 1, &(sky + &layer("Walls", "0,1,0"))))), ".#.");
+}
+
+#[test]
 fn damaged_files_are_refused_with_the_cause() {
     let zlib = r#"encoding="base64" compression="zlib""#;
     let far = |x: i64| json!({"x": x, "y": 0, "width": 1, "height": 1, "data": [1]});

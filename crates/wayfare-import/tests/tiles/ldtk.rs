@@ -94,6 +94,8 @@ fn in_a_collision_layer_every_value_blocks_but_the_plainly_passable() {
         (["dirt", "Ladders"], ".#."),
         (["dirt", "wall"], "..#"),
         (["not_solid", "stone"], "..#"),
+        (["wall", "wall_grass"], ".##"),
+        (["locked_door", "no_entry"], ".##"),
     ];
     for (names, expected) in cases {
         let project = project(names.map(Some), &[level("A", 0, [0, 1, 2])]);

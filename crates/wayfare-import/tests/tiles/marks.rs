@@ -208,3 +208,11 @@ fn a_misspelt_cost_property_gets_a_warning() {
     assert!(warnings("Effort").is_empty());
     assert!(warnings("efort")[0].contains("\"efort\" matches nothing"));
 }
+
+#[test]
+fn a_tiles_property_overrides_its_layers() {
+    let property = r#"<properties><property name="collides" value="true"/></properties><data"#;
+    let rocks = layer("Rocks", "1,2,0").replace("<data", property);
+    let map = tmx(3, 1, &(tileset(&tile_with(1, "collides", "false")) + &rocks));
+    assert_eq!(rows(&load(&map)), "#..");
+}

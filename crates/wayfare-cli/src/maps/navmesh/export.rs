@@ -24,6 +24,9 @@ impl<const D: usize> MeshMap<D> {
         for link in self.surface().links() {
             obj.group("links");
             obj.line(&[link.from[0], link.to[0]]);
+            if (link.from[0], link.to[0]) != (link.from[1], link.to[1]) {
+                obj.line(&[link.from[1], link.to[1]]);
+            }
         }
     }
 }

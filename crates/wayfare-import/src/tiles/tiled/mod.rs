@@ -110,14 +110,23 @@ impl<'a> Placed<'a> {
         self.lineage.iter().map(|layer| &*layer.name)
     }
 
-    fn marks(&self) -> impl Iterator<Item = Mark> {
-        self.lineage.iter().flat_map(|layer| {
+    /// All marks of a piece with these of its `own`, whose properties override the layers'.
+    fn marks(&self, own: impl Iterator<Item = Mark>) -> Vec<Mark> {
+        let own: Vec<_> = own.collect();
+        let is_overridden = |mark: &Mark| {
+            let is_alike = |own: &Mark| own.way == Way::Property && own.name == mark.name;
+            mark.way == Way::Property && own.iter().any(is_alike)
+        };
+        let inherited = self.lineage.iter().flat_map(|layer| {
             let class = class_of([&layer.class]).map(|class| Mark::new(Way::Class, class));
             [Mark::new(Way::Layer, &layer.name)]
                 .into_iter()
                 .chain(class)
                 .chain(layer.properties.marks())
-        })
+        });
+        let mut marks: Vec<_> = inherited.filter(|mark| !is_overridden(mark)).collect();
+        marks.extend(own);
+        marks
     }
 }
 
@@ -135,7 +144,7 @@ struct Builder<'a> {
     map: &'a Map,
     folder: &'a Path,
     tiling: Tiling,
-    /// The offset of the bottom tile layer, whose cells are the map's.
+    /// The least offset of a tile layer, whose cells are the map's.
     base: Point,
     library: Library<'a>,
     tilesets: Tilesets,
@@ -151,8 +160,10 @@ impl<'a> Builder<'a> {
         layers: &[Placed],
     ) -> Result<Self> {
         let has_tiles = |layer: &&Layer| layer.data.is_some() || !layer.chunks.is_empty();
-        let bottom = layers.iter().find(|placed| placed.lineage.last().is_some_and(has_tiles));
-        let base = bottom.map_or([0.0; 2], |placed| placed.offset);
+        let tiled = layers.iter().filter(|placed| placed.lineage.last().is_some_and(has_tiles));
+        let size = |[x, y]: &Point| x.abs() + y.abs();
+        let least = tiled.map(|placed| placed.offset).min_by(|a, b| size(a).total_cmp(&size(b)));
+        let base = least.unwrap_or([0.0; 2]);
         let mut library = Library::new(files);
         let (tiling, tilesets) = (tiling(map)?, library.tilesets(&map.tilesets, folder)?);
         Ok(Self {
@@ -202,7 +213,7 @@ impl<'a> Builder<'a> {
                 let tile = self.tilesets.tile(gid);
                 self.missing = self.missing.take().or_else(|| tile.missing.clone());
                 let id = Mark::new(Way::Tile, &(gid & ID_BITS).to_string());
-                let marks = placed.marks().chain(tile.marks()).chain([id]);
+                let marks = placed.marks(tile.marks().chain([id])).into_iter();
                 self.content.add(marks, shapes::of_tile(&tile, gid, &self.tiling))
             }));
         }
@@ -225,8 +236,10 @@ impl<'a> Builder<'a> {
         own.properties = object.properties.over(&own.properties);
         own.class = class_of([&object.kind, &object.class]).cloned().or(own.class);
         let name = (!object.name.is_empty()).then(|| Mark::new(Way::Name, &object.name));
-        self.content
-            .add(placed.marks().chain(own.marks()).chain(name), Form::Object(outlines.collect()));
+        self.content.add(
+            placed.marks(own.marks().chain(name)).into_iter(),
+            Form::Object(outlines.collect()),
+        );
         Ok(())
     }
 }
