@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use js_sys::Function;
 use wasm_bindgen::prelude::*;
-use wayfare::{ConvertedSight, Sight};
 use wayfare::grid::GridQuery;
 use wayfare::navmesh::{NavMesh, NavQuery, Surface};
 use wayfare::save::Map as Any;
+use wayfare::{ConvertedSight, Sight};
 use wayfare_web_values::{Error, IntoJs, Result, read};
 
 use crate::kinds::{has, need};

@@ -106,17 +106,22 @@ fn nonsense_under_a_good_checksum_is_an_error_or_a_map() {
 }
 
 #[test]
-fn a_crowd_with_a_negative_number_anywhere_is_refused_or_walks_on() {
+fn a_crowd_with_a_wild_number_anywhere_is_refused_or_walks_on() {
     use wayfare::crowd::{AgentSettings, Crowd};
-    let (map, mut crowd) = (Grid::new(20, 20, Moves::Eight).unwrap(), Crowd::<2>::new());
+    let (mut map, mut crowd) = (Grid::new(20, 20, Moves::Eight).unwrap(), Crowd::<2>::new());
     for at in [[2.0, 2.0], [3.0, 2.0], [9.0, 2.0]] {
         let id = crowd.add(at, &AgentSettings::default()).unwrap();
         crowd.set_destination(id, [9.0, 2.0]).unwrap();
     }
     (0..30).for_each(|_| crowd.step(&map, 0.05).unwrap());
+    map.set_kind([15, 15], WALL).unwrap();
     let (whole, mut walked) = (save::to_bytes(&crowd, "").split_off(24), 0);
-    for at in 0..whole.len() - 4 {
-        let body = [&whole[..at], &floats(&[-1000.0]), &whole[at + 4..]].concat();
+    // A negative float, or a small whole number that has become one with many flags set.
+    let wild = [(floats(&[-1000.0]), 4), (vec![0xFF, 0x3F], 1)];
+    for (at, (number, replaced)) in
+        (0..whole.len() - 4).flat_map(|at| wild.iter().map(move |wild| (at, wild)))
+    {
+        let body = [&whole[..at], number, &whole[at + replaced..]].concat();
         if let Ok(Map::Crowd2(mut crowd)) =
             save::from_bytes(&sealed(&body)).map(|loaded| loaded.map)
         {

@@ -14,6 +14,8 @@ use crate::{console, maps};
 
 /// A navmesh is baked once for each size, so agents of more sizes than this share them.
 const MOST_SIZES: usize = 12;
+/// Baking takes a shorter agent for a sign of other units, and samples all sizes more finely.
+const LEAST_HEIGHT: f32 = 1.0;
 /// Each of hundreds of frames is painted whole.
 const LARGEST_FILM: u32 = 2048;
 
@@ -83,11 +85,12 @@ fn settings(scene: &Scene, map: &MapArgs) -> Result<Vec<AgentSettings>> {
 /// Each of these `radii` with each height of the agents that it serves.
 fn bodies(agents: &[AgentSettings], radii: &[f32]) -> Vec<[f32; 2]> {
     let mut bodies = Vec::new();
+    let least = agents.iter().map(|agent| agent.height).fold(0.0, f32::max).min(LEAST_HEIGHT);
     for (index, &radius) in radii.iter().enumerate() {
         let is_served = |agent: &&AgentSettings| {
             radii.partition_point(|&radius| radius < agent.radius) == index
         };
-        let heights = agents.iter().filter(is_served).map(|agent| agent.height);
+        let heights = agents.iter().filter(is_served).map(|agent| agent.height.max(least));
         let heights = sizes(heights, (MOST_SIZES / radii.len()).max(2));
         bodies.extend(heights.into_iter().map(|height| [radius, height]));
     }

@@ -91,7 +91,10 @@ fn settings(args: &ShapeArgs) -> Settings {
     let agent = |&[radius, height]: &[f32; 2]| Agent {
         radius,
         height,
-        step: bake.step.unwrap_or(usual.step.min(height)),
+        step: match bake.step {
+            Some(step) if bodies.len() == 1 => step,
+            step => step.unwrap_or(usual.step).min(height),
+        },
         slope: bake.slope.unwrap_or(usual.slope),
     };
     Settings {

@@ -278,8 +278,9 @@ fn a_scene_may_write_its_options_short() {
 fn a_tall_agent_does_not_keep_a_short_one_from_under_a_gallery() {
     let scene = json!({"map": "courtyard.obj", "agents": [
         {"position": [9, 0, 18], "destination": [10, 0, 2], "height": 1.8},
-        {"position": [25, 0, 18], "destination": [25, 0, 15], "height": 3.5}]});
-    let run = Run::of(&examples(), &scene, "");
+        {"position": [25, 0, 18], "destination": [25, 0, 15], "height": 3.5},
+        {"position": [25, 0, 16], "destination": [25, 0, 18], "height": 0.1}]});
+    let run = Run::of(&examples(), &scene, "--step 0.4");
     assert!(run.have_all_arrived() && run.track(0).all(|at| at[1] < 1.0));
 }
 

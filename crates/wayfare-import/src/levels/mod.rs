@@ -64,8 +64,9 @@ struct Builder<'a> {
 impl Builder<'_> {
     fn surface(&mut self, material: &str) -> Surface {
         self.used.insert(material.to_owned());
-        let named =
-            self.options.materials.iter().rfind(|(name, _)| text::names_match(material, name));
+        let mut all = self.options.materials.iter();
+        let exact = all.clone().rfind(|(name, _)| name == material);
+        let named = exact.or_else(|| all.rfind(|(name, _)| text::names_match(material, name)));
         named.map_or(Surface::Ground(0), |&(_, surface)| surface)
     }
 }

@@ -215,4 +215,6 @@ fn a_tiles_property_overrides_its_layers() {
     let rocks = layer("Rocks", "1,2,0").replace("<data", property);
     let map = tmx(3, 1, &(tileset(&tile_with(1, "collides", "false")) + &rocks));
     assert_eq!(rows(&load(&map)), "#..");
+    let kinds = map.replace("collides", "type").replace("true", "wall").replace("false", "brick");
+    assert_eq!(rows(&load(&kinds)), "##.");
 }

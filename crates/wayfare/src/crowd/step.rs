@@ -187,14 +187,17 @@ impl Step<'_> {
                 }
             },
         );
-        self.read_notes();
+        if let Some(newcomer) = self.read_notes() {
+            self.core.move_group_up(newcomer, &self.work.neighbours);
+        }
         let Workspace { docket, neighbours, .. } = self.work;
         Referee { core: self.core, docket, map: self.map, neighbours }.hear_appeals();
         self.core.admit_to_links(seconds as f32);
     }
 
-    /// Does what agents could not do side by side, in the order of their slots.
-    fn read_notes(&mut self) {
+    /// Does what agents could not do side by side, in the order of their slots. Gives the last
+    /// who has joined a group.
+    fn read_notes(&mut self) -> Option<usize> {
         self.core.is_still = true;
         let mut newcomer = None;
         for notes in &mut self.work.notes {
@@ -211,9 +214,7 @@ impl Step<'_> {
                 }
             }
         }
-        if let Some(newcomer) = newcomer {
-            self.core.move_group_up(newcomer, &self.work.neighbours);
-        }
+        newcomer
     }
 }
 

@@ -94,6 +94,7 @@ impl<const D: usize> Sighted<'_, D> {
     fn around(&self, body: Body, near: Spot, reach: f64) -> impl Iterator<Item = Spot> {
         let usual = self.graph.network.usual_length;
         let first = if body.radius > 0.0 { f64::from(body.radius) / 8.0 } else { usual / 256.0 };
+        let first = if reach <= f64::from(body.radius) { first.max(0.7 * reach) } else { first };
         let radii = std::iter::successors(Some(first), |radius| Some(radius * RING_GROWTH));
         let ring = |radius: f64| {
             let ways = [[1.0, 0.0], [0.7, 0.7]].map(|[x, y]| Vec2::new(x, y) * radius);
@@ -107,7 +108,10 @@ impl<const D: usize> Sighted<'_, D> {
     #[cold]
     fn way_out(&self, body: Body, near: Spot, reach: f64) -> Option<Spot> {
         let gap = |spot: Spot| spot.at.distance(near.at);
-        let on_graph = self.nearest_on_graph(body, near).filter(|&spot| gap(spot) <= reach);
+        // Agents who explore ask at every stride, and only about what is right beside them.
+        let is_beside = reach <= f64::from(body.radius);
+        let on_graph = if is_beside { None } else { self.nearest_on_graph(body, near) };
+        let on_graph = on_graph.filter(|&spot| gap(spot) <= reach);
         let mut places = self.around(body, near, on_graph.map_or(reach, gap));
         places.find(|&spot| self.can_stand(body, spot)).or(on_graph)
     }

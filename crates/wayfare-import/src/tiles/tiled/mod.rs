@@ -11,6 +11,7 @@ use std::path::{Path, PathBuf};
 
 use wayfare::grid::Cell;
 
+use super::hints::Words;
 use super::lattice::{Lattice, Orientation, Tiling, Window, check_tile_count};
 use super::marks::{Mark, Way};
 use super::outline::{Point, add, subtract};
@@ -110,12 +111,14 @@ impl<'a> Placed<'a> {
         self.lineage.iter().map(|layer| &*layer.name)
     }
 
-    /// All marks of a piece with these of its `own`, whose properties override the layers'.
+    /// All marks of a piece with these of its `own`, whose properties override the layers'. Kinds add up.
     fn marks(&self, own: impl Iterator<Item = Mark>) -> Vec<Mark> {
         let own: Vec<_> = own.collect();
         let is_overridden = |mark: &Mark| {
             let is_alike = |own: &Mark| own.way == Way::Property && own.name == mark.name;
-            mark.way == Way::Property && own.iter().any(is_alike)
+            mark.way == Way::Property
+                && own.iter().any(is_alike)
+                && !Words::of(&mark.name).mean_kind()
         };
         let inherited = self.lineage.iter().flat_map(|layer| {
             let class = class_of([&layer.class]).map(|class| Mark::new(Way::Class, class));
