@@ -34,34 +34,45 @@ fn main() -> ExitCode {
         let each = scene.mesh.memory_bytes() as f64 / scene.mesh.surface().polygons().len() as f64;
         targets.at_most(&format!("{} bytes a polygon", scene.name), each, 500.0);
     }
-    [0, 10].into_iter().for_each(crates_and_mud);
+    for (side, patches, roads) in [(100.0, 0, 0), (100.0, 10, 0), (100.0, 0, 4), (316.0, 0, 12)] {
+        priced_level(side, patches, roads);
+    }
     targets.exit_code()
 }
 
-/// A 2D level 100 wide with 100 crates and some patches of mud. It has no peer and no target.
-fn crates_and_mud(patches: usize) {
+/// A 2D level with a crate to 100 m², patches of mud, and so many roads each way. It has no peer
+/// and no target.
+fn priced_level(side: f32, patches: usize, roads: usize) {
     let mut rng = fastrand::Rng::with_seed(1);
+    let block = |[x, y]: Point, [w, h]: Point| vec![[x, y], [x + w, y], [x + w, y + h], [x, y + h]];
     let mut patch = |least: f32| {
-        let ([x, y], [w, h]) =
-            ([(); 2].map(|()| rng.f32() * 95.0), [(); 2].map(|()| least * (1.0 + 3.0 * rng.f32())));
-        vec![[x, y], [x + w, y], [x + w, y + h], [x, y + h]]
+        let at = [(); 2].map(|()| rng.f32() * (side - 5.0));
+        block(at, [(); 2].map(|()| least * (1.0 + 3.0 * rng.f32())))
     };
+    let obstacles = (0..(side * side / 100.0) as usize).map(|_| patch(1.0)).collect();
+    let mud = (0..patches).map(|_| Area { polygon: patch(4.0), kind: 1 });
+    let paved = (0..roads).map(|road| (road as f32 + 0.5) * side / roads as f32);
+    let paved = paved.flat_map(|at| [block([at, 0.0], [4.0, side]), block([0.0, at], [side, 4.0])]);
     let level = Level {
-        walkable: vec![vec![[0.0, 0.0], [100.0, 0.0], [100.0, 100.0], [0.0, 100.0]]],
-        obstacles: (0..100).map(|_| patch(1.0)).collect(),
-        areas: (0..patches).map(|_| Area { polygon: patch(4.0), kind: 1 }).collect(),
-        costs: vec![(1, 3.0)],
+        walkable: vec![block([0.0; 2], [side; 2])],
+        obstacles,
+        areas: mud.chain(paved.map(|polygon| Area { polygon, kind: 2 })).collect(),
+        costs: vec![(1, 3.0), (2, 0.5)],
         ..Level::default()
     };
     let mesh = NavMesh::from_level(&level, &[0.5]).unwrap();
     let (mut surface, mut search) = (mesh.surface(), NavSearch::new());
+    let count = if roads == 0 { 1000 } else { 100 };
     let ends: Vec<Point> =
-        (0..=1000).map(|seed| surface.random_point(seed).unwrap().point()).collect();
+        (0..=count).map(|seed| surface.random_point(seed).unwrap().point()).collect();
     let mut find = |pair: &[Point]| {
         search.find_path(&mesh, pair[0], pair[1], &NavQuery::default()).unwrap().cost
     };
-    let all = seconds(3, || ends.windows(2).map(&mut find).sum::<f64>());
-    println!("100 crates and {patches} patches of mud: {:.1} µs a path", all * 1e3);
+    let each = seconds(3, || ends.windows(2).map(&mut find).sum::<f64>()) / count as f64;
+    println!(
+        "{side} m, {patches} patches of mud, {roads} roads each way: {:.1} µs a path",
+        each * 1e6
+    );
 }
 
 fn spatial([x, y]: Point) -> [f32; 3] {
