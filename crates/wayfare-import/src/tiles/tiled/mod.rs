@@ -216,7 +216,7 @@ impl<'a> Builder<'a> {
                 let tile = self.tilesets.tile(gid);
                 self.missing = self.missing.take().or_else(|| tile.missing.clone());
                 let id = Mark::new(Way::Tile, &(gid & ID_BITS).to_string());
-                let marks = placed.marks(tile.marks().chain([id])).into_iter();
+                let marks = placed.marks(tile.marks().chain([id]));
                 self.content.add(marks, shapes::of_tile(&tile, gid, &self.tiling))
             }));
         }
@@ -239,10 +239,7 @@ impl<'a> Builder<'a> {
         own.properties = object.properties.over(&own.properties);
         own.class = class_of([&object.kind, &object.class]).cloned().or(own.class);
         let name = (!object.name.is_empty()).then(|| Mark::new(Way::Name, &object.name));
-        self.content.add(
-            placed.marks(own.marks().chain(name)).into_iter(),
-            Form::Object(outlines.collect()),
-        );
+        self.content.add(placed.marks(own.marks().chain(name)), Form::Object(outlines.collect()));
         Ok(())
     }
 }
