@@ -14,6 +14,8 @@ use std::ops::Range;
 const TOLERANCE: f32 = 0.45;
 /// On a slope it must be nearer by this share of a cell's rise, as a ridge can lie between samples.
 const RIDGE: f32 = 0.3;
+/// Twice the area of the smallest sliver that is worth mending.
+const LEAST_SLIVER: f64 = 0.5;
 /// Facets that are this near in height are parts of one floor.
 pub(super) const SAME_FLOOR: f32 = 2.0;
 
@@ -127,7 +129,30 @@ impl Heights {
                 worst = (most, Some((cells.start + index, z, row[index].height)));
             }
         });
-        worst.1.map(|(x, z, height)| (worst.0, (centre(x, z), height)))
+        let is_sliver = || {
+            let longest =
+                [ab, ac, c - b].map(|side| side.dot(side)).into_iter().fold(0.0, f64::max);
+            area >= LEAST_SLIVER && area * area < longest
+        };
+        match worst.1 {
+            Some((x, z, height)) => Some((worst.0, (centre(x, z), height))),
+            // One that is thinner than a cell may pass between the samples.
+            None if is_sliver() => {
+                let middle = (ab + ac) * (1.0 / 3.0);
+                self.error_at((a + middle, base + middle.dot(slope) as f32), TOLERANCE)
+            }
+            None => None,
+        }
+    }
+
+    /// How far a point is past the slack, and the floor's point there, if that is more than `known`.
+    #[inline(always)]
+    fn error_at(&self, (at, own): Point, known: f32) -> Option<(f32, Point)> {
+        let nearest = self.samples[at.y as usize * self.width + at.x as usize];
+        let error = |height: f32| (height - own).abs() - nearest.slack;
+        // Blending is dear, and rarely changes the answer where the nearest sample is close.
+        let height = (error(nearest.height) > known / 2.0).then(|| self.at(at, |_| true))??;
+        (error(height) > known).then(|| (error(height), (at, height)))
     }
 
     /// Adds the points between two that a side needs, the same whichever way it runs.
@@ -138,15 +163,9 @@ impl Heights {
         let mut worst = (TOLERANCE, None);
         for index in 1..count {
             let share = index as f64 / count as f64;
-            let at = a.0.lerp(b.0, share);
-            let nearest = self.samples[at.y as usize * self.width + at.x as usize];
-            let line = a.1 + (b.1 - a.1) * share as f32;
-            // Blending is dear, and rarely changes the answer where the nearest sample is close.
-            if (nearest.height - line).abs() - nearest.slack > worst.0 / 2.0
-                && let Some(height) = self.at(at, |_| true)
-                && (height - line).abs() - nearest.slack > worst.0
-            {
-                worst = ((height - line).abs() - nearest.slack, Some((at, height)));
+            let on_line = (a.0.lerp(b.0, share), a.1 + (b.1 - a.1) * share as f32);
+            if let Some((error, point)) = self.error_at(on_line, worst.0) {
+                worst = (error, Some(point));
             }
         }
         if let Some(middle) = worst.1 {
