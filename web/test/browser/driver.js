@@ -66,8 +66,9 @@ class Driver {
     return this.page.getByLabel(label, { exact: true });
   }
 
-  /** Where a position of the map is in the window. */
-  at(position) {
+  /** Where a position of the map is in the window, once a new view has been laid out. */
+  async at(position) {
+    await this.frame();
     return this.page.evaluate((position) => {
       const { view } = window.playground.scene;
       const [{ left, top }, [x, y]] = [
