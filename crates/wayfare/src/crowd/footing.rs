@@ -34,6 +34,10 @@ impl Agent {
         let found = self.place_for(map, self.body());
         let old = self.footing;
         self.footing = if found.is_some() { Footing::Ground } else { Footing::OffMap };
+        if let Some(found) = found.filter(|_| old == Footing::Ground) {
+            // Feet that trailed a floor which has risen would be inside it.
+            self.height = found.height + (self.height - self.spot.height);
+        }
         (self.spot, self.is_located) = (found.unwrap_or(self.spot), found.is_some());
         if self.footing == old {
             return;

@@ -153,6 +153,12 @@ impl Office<'_> {
             return OVERHEAD;
         };
         job.from = start;
+        // By the links of a bare graph, a step back can be a long way round.
+        if !map.has_walls() && agent.is_tethered_to(job.to) {
+            (desk.route.status, desk.route.cost) = (Status::Complete, 0.0);
+            [start.point(), job.to].into_iter().for_each(|point| desk.route.push(point));
+            return OVERHEAD;
+        }
         let trip = Trip { body: agent.body(), from, to: job.to, posts: agent.posts() };
         let is_shared =
             job.rejoins.is_none() && agent.errand == Errand::Going && trip.posts.is_empty();

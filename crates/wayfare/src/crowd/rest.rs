@@ -10,7 +10,13 @@ use super::{
     planes::capped,
     turn::{Resolve, Turn},
 };
-use crate::{geometry::Vec2, map::Spot};
+use crate::{
+    geometry::{
+        Vec2,
+        coordinates::{Point, distance},
+    },
+    map::Spot,
+};
 
 // Patience, in paces.
 /// Until it goes back to where it rested, and until it gives that up.
@@ -68,6 +74,12 @@ impl Agent {
         }
         let rate = (PULL / f64::from(self.pace())).min(0.5 / seconds);
         capped((Spot::near(self.anchor).at - self.spot.at) * rate, HOMING * self.speed())
+    }
+
+    /// Whether it is on its way back to a place that is near enough to draw it straight there.
+    pub(super) fn is_tethered_to(&self, place: Point) -> bool {
+        self.errand == Errand::Returning
+            && distance(self.spot.point(), place) <= TETHER * self.scale()
     }
 
     pub(super) fn set_out_to_return(&mut self) {

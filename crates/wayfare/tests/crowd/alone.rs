@@ -329,6 +329,24 @@ fn on_a_bare_graph_it_keeps_to_the_links() {
 }
 
 #[test]
+fn kept_from_its_place_on_a_one_way_ring_it_does_not_go_round() {
+    let corners = [[0.0, 0.0], [50.0, 0.0], [0.0, 50.0]];
+    let links = [(0, 1), (1, 2), (2, 0)].map(|(a, b)| Link { one_way: true, ..Link::new(a, b) });
+    let graph = Graph::from_parts(corners.map(Waypoint::at), links).unwrap();
+    let mut crowd = Crowd::new();
+    let id = crowd.add([10.0, 0.0], &AgentSettings::default()).unwrap();
+    crowd.set_destination(id, [12.0, 0.0]).unwrap();
+    (0..50).for_each(|_| crowd.step(&graph, 0.1).unwrap());
+    crowd.set_position(id, [13.5, 0.0]).unwrap();
+    crowd.add_obstacle([12.0, 0.0], 0.5, 2.0).unwrap();
+    for _ in 0..300 {
+        crowd.step(&graph, 0.1).unwrap();
+        let [x, y] = crowd.agent(id).unwrap().position;
+        assert!((x - 12.0).abs() < 3.0 && y.abs() < 3.0, "{x} {y}");
+    }
+}
+
+#[test]
 fn bad_input_is_refused_and_changes_nothing() {
     let mut world = World::new(Sort::NavMesh, &hall());
     let (gone, usual) = (world.send([0.0, 0.0], [5.0, 0.0]), AgentSettings::default());

@@ -167,3 +167,16 @@ fn on_waypoints_it_gets_along_a_link_that_runs_far_under_the_floor() {
     let graph = Graph::from_parts(ends.map(Waypoint::at), [waypoints::Link::new(0, 1)]).unwrap();
     run(&graph.with_sight(&mesh.surface()), &[ends], 600);
 }
+
+#[test]
+fn one_whose_floor_is_raised_is_never_under_it() {
+    let [mut ground, raised] = [0.0, 0.5].map(|y| mesh(&[[-10.0, y, 10.0, y]], Vec::new()));
+    let mut crowd = Crowd::new();
+    let [_, walker] = [-2.0, 2.0].map(|z| crowd.add([0.0, 0.0, z], &Default::default()).unwrap());
+    crowd.set_destination(walker, [9.0, 0.0, 2.0]).unwrap();
+    (0..10).for_each(|_| crowd.step(&ground, 0.02).unwrap());
+    let key = raised.sector_keys().next().unwrap();
+    ground.insert_sector(&raised.sector(key).unwrap()).unwrap();
+    crowd.step(&ground, 0.02).unwrap();
+    assert_eq!(crowd.positions().map(|at| at[1]).collect::<Vec<_>>(), [0.5; 2]);
+}
