@@ -3,7 +3,7 @@
 use super::{
     ground::{Edge, Place},
     route::Trip,
-    sweep::{Gate, Seen, Sweep, retain},
+    sweep::{Cone, Eye, Gate, Seen, Sweep, Window, retain},
     walkable::{Node, Walkable},
 };
 use crate::{geometry::Vec2, index::landmarks::Bearings, search::Goal};
@@ -16,6 +16,8 @@ pub(super) struct Approach {
     /// The corners from which a last leg can start, and a bit for each by its number modulo 256.
     lasts: Vec<u32>,
     last_bits: [u64; 4],
+    /// Where prices differ, a bit for each polygon that the goal sees into, by its number modulo 2,048.
+    view_bits: [u64; 32],
     /// From those that have landmark distances, and from anything near that has.
     bearings: Bearings,
     near_bearings: Bearings,
@@ -113,7 +115,15 @@ impl Approach {
     ) {
         let Walkable { graph, landmarks, .. } = trip.walkable;
         let homes = if is_first { &self.homes[..] } else { &[] };
-        let seen = sweep.look(trip.walkable.eye(trip.goal, None), homes.iter().copied(), gate);
+        let eye = trip.walkable.eye(trip.goal, None);
+        let seen = if trip.prices.is_uniform {
+            sweep.look(eye, homes.iter().copied(), gate)
+        } else {
+            if is_first {
+                self.view_bits = [0; 32];
+            }
+            sweep.look(eye, homes.iter().copied(), &mut Noting(gate, &mut self.view_bits))
+        };
         if graph.corners.len() > graph.measured || !trip.prices.is_uniform {
             let sides = homes.iter().flat_map(|&home| trip.walkable.measured_round(home));
             let near = sides.map(|edge| edge.corner).chain(seen.iter().map(|seen| seen.corner));
@@ -130,7 +140,7 @@ impl Approach {
         };
         for &Seen { offset, corner, .. } in retain(seen, is_last) {
             self.lasts.push(corner);
-            self.last_bits[corner as usize / 64 % 4] |= 1 << (corner % 64);
+            set_bit(&mut self.last_bits, corner);
             match trip.walkable.has_distances(corner) {
                 true => landmarks.add(&mut self.bearings, corner, offset.length()),
                 false if self.has_unmeasured_last => {}
@@ -147,6 +157,31 @@ impl Approach {
             self.bearings = self.rough_bearings;
         }
     }
+}
+
+/// A gate that sets the bit of each polygon that sight crosses.
+struct Noting<'a, G>(&'a mut G, &'a mut [u64; 32]);
+
+impl<G: Gate> Gate for Noting<'_, G> {
+    #[inline(always)]
+    fn passes(&mut self, eye: &Eye, edge: u32, window: Window) -> bool {
+        set_bit(self.1, eye.ground.edge(edge).polygon);
+        self.0.passes(eye, edge, window)
+    }
+
+    fn release(&mut self, cones: &mut Vec<Cone>) {
+        self.0.release(cones);
+    }
+}
+
+#[inline(always)]
+fn set_bit<const N: usize>(bits: &mut [u64; N], number: u32) {
+    bits[number as usize / 64 % N] |= 1 << (number % 64);
+}
+
+#[inline(always)]
+fn has_bit<const N: usize>(bits: &[u64; N], number: u32) -> bool {
+    bits[number as usize / 64 % N] >> (number % 64) & 1 != 0
 }
 
 /// What the rest of a path from some point may take.
@@ -200,6 +235,15 @@ impl Target<'_> {
         let price = self.trip.prices.on(ground);
         let (end, cost) = ground.priced_walk(from, self.trip.goal, price)?;
         self.approach.homes.contains(&end).then_some(cost)
+    }
+
+    /// For a point on a border.
+    #[inline(never)]
+    fn may_see_goal(&self, node: u32) -> bool {
+        let ground = &self.trip.walkable.ground;
+        let Node::OnEdge { edge, share } = self.trip.walkable.node(node) else { return true };
+        let mut sides = ground.across(edge).into_iter().chain([ground.edge(edge).polygon]);
+        share == 0.0 || sides.any(|polygon| has_bit(&self.approach.view_bits, polygon))
     }
 
     /// For a corner that has landmark distances.
@@ -282,8 +326,10 @@ impl Goal<f64> for Target<'_> {
     fn finish(&self, node: u32) -> Option<f64> {
         let Trip { walkable, prices, goal, .. } = self.trip;
         let Approach { lasts, last_bits, .. } = self.approach;
-        let sees_goal = node >= walkable.graph.corners.len()
-            || last_bits[node as usize / 64 % 4] >> (node % 64) & 1 != 0 && lasts.contains(&node);
+        let sees_goal = match node < walkable.graph.corners.len() {
+            true => has_bit(last_bits, node) && lasts.contains(&node),
+            false => self.may_see_goal(node),
+        };
         match (sees_goal, prices.is_uniform) {
             (false, _) => None,
             (true, true) => Some(walkable.position(node).distance(goal) * prices.least),

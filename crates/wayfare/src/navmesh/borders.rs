@@ -10,7 +10,7 @@ use super::{
     beam::Beam,
     corners::Role,
     fence::Ellipse,
-    ground::Place,
+    ground::{NONE, Place},
     route::{FROM_CHEAP_SIDE, FROM_DEAR_SIDE, Trip},
     sweep::{Eye, Gate, Seen, Sweep, Window},
     walkable::Walkable,
@@ -19,6 +19,8 @@ use crate::geometry::Vec2;
 
 /// The widest angle, in radians, that a piece of border may fill.
 const SPACING: f64 = 0.2;
+/// See [`Trip::standoff`].
+const STANDOFF: f64 = 0.125;
 
 pub(super) struct Lookout<'a> {
     trip: Trip<'a>,
@@ -39,18 +41,21 @@ struct Wanted {
     ends: [Vec2; 2],
     length: f64,
     shares: [f64; 2],
-    is_alongside: bool,
+    standoff: f64,
     tag: u16,
     is_met: bool,
 }
 
-/// How long a piece of a border may be, at this distance from the origin. One that a leg runs along
-/// is not cut finely round it.
-fn longest_piece(distance: f64, length: f64, is_alongside: bool) -> f64 {
-    SPACING * if is_alongside { distance.max(length / 4.0) } else { distance }
-}
-
 impl Trip<'_> {
+    /// A border that a leg runs along is not cut finely round the leg's start, but as if it were at
+    /// least this far away. The shorter it is beside the whole trip, the less its pieces matter.
+    fn standoff(self, length: f64, is_alongside: bool) -> f64 {
+        if !is_alongside {
+            return 0.0;
+        }
+        (self.start.distance(self.goal) * STANDOFF).max(length / 4.0).min(length * 1.5)
+    }
+
     /// Where a path that comes from `before` to a point on a border goes on from, and to.
     pub(super) fn cross(self, edge: u32, share: f64, tag: u16, before: Vec2) -> (Place, Beam) {
         let ground = &self.walkable.ground;
@@ -63,7 +68,8 @@ impl Trip<'_> {
         let (length, arrival) = (from.distance(to), from.lerp(to, share) - before);
         let along = (to - from) * (1.0 / length);
         let steps = f64::from(1 << self.walkable.share_bits());
-        let longest = longest_piece(arrival.length(), length, along.cross(arrival) < length * 1e-9);
+        let standoff = self.standoff(length, along.cross(arrival) < length * 1e-9);
+        let longest = SPACING * arrival.length().max(standoff);
         let reach = longest.clamp(length / steps, length);
         let ratio = price(ground.edge(behind).polygon) / price(place.polygon);
         (place, Beam::refracted(arrival, (ahead, along), reach, ratio))
@@ -112,7 +118,7 @@ impl<'a> Lookout<'a> {
         let (length, offset) = (from.distance(to), self.origin - from);
         let depth = (to - from).cross(offset) / length;
         let is_on_it = edge == self.beam.border || [from, to].contains(&self.origin);
-        let is_alongside = is_on_it || depth < length * 1e-9;
+        let standoff = self.trip.standoff(length, is_on_it || depth < length * 1e-9);
         let steps = 1 << self.trip.walkable.share_bits();
         let (mut edge, mut tag) = (edge, FROM_CHEAP_SIDE);
         if beyond < self.price {
@@ -129,7 +135,7 @@ impl<'a> Lookout<'a> {
             }
         }
         let (ends, shares) = (ground.ends(edge), [low, high]);
-        let mut wanted = Wanted { edge, ends, length, shares, is_alongside, tag, is_met: false };
+        let mut wanted = Wanted { edge, ends, length, shares, standoff, tag, is_met: false };
         if low < high {
             self.halve(&mut wanted, 0, steps);
             if tag == FROM_CHEAP_SIDE {
@@ -150,8 +156,7 @@ impl<'a> Lookout<'a> {
             let share = f64::from(step) / steps;
             if wanted.shares[0] < share && share < wanted.shares[1] {
                 let at = from.lerp(to, share);
-                let longest =
-                    longest_piece(at.distance(self.origin), wanted.length, wanted.is_alongside);
+                let longest = SPACING * at.distance(self.origin).max(wanted.standoff);
                 if offset.cross(along) < 2.0 * longest {
                     self.try_point(wanted, step, at);
                 }
@@ -184,8 +189,7 @@ impl<'a> Lookout<'a> {
         if !self.leeway.affords((distance - width / 2.0) * self.price, beyond - width / 2.0) {
             return;
         }
-        let longest =
-            longest_piece(distance, wanted.length, wanted.is_alongside).min(SPACING * beyond);
+        let longest = SPACING * distance.max(wanted.standoff).min(beyond);
         let is_near_link = || self.trip.walkable.links.has_stop_within(at, width / SPACING / 2.0);
         if width <= longest && wanted.is_met && !is_near_link() {
             return;
@@ -243,6 +247,10 @@ impl Gate for Lookout<'_> {
         if beyond == f64::INFINITY {
             return false;
         }
+        let may_be_too_far = self.price > self.trip.prices.least && self.range < self.leeway.length;
+        if beyond == self.price && self.beam.border == NONE && !may_be_too_far {
+            return self.ellipse.passes(eye, edge, window);
+        }
         let [from, to] = eye.ground.ends(edge).map(|end| end - self.origin);
         let shares = window.map(|ray| from.cross(ray) / ray.cross(to - from));
         let shares = [shares[0].max(0.0), shares[1].min(1.0)];
@@ -252,7 +260,7 @@ impl Gate for Lookout<'_> {
             nearest.dot(nearest) > self.range * self.range.abs()
         };
         if self.beam.misses([right, left])
-            || self.price > self.trip.prices.least && is_too_far()
+            || may_be_too_far && is_too_far()
             || !self.ellipse.passes(eye, edge, window)
         {
             return false;

@@ -156,8 +156,8 @@ impl Legs<'_> {
         }
     }
 
-    /// Whether a point on a border is reached more cheaply along its cheap side than through the
-    /// dear ground. Whatever lies beyond it is then reached more cheaply too.
+    /// Whether a point on a border is reached more cheaply along its cheap side, from either end.
+    /// Whatever lies beyond it is then reached more cheaply too.
     fn is_outflanked(
         &self,
         edge: u32,
@@ -168,6 +168,8 @@ impl Legs<'_> {
         let Trip { walkable: Walkable { ground, .. }, prices, .. } = self.trip;
         let (from, to) = (ground.edge(edge), ground.edge(ground.edge(edge).next));
         let whole = from.at().distance(to.at()) * prices.on(ground)(from.polygon);
+        // It may have been reached that very way.
+        let cost = cost * (1.0 - 1e-9);
         // Forbidden ground may part a corner from this edge.
         !prices.forbids
             && (reach.known(from.corner) + whole * share <= cost
@@ -212,7 +214,6 @@ impl Legs<'_> {
     #[inline(never)]
     fn expand_unusual(&mut self, node: u32, label: Via<f64>, reach: &mut impl Reach<Via<f64>>) {
         if let Node::OnEdge { edge, share } = self.trip.walkable.node(node)
-            && label.tag == FROM_DEAR_SIDE
             && self.is_outflanked(edge, share, label.cost, reach)
         {
             return;

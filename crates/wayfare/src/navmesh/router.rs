@@ -153,7 +153,15 @@ impl Router {
         let floor = plan(min).distance(plan(max)) * self.prices.least * 1e-3;
         self.seeds.clear();
         self.aim_fences(walkable);
-        self.attempt(walkable, least + floor.max(least * FIRST_SLACK));
+        let likely = if self.prices.is_uniform { least } else { self.likely_cost(walkable, least) };
+        self.attempt(walkable, likely + floor.max(likely * FIRST_SLACK));
+    }
+
+    /// Between ends on dear ground, a search for a way at nearly the lowest price would be in vain.
+    fn likely_cost(&self, walkable: &Walkable, least: f64) -> f64 {
+        let [from, to] = [self.start, self.goal];
+        let price = self.prices.on(&walkable.ground);
+        least.max(from.at.distance(to.at) * (price(from.polygon) + price(to.polygon)) / 2.0)
     }
 
     fn aim_fences(&mut self, walkable: &Walkable) {
