@@ -8,6 +8,7 @@ mod outlines;
 mod rebaking;
 mod scenes;
 mod solids;
+mod stairwells;
 mod storeys;
 mod terrain;
 mod yard;

@@ -22,7 +22,7 @@ pub(super) const SOUTH: usize = 3;
 pub(super) const NONE: u32 = 0;
 
 /// A smaller difference in height is only a crease or a rough floor.
-const LEAST_TREAD: f32 = 0.3;
+pub(super) const LEAST_TREAD: f32 = 0.3;
 
 /// Ends the list of a node that has too little room under another floor.
 const UNDER_A_FLOOR: u32 = 1;

@@ -67,7 +67,7 @@ impl Polygons {
         self.cut_up(sources, rings.clone());
         // A vertex can lie a little past its own samples, and so beside those of another storey.
         let height = |vertex: Vertex| {
-            let traced = outlines.marks[vertex.marks[0]].height;
+            let traced = vertex.height;
             let is_near = |height: f32| (height - traced).abs() < frame.rules.height / 2.0;
             if is_level { base } else { self.heights.at(vertex.at, is_near).unwrap_or(traced) }
         };

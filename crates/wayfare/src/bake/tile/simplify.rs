@@ -28,6 +28,8 @@ const LONGEST_ARC: usize = 16;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Vertex {
     pub(super) at: Vec2,
+    /// That of the nearest mark.
+    pub(super) height: f32,
     /// The first and last of the marks that it stands for.
     pub(super) marks: [usize; 2],
 }
@@ -104,6 +106,11 @@ impl Simplifier<'_> {
         self.marks[mark].at
     }
 
+    /// A vertex on a mark, which it knows by a `number`.
+    fn vertex(&self, mark: usize, number: usize) -> Vertex {
+        Vertex { at: self.at(mark), height: self.marks[mark].height, marks: [number; 2] }
+    }
+
     /// The share of the tolerances that applies at a mark.
     fn leeway(&self, mark: usize) -> f64 {
         [1.0, 0.4, 0.1, 0.0][usize::from(self.strikes[self.marks[mark].node as usize]).min(3)]
@@ -127,9 +134,7 @@ impl Simplifier<'_> {
             scratch.bends.reverse();
         }
         scratch.bends.pop();
-        into.extend(
-            scratch.bends.iter().map(|&mark| Vertex { at: self.at(mark), marks: [mark; 2] }),
-        );
+        into.extend(scratch.bends.iter().map(|&mark| self.vertex(mark, mark)));
     }
 
     fn wall(&self, is_closed: bool, scratch: &mut Scratch, into: &mut Vec<Vertex>) {
@@ -148,7 +153,7 @@ impl Simplifier<'_> {
         if is_closed && draft.len() > 2 {
             draft.pop();
             let last = draft[draft.len() - 1];
-            draft[0] = Vertex { at: last.at, marks: [0; 2] };
+            draft[0] = Vertex { marks: [0; 2], ..last };
         }
         self.skip_vertices(bends, draft, |vertex| {
             into.push(Vertex { marks: vertex.marks.map(|bend| bends[bend]), ..vertex });
@@ -185,26 +190,32 @@ impl Simplifier<'_> {
     /// Replaces each arc and each blunted corner by the point where the sides around it meet.
     fn extend_sides(&self, bends: &[usize], draft: &mut Vec<Vertex>) {
         draft.clear();
-        draft.push(Vertex { at: self.at(bends[0]), marks: [0; 2] });
+        draft.push(self.vertex(bends[0], 0));
         let mut side = 0;
         while side + 2 < bends.len() {
-            let mut vertex = Vertex { at: self.at(bends[side + 1]), marks: [side + 1; 2] };
+            let mut vertex = self.vertex(bends[side + 1], side + 1);
             let mut misses = 0;
             for next in side + 2..(side + LONGEST_ARC).min(bends.len() - 1) {
                 if (self.at(bends[next]) - self.at(bends[next - 1])).magnitude() > REAL_SIDE {
                     break;
                 }
                 match self.meeting(&bends[side..next + 2]) {
-                    Some(at) => (vertex, misses) = (Vertex { at, marks: [side + 1, next] }, 0),
+                    Some(at) => {
+                        (vertex, misses) = (Vertex { at, marks: [side + 1, next], ..vertex }, 0)
+                    }
                     None if misses == 1 => break,
                     None => misses += 1,
                 }
             }
+            // Sides that are almost in line can meet far up a stair from where they part.
+            let gap = |mark: &Mark| (mark.at - vertex.at).dot(mark.at - vertex.at).to_bits();
+            let skipped = bends[side + 1..=vertex.marks[1]].iter().map(|&mark| &self.marks[mark]);
+            vertex.height = skipped.min_by_key(|mark| gap(mark)).map_or(0.0, |mark| mark.height);
             side = vertex.marks[1];
             draft.push(vertex);
         }
         let last = bends.len() - 1;
-        draft.push(Vertex { at: self.at(bends[last]), marks: [last; 2] });
+        draft.push(self.vertex(bends[last], last));
     }
 
     /// Where the first and last sides through some bends meet, if that can stand for all between.

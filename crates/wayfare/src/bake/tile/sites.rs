@@ -7,7 +7,7 @@ use super::{
     columns::{Columns, Patch},
     facet::{Facet, Role, plan},
     frame::Rules,
-    graph::{Graph, NONE, Node},
+    graph::{Graph, LEAST_TREAD, NONE, Node},
 };
 use crate::geometry::Vec2;
 
@@ -79,6 +79,10 @@ struct Nearest {
 }
 
 impl Nearest {
+    fn to(from: Vec2) -> Self {
+        Self { from, site: Site::NOWHERE, distance_squared: f64::INFINITY }
+    }
+
     fn offer(&mut self, site: Site) {
         let distance_squared = site.distance_squared(self.from);
         if distance_squared < self.distance_squared {
@@ -93,8 +97,7 @@ impl Surroundings<'_> {
     #[inline]
     pub(super) fn site(&self, index: u32, seen: &mut [(u32, bool)]) -> Option<Site> {
         let node = self.graph.node(index);
-        let mut nearest =
-            Nearest { from: node.at(), site: Site::NOWHERE, distance_squared: f64::INFINITY };
+        let mut nearest = Nearest::to(node.at());
         let links = self.graph.links[index as usize];
         for direction in (0..4).filter(|&direction| links[direction] == NONE) {
             if !self.offer_walls(index, STEPS[direction], seen, &mut nearest) {
@@ -154,11 +157,17 @@ impl Surroundings<'_> {
                 self.graph.blockers(other).for_each(&mut look_at);
             }
         }
-        let [low, high] = node.room(Role::Floor, self.rules);
-        let patches = self.columns.between(cell, [low, high]);
-        let overhead = patches.filter(|patch| patch.height > low && patch.height < high);
-        overhead.for_each(|patch| look_at(patch.facet));
+        self.floors_in(cell, node.room(Role::Floor, self.rules)).for_each(look_at);
         is_walled
+    }
+
+    /// The floors that are between two heights in a cell.
+    #[inline(always)]
+    fn floors_in(&self, cell: usize, [low, high]: [f32; 2]) -> impl Iterator<Item = u32> {
+        let patches = self.columns.between(cell, [low, high]);
+        patches
+            .filter(move |patch| patch.height > low && patch.height < high)
+            .map(|patch| patch.facet)
     }
 
     /// Whether there is floor at a point just across a floor's side, and level with it at the side.
@@ -174,17 +183,56 @@ impl Surroundings<'_> {
         cell < self.columns.heads.len() && self.columns.near(cell, node.height, widest).any(covers)
     }
 
+    /// The point nearest to `border` of what closes the floor a step away in a neighbouring cell.
+    /// That may only touch the cell, as the rim of a stairwell does where the treads rise under it.
+    #[cold]
+    fn overhang(&self, node: &Node, toward: [i32; 2], border: Vec2) -> Vec2 {
+        let (cell, reach) =
+            (self.cell_beside(node, toward), self.rules.step + self.columns.most_rise);
+        let mut nearest = Nearest::to(border);
+        for index in self.graph.nodes_between(cell, [node.height - reach, node.height + reach]) {
+            let closed = self.graph.node(index);
+            if closed.is_open() || (closed.height - node.height).abs() > reach {
+                continue;
+            }
+            let overhead = self.floors_in(cell, closed.room(Role::Floor, self.rules));
+            for facet in self.graph.blockers(index).chain(overhead) {
+                let facet = &self.facets[facet as usize];
+                if facet.winding_at(border) != 0 {
+                    return border;
+                }
+                let site = wall(facet, closed.room(facet.role, self.rules), border);
+                site.into_iter().for_each(|site| nearest.offer(site));
+            }
+        }
+        if nearest.distance_squared.is_finite() { nearest.site.at } else { border }
+    }
+
+    /// Where a line through `at` meets the floors of a node's cell that are above a `tread`.
+    #[cold]
+    fn rim_along(&self, node: &Node, tread: f32, at: Vec2, along: Vec2) -> Option<Vec2> {
+        let heights = [tread + LEAST_TREAD, node.height + LEAST_TREAD];
+        let mut nearest = Nearest::to(at);
+        for facet in self.floors_in(self.cell_beside(node, [0, 0]), heights) {
+            for way in [along, along * -1.0] {
+                let left = exit(&self.facets[facet as usize], at, way);
+                left.into_iter().for_each(|(run, _)| nearest.offer(Site::point(at + way * run)));
+            }
+        }
+        (nearest.distance_squared < NEIGHBOURHOOD).then_some(nearest.site.at)
+    }
+
     /// Where the floor ends on the line through a node toward a neighbouring cell.
     fn ledge(&self, node: &Node, toward: [i32; 2]) -> Option<Site> {
         let (from, direction) = (node.at(), Vec2::new(toward[0].into(), toward[1].into()));
-        let mut farthest: Option<(f64, [Vec2; 2])> = None;
+        let (mut farthest, mut last) = (None::<(f64, [Vec2; 2])>, *node);
         for back in [0, -1] {
             let cell = self.cell_beside(node, [toward[0] * back, toward[1] * back]);
             for patch in self.columns.near(cell, node.height, self.rules.step + node.rise) {
                 if let Some(exit) = exit(&self.facets[patch.facet as usize], from, direction)
                     && exit.0 > farthest.map_or(-1.5, |best| best.0)
                 {
-                    farthest = Some(exit);
+                    (farthest, last.height) = (Some(exit), patch.height);
                 }
             }
             if farthest.is_some_and(|exit| exit.0 > -0.5) {
@@ -194,7 +242,7 @@ impl Surroundings<'_> {
         let (run, side) = farthest?;
         if run > 0.51 {
             // The floor goes on, but something that this node is not level with closes it.
-            return Some(Site::point(from + direction * 0.5));
+            return Some(Site::point(self.overhang(node, toward, from + direction * 0.5)));
         }
         let at = from + direction * run;
         let mut site = Site::around(at, side, LEDGE_HALF_LENGTH);
@@ -206,6 +254,13 @@ impl Surroundings<'_> {
             let end = side[usize::from(along.dot(direction) > 0.0)];
             let is_near = (end - at).dot(end - at) < NEIGHBOURHOOD;
             return Some(Site::point(if is_near { end } else { from + direction * 0.5 }));
+        }
+        if last.height + LEAST_TREAD < node.height - node.rise
+            && self.has_floor(&last, at, at - along.left() * CRACK[0])
+            && let Some(corner) = self.rim_along(node, last.height, at, along)
+        {
+            // The side is only a riser. The ledge starts where that meets the node's own floor.
+            return Some(Site::point(corner));
         }
         // The side may go on past the mouth of a bridge, or along a crack.
         for (reach, back) in site.reach.iter_mut().zip([0.03, -0.03]) {
