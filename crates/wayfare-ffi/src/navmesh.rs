@@ -207,7 +207,7 @@ pub unsafe extern "C" fn wf_navmesh_size_for(
     })
 }
 
-/// Adds a link. Its ends snap to the navmesh as a goal does.
+/// Adds a link. Its ends snap to the navmesh from up to the agent's width plus 0.25 away.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn wf_navmesh_add_link(
     navmesh: *mut WfMap,

@@ -135,7 +135,8 @@ fn gaps_wanted(link: &Link<3>, size: AgentSize) -> f64 {
 
 /// On a border between kinds, an end belongs to the lower: a link beside a pond is not in it.
 fn locate_end(ground: &Ground, point: Point) -> Option<Place> {
-    let (place, mut homes) = (ground.locate(point, Snap::near(ground.size), |_| true)?, Vec::new());
+    let snap = Snap { outward: f32::INFINITY, ..Snap::near(ground.size) };
+    let (place, mut homes) = (ground.locate(point, snap, |_| true)?, Vec::new());
     if ground.kinds.len() > 1 {
         ground.homes(place, |_| true, &mut homes);
     }

@@ -13,23 +13,33 @@ use wide::f32x4;
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Snap {
     pub(super) sideways: f32,
+    /// Straight out from the nearest side of the mesh. A point that is well over the radius out is
+    /// inside the wall, or even in the room behind it.
+    pub(super) outward: f32,
     /// To a floor below the point, and to one above it.
     pub(super) down: f32,
     pub(super) up: f32,
 }
 
 impl Snap {
-    pub(super) const ANYWHERE: Self =
-        Self { sideways: f32::INFINITY, down: f32::INFINITY, up: f32::INFINITY };
+    pub(super) const ANYWHERE: Self = Self::within(f32::INFINITY);
 
-    /// Enough for a point against a wall or in a room's corner, but not for one deep in a solid
-    /// to count as being on its roof.
-    pub(super) fn near(size: AgentSize) -> Self {
-        Self { sideways: 2.0 * size.radius + 0.25, down: 2.0 * size.height, up: size.height }
+    pub(super) const fn within(far: f32) -> Self {
+        Self { sideways: far, outward: f32::INFINITY, down: far, up: far }
     }
 
+    /// Enough for a point against a wall or in a room's corner, but not for one deep in a solid
+    /// to count as being on its roof, nor for one with room for a storey below it.
+    pub(super) fn near(size: AgentSize) -> Self {
+        const SLACK: f32 = 0.25;
+        let (sideways, outward) = (2.0 * size.radius + SLACK, size.radius + SLACK);
+        Self { sideways, outward, down: size.height + size.step, up: size.height }
+    }
+
+    /// For what must be put somewhere, even from within a wall.
     pub(super) fn times(self, factor: f32) -> Self {
-        Self { sideways: self.sideways * factor, down: self.down * factor, up: self.up * factor }
+        let [sideways, down, up] = [self.sideways, self.down, self.up].map(|far| far * factor);
+        Self { sideways, down, up, ..Self::ANYWHERE }
     }
 }
 
@@ -65,7 +75,22 @@ impl Ground {
         snap: Snap,
         open: impl Fn(u32) -> bool + Copy,
     ) -> Option<Place> {
-        self.underfoot(point, open).or_else(|| self.locate_off_mesh(point, snap, open))
+        self.underfoot(point, open).or_else(|| {
+            let place = self.locate_off_mesh(point, snap, open)?;
+            (!self.is_behind_wall(place, plan(point), snap.outward.into())).then_some(place)
+        })
+    }
+
+    /// Whether a point lies more than `far` out from a side that ends the mesh at its nearest place.
+    #[inline]
+    fn is_behind_wall(&self, nearest: Place, point: Vec2, far: f64) -> bool {
+        let gap = point - nearest.at;
+        gap.dot(gap) > far * far
+            && self.ring(nearest.polygon).filter(|&edge| self.across(edge).is_none()).any(|edge| {
+                let [from, to] = self.ends(edge);
+                nearest.at.distance(nearest.at.nearest_on(from, to)) < 0.1 * far
+                    && gap.cross((to - from).unit()) > far
+            })
     }
 
     /// The polygon straight above or below a point, within a step.

@@ -330,7 +330,7 @@ pub(super) fn snap_for(walkable: &Walkable, query: &NavQuery) -> Result<Snap> {
     Ok(match query.snap {
         None => Snap::near(walkable.ground.size),
         Some(f32::INFINITY) => Snap::ANYWHERE,
-        Some(far) => Snap { sideways: checked_size("the snap distance", far)?, down: far, up: far },
+        Some(far) => Snap::within(checked_size("the snap distance", far)?),
     })
 }
 

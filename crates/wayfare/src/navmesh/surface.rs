@@ -196,12 +196,12 @@ impl<'a, const D: usize> Surface<'a, D> {
 }
 
 impl<const D: usize> Surface<'_, D> {
-    /// Whether there is a straight line between two points that lie at most `sideways` off the mesh.
     fn rounding_at(&self, point: [f32; D]) -> f32 {
         let rounding = 4.0 * f32::EPSILON * point[0].abs().max(point[D - 1].abs());
         1e-3 * self.ground().size.radius + rounding
     }
 
+    /// Whether there is a straight line between two points that lie at most `sideways` off the mesh.
     fn has_line(&self, from: [f32; D], to: [f32; D], sideways: f32) -> bool {
         let [from, to] =
             [from, to].map(|end| self.locate_within(end, Snap { sideways, ..self.snap }));

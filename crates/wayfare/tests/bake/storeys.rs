@@ -236,3 +236,12 @@ fn a_partial_path_climbs_a_ramp_toward_a_goal_high_above_it() {
     let end = *mesh.find_path(from, to).unwrap().points.last().unwrap();
     assert!(distance(end, scene.place.apply([5.6, 4.2, 2.0])) < 0.1, "{end:?}");
 }
+
+#[test]
+fn a_goal_on_a_narrow_ledge_is_not_reached_from_the_floor_below() {
+    let mut scene = Scene::new();
+    let mesh =
+        scene.floor([0.0; 2], [20.0; 2], 0.0).block([5.0, 2.8, 8.0], [18.0, 3.0, 8.9]).bake();
+    let status = |y| mesh.find_path([2.0, 0.0, 2.0], [15.0, y, 8.45]).unwrap().status;
+    assert_eq!([status(1.8), status(3.0)], [wayfare::Status::Complete, wayfare::Status::Partial]);
+}

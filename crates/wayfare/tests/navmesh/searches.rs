@@ -197,3 +197,14 @@ fn a_level_of_very_many_points_is_cut_up_as_well() {
     let path = mesh.find_path([2.0, 4.0], [15_000.0, 2.0]).unwrap();
     assert_near(path.length, 5000.0 + 4999.0 * 8_f64.sqrt(), 1e-6);
 }
+
+#[test]
+fn a_goal_behind_a_wall_is_not_reached_from_this_side() {
+    let block =
+        |[x, y]: [f32; 2], [right, top]: [f32; 2]| vec![[x, y], [right, y], [right, top], [x, top]];
+    let (wall, cupboard) = (block([9.9, 0.0], [10.1, 10.0]), block([11.0, 0.0], [13.0, 3.0]));
+    let mesh = mesh(&room(20.0, 10.0, vec![wall, cupboard]), 0.5);
+    let status = |goal: [f32; 2]| mesh.find_path([5.0, 2.0], goal).unwrap().status;
+    assert_eq!(status([10.55, 2.0]), Status::Partial);
+    assert_eq!([[9.9, 2.0], [9.9, 0.0], [10.0, -0.1]].map(status), [Status::Complete; 3]);
+}
