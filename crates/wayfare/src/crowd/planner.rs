@@ -21,9 +21,11 @@ const MOST_LANES: usize = 8;
 /// The default budget for each agent, and the least for a crowd.
 const WORK_PER_AGENT: u64 = 2;
 const LEAST_WORK: u64 = 2000;
-/// When agents have been kept waiting for some seconds, a small crowd's budget grows to this.
+/// When agents are kept waiting, a small crowd's budget grows to this within a second.
 const HURRIED_WORK: u64 = 20_000;
+/// That starts at once for a handful, whose steps have time to spare, and this late for so many.
 const HURRY_AFTER: f32 = 2.0;
+const PATIENT_CROWD: f32 = 1000.0;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Planner {
@@ -111,7 +113,8 @@ impl Planner {
 impl Core {
     fn planning_budget(&self) -> u64 {
         let usual = (self.agents.len() as u64 * WORK_PER_AGENT).max(LEAST_WORK);
-        let hurried = (self.planner.backlog - HURRY_AFTER).clamp(0.0, 1.0) * HURRIED_WORK as f32;
+        let patience = HURRY_AFTER * (self.agents.len() as f32 / PATIENT_CROWD).min(1.0);
+        let hurried = (self.planner.backlog - patience).clamp(0.0, 1.0) * HURRIED_WORK as f32;
         self.settings.planning_budget.map_or(usual.max(hurried as u64), u64::from)
     }
 

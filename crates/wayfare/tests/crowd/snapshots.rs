@@ -53,8 +53,11 @@ fn a_crowd_and_its_map_can_both_be_saved() {
         let mut world = busy(sort, 200);
         play(&mut world.map, &mut world.crowd, 0..60);
         let reload = |bytes: Vec<u8>| save::from_bytes(&bytes).unwrap().map;
-        let map = reload(match &world.map {
-            Map::NavMesh(mesh) => save::to_bytes(mesh, ""),
+        let map = reload(match &mut world.map {
+            Map::NavMesh(mesh) => {
+                mesh.refresh();
+                save::to_bytes(&*mesh, "")
+            }
             Map::Grid(grid) => save::to_bytes(&**grid, ""),
             Map::Waypoints(..) => unreachable!(),
         });
