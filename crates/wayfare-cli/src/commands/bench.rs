@@ -28,9 +28,7 @@ pub fn run(args: &BenchArgs) -> Result<Report> {
     for row in console::bar("Timing", rows.len()).wrap_iter(rows.into_iter()) {
         let answer = row.ends.map_err(anyhow::Error::msg).and_then(|ends| {
             let start = Instant::now();
-            let route = finder.find(ends);
-            tally.times.push(start.elapsed());
-            route
+            finder.find(ends).inspect(|_| tally.times.push(start.elapsed()))
         });
         match answer {
             Ok(route) => {

@@ -80,15 +80,14 @@ pub fn draw_mesh(mut view: MeshView, request: &Request) -> Picture {
             Bounds::around(view.facets.iter().flat_map(|facet| &facet.outline).copied().map(plan));
         crop = crop.map(|crop| whole.map_or(crop, |whole| crop.within(whole.grown(view.radius))));
     }
+    let crop = crop.map(|crop| request.framing(Some(crop), std::iter::empty()));
+    let has_walls = view.is_flat && !view.facets.is_empty();
     let is_shown =
         |facet: &Facet| crop.zip(facet.bounds()).is_none_or(|(crop, own)| crop.touches(own));
     view.facets.retain(is_shown);
     view.facets.sort_by(|a, b| a.height().total_cmp(&b.height()));
-    let painter = Painter { view: &view, request };
-    let bounds = crop.map_or_else(
-        || painter.bounds(plan),
-        |crop| request.framing(Some(crop), std::iter::empty()),
-    );
+    let painter = Painter { view: &view, request, has_walls };
+    let bounds = crop.unwrap_or_else(|| painter.bounds(plan));
     let bands = storeys::bands(if view.is_flat { &[] } else { &view.facets }, bounds);
     let usual = match bands.len() {
         _ if request.is_film() && view.is_flat => FILM_SIDE,
@@ -108,7 +107,8 @@ pub fn draw_mesh(mut view: MeshView, request: &Request) -> Picture {
         let panel = if view.is_flat {
             Panel { frame, view: View::Flat, project: Box::new(|[x, y, _]| [x, y]) }
         } else {
-            Panel { frame, view: View::Plan(band.clone()), project: Box::new(plan) }
+            let floor = painter.heights(band).map_or(band.start, |heights| heights.start);
+            Panel { frame, view: View::Plan { band: band.clone(), floor }, project: Box::new(plan) }
         };
         shapes.push(frame.clip(painter.storey(&panel, band)));
         panels.push(panel);
@@ -169,6 +169,8 @@ impl Layout {
 struct Painter<'a> {
     view: &'a MeshView,
     request: &'a Request,
+    /// Whether all that is not floor is wall.
+    has_walls: bool,
 }
 
 impl Painter<'_> {
@@ -212,15 +214,14 @@ impl Painter<'_> {
     fn storey(&self, panel: &Panel, band: &Range<f32>) -> Vec<Shape> {
         let frame = &panel.frame;
         let place = |point| frame.pixel(plan(point));
-        let has_walls = self.view.is_flat && !self.view.facets.is_empty();
-        let ground = if has_walls { WALLS[0] } else { palette::EMPTY };
+        let ground = if self.has_walls { WALLS[0] } else { palette::EMPTY };
         let mut shapes = vec![Shape::rectangle(frame.corner, frame.far_corner(), ground)];
         let heights = self.heights(band).unwrap_or(band.clone());
         if !self.view.level.is_empty() {
             shapes.extend(backdrop::draw(&self.view.level, frame, heights));
         }
         let facets = self.in_band(band);
-        if self.request.is_film() && has_walls {
+        if self.request.is_film() && self.has_walls {
             // Bodies reach up to the real walls, past the mesh on which their middles stay.
             let rim = facets.iter().flat_map(Facet::walls).map(|wall| wall.map(place).to_vec());
             shapes.push(Shape::solid(

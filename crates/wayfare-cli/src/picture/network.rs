@@ -61,8 +61,13 @@ impl Network {
             radius,
             colour,
         }));
+        let columns = stops.clone().map(|stop| place(stop.position)[0]);
+        let middle =
+            columns.clone().fold(f32::MAX, f32::min).midpoint(columns.fold(f32::MIN, f32::max));
         for stop in stops.take_while(|_| self.stops.len() <= MOST_NAMED) {
-            shapes.extend(stop.name.iter().flat_map(|name| label(place(stop.position), name)));
+            shapes.extend(
+                stop.name.iter().flat_map(|name| label(place(stop.position), name, middle)),
+            );
         }
         [vec![lines], shapes]
     }
@@ -78,10 +83,13 @@ impl Network {
     }
 }
 
-fn label([x, y]: Pixel, name: &str) -> [Shape; 2] {
+/// It runs towards the `middle` of the waypoints, so that the picture's edge does not cut it.
+fn label([x, y]: Pixel, name: &str, middle: f32) -> [Shape; 2] {
     let name: String = name.chars().take(24).collect();
-    let at = [(x + 8.0).round(), (y - LETTER[1] - 4.0).round()];
-    let end = [at[0] + super::shape::text_width(&name) + 2.0, at[1] + LETTER[1]];
+    let width = super::shape::text_width(&name);
+    let left = if x > middle { x - 8.0 - width } else { x + 8.0 };
+    let at = [left.round(), (y - LETTER[1] - 4.0).round()];
+    let end = [at[0] + width + 2.0, at[1] + LETTER[1]];
     let [red, green, blue, _] = PAPER;
     [
         Shape::rectangle([at[0] - 2.0, at[1]], end, [red, green, blue, 190]),

@@ -23,8 +23,11 @@ pub struct Panel {
 pub enum View {
     /// Of a 2D map.
     Flat,
-    /// From above, of the floors within these heights.
-    Plan(Range<f32>),
+    /// From above, of the floors within a band of heights, whose lowest point is `floor`.
+    Plan {
+        band: Range<f32>,
+        floor: f32,
+    },
     Side,
 }
 
@@ -35,7 +38,7 @@ impl Panel {
 
     /// Whether it shows anything between two heights.
     pub fn shows(&self, [bottom, top]: [f32; 2]) -> bool {
-        if let View::Plan(band) = &self.view {
+        if let View::Plan { band, .. } = &self.view {
             bottom < band.end && band.start <= top
         } else {
             true
@@ -44,10 +47,10 @@ impl Panel {
 
     /// The side view shows the foot of each, and so none that goes through every storey.
     pub fn obstacles(&self, obstacles: &[Footprint<3>]) -> Vec<Shape> {
-        let has_foot = |obstacle: &Footprint<3>| obstacle.heights()[0] > -1e9;
-        let shown = obstacles.iter().filter(|obstacle| {
-            self.shows(obstacle.heights())
-                && (has_foot(obstacle) || !matches!(self.view, View::Side))
+        let shown = obstacles.iter().filter(|obstacle| match (&self.view, obstacle.heights()) {
+            (View::Plan { band, floor }, [bottom, top]) => bottom < band.end && *floor <= top,
+            (View::Side, [bottom, _]) => bottom > -1e9,
+            (View::Flat, _) => true,
         });
         let shapes = |obstacle: &Footprint<3>| {
             let lifted = |[x, y]: [f32; 2]| match self.view {

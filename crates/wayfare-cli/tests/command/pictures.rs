@@ -78,6 +78,13 @@ fn a_picture_never_replaces_its_map() {
 }
 
 #[test]
+fn a_crop_within_an_obstacle_shows_wall() {
+    let level = r#"{"walkable": [[[0,0],[40,0],[40,40],[0,40]]], "obstacles": [[[9,9],[30,9],[30,30],[9,30]]]}"#;
+    let folder = Folder::with(&[("a.json", level)]);
+    assert!(count(&picture(&folder, "draw a.json --crop 15,15,25,25 -o"), WALL) > 10_000);
+}
+
+#[test]
 fn a_crop_shows_only_its_rectangle() {
     let folder = Folder::with(&[("a.txt", "....##\n....##\n"), ("a.json", crate::navmeshes::BOX)]);
     for (line, shown, hidden) in
