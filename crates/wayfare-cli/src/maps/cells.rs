@@ -44,7 +44,7 @@ pub fn open_tiles(tiles: &TileMap, kind: &str, own: &[&str], args: &MapArgs) -> 
         if args.shape.moves.is_some_and(|name| layout(moves(name)) != layout(map.moves)) {
             console::warn("--moves gives the cells other neighbours than they have in the editor");
         }
-        let map = finish(map, args);
+        let map = finish(map, args)?;
         return build(args, || GridMap::new(map, None, args));
     }
     options::warn_of(&[("--moves", args.shape.moves.is_some())], "a tile map's navmesh", &[]);
@@ -63,7 +63,7 @@ pub fn priced(mut map: TerrainMap, args: &MapArgs) -> Result<TerrainMap> {
             options::warn_of_unknown(name, cost, map.terrains.iter().map(|terrain| &terrain.name));
         }
     }
-    Ok(finish(map, args))
+    finish(map, args)
 }
 
 /// The names of the passable terrain.
@@ -108,10 +108,12 @@ fn choices(args: &MapArgs) -> Result<Choices> {
     })
 }
 
-fn finish(mut map: TerrainMap, args: &MapArgs) -> TerrainMap {
-    map.moves = args.shape.moves.map_or(map.moves, moves);
+fn finish(mut map: TerrainMap, args: &MapArgs) -> Result<TerrainMap> {
+    if let Some(name) = args.shape.moves {
+        map.set_moves(moves(name)).with_context(|| format!("{}: --moves", args.file.display()))?;
+    }
     explain(&map, args);
-    map
+    Ok(map)
 }
 
 fn moves(name: MovesName) -> Moves {

@@ -1,7 +1,7 @@
 //! A grid as its file describes it: cells of named terrain.
 
 use wayfare::Kind;
-use wayfare::grid::{Cell, Grid, MAX_SIDE, Moves, WALL};
+use wayfare::grid::{Cell, Grid, HexLayout, MAX_SIDE, Moves, WALL};
 
 use super::Numbering;
 use crate::text::{names_match, quote};
@@ -134,11 +134,46 @@ impl TerrainMap {
         (x1 - x0).abs() + (y1 - y0).abs() > 1.5
     }
 
-    /// Builds the grid. If `moves` has been changed, it has the fences that still lie on an edge.
+    /// Gives the cells other neighbours. Hexes are shifted by the editor's rows or columns. Fails
+    /// if that would open ways past fences.
+    pub fn set_moves(&mut self, moves: Moves) -> Result<()> {
+        if let Moves::Hex(layout) = moves
+            && moves != self.moves
+        {
+            if !self.fences.is_empty() {
+                return Err(Error::new(
+                    "as other hexes, its cells would have ways through its thin walls",
+                ));
+            }
+            let axis = usize::from(matches!(layout, HexLayout::OddRows | HexLayout::EvenRows));
+            if self.numbering.origin[axis] % 2 != 0 {
+                self.add_first_line(axis)?;
+            }
+        }
+        self.moves = moves;
+        let fences = std::mem::take(&mut self.fences).into_iter();
+        self.fences = fences.filter(|&fence| !self.is_long(fence)).collect();
+        Ok(())
+    }
+
+    /// Puts wall before the first column, for axis 0, or the first row.
+    fn add_first_line(&mut self, axis: usize) -> Result<()> {
+        let (wall, width) = (self.index_of(Terrain::wall(Terrain::OUTSIDE))?, self.width as usize);
+        if axis == 0 {
+            let rows = self.cells.chunks(width).flat_map(|row| [&wall].into_iter().chain(row));
+            (self.cells, self.width) = (rows.copied().collect(), self.width + 1);
+        } else {
+            self.cells.splice(0..0, vec![wall; width]);
+            self.height += 1;
+        }
+        self.numbering.origin[axis] = self.numbering.origin[axis].saturating_sub(1);
+        Ok(())
+    }
+
+    /// Builds the grid.
     pub fn to_grid(&self) -> Result<Grid> {
         let mut grid = Grid::from_kinds(self.width, self.height, self.moves, &self.kinds())?;
-        let fences = self.fences.iter().copied().filter(|&fence| !self.is_long(fence));
-        grid.set_fences(&fences.collect::<Vec<_>>())?;
+        grid.set_fences(&self.fences)?;
         for (kind, terrain) in (0..WALL).zip(&self.terrains) {
             if let Some(cost) = terrain.cost {
                 let (name, (least, most)) = (quote(&terrain.name), wayfare::COSTS.into_inner());
@@ -153,29 +188,12 @@ impl TerrainMap {
         Ok(grid)
     }
 
-    /// The cells' kinds, row by row, for a user that cannot hold fences: each takes one of its cells.
-    pub fn thick_kinds(&self) -> Vec<Kind> {
-        let mut cells = self.kinds();
-        self.fences.iter().for_each(|&fence| self.thicken(fence, &mut cells));
-        cells
-    }
-
-    fn kinds(&self) -> Vec<Kind> {
+    /// The cells' kinds in the grid, row by row.
+    pub fn kinds(&self) -> Vec<Kind> {
         let mut kinds = [WALL; 256];
         let passable = (0..WALL).zip(&self.terrains).filter(|(_, terrain)| terrain.cost.is_some());
         passable.for_each(|(kind, _)| kinds[usize::from(kind)] = kind);
         self.cells.iter().map(|&cell| kinds[usize::from(cell)]).collect()
-    }
-
-    /// Walls the side of a fence that has more room behind it, so that passages stay open.
-    fn thicken(&self, [a, b]: [Cell; 2], cells: &mut [Kind]) {
-        let open = |cell: Cell| self.index(cell).filter(|&index| cells[index] != WALL);
-        let behind_b = [2 * b[0] - a[0], 2 * b[1] - a[1]];
-        let has_room =
-            open(behind_b).is_some() && self.fences.binary_search(&[b, behind_b]).is_err();
-        if let (Some(a), Some(b)) = (open(a), open(b)) {
-            cells[if has_room { b } else { a }] = WALL;
-        }
     }
 
     /// Keeps only the terrain that some cell has.

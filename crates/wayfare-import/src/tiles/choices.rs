@@ -150,7 +150,7 @@ impl TileMap {
         let hinted = self.hinted_marks();
         let ways: BTreeSet<_> = hinted.iter().map(|mark| (mark.hint, mark.way)).collect();
         let pieces = self.pieces_with(&hinted, true);
-        let all = self.cover(&pieces);
+        let all = self.cover(&pieces, &[]);
         if !all.cells.contains(&true) && all.fences.is_empty() {
             return Err(self.ask("nothing on this map is plainly marked as a wall"));
         } else if !all.cells.contains(&false)
@@ -164,7 +164,7 @@ impl TileMap {
         for way in ways {
             let of_way = hinted.iter().copied().filter(|mark| (mark.hint, mark.way) == way);
             let marks: Vec<_> = of_way.collect();
-            let cover = self.cover(&self.pieces_with(&marks, true));
+            let cover = self.cover(&self.pieces_with(&marks, true), &[]);
             if cover.cells == all.cells && cover.fences == all.fences {
                 return Ok(marks);
             }
@@ -178,7 +178,7 @@ impl TileMap {
         if floor.is_empty() || !self.hinted_marks().is_empty() {
             return None;
         }
-        let cells = self.cover(&self.pieces_with(&floor, false)).cells;
+        let cells = self.spread(&self.pieces_with(&floor, false));
         (cells.contains(&true) && cells.contains(&false)).then_some(floor)
     }
 

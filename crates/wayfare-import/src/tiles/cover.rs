@@ -1,4 +1,4 @@
-//! Which cells, and which steps between cells, a set of tiles and objects blocks.
+//! Which cells, and which steps between cells, a set of tiles and objects takes.
 
 use std::collections::BTreeSet;
 
@@ -22,23 +22,38 @@ pub(super) struct Cover<'a> {
 }
 
 impl TileMap {
-    /// What the `chosen` pieces cover.
-    pub(super) fn cover(&self, chosen: &[bool]) -> Cover<'_> {
-        self.cover_but(chosen, &[])
+    /// What the `chosen` pieces block, without the tiles in the cells whose indices are `bridges`.
+    pub(super) fn cover(&self, chosen: &[bool], bridges: &[usize]) -> Cover<'_> {
+        let mut cover = self.tiles(|piece| {
+            chosen[piece] && !matches!(self.content.pieces[piece].form, Form::Oversized(_))
+        });
+        bridges.iter().for_each(|&index| cover.cells[index] = false);
+        cover.add_outlines(&self.outlines(chosen, false));
+        cover
     }
 
-    /// [`cover`](Self::cover), without the tiles in the cells of these indices.
-    pub(super) fn cover_but(&self, chosen: &[bool], bridges: &[usize]) -> Cover<'_> {
+    /// The cells of which the `chosen` pieces are the ground, whatever their collision shapes.
+    pub(super) fn spread(&self, chosen: &[bool]) -> Vec<bool> {
+        let mut cover = self.tiles(|piece| chosen[piece]);
+        self.outlines(&self.objects_among(chosen), false).iter().for_each(|it| cover.fill(it));
+        cover.cells
+    }
+
+    pub(super) fn objects_among(&self, chosen: &[bool]) -> Vec<bool> {
+        let pieces = self.content.pieces.iter().zip(chosen);
+        pieces.map(|(piece, &chosen)| chosen && matches!(piece.form, Form::Object(_))).collect()
+    }
+
+    /// The cells that hold a tile of a chosen piece.
+    pub(super) fn tiles(&self, is_chosen: impl Fn(usize) -> bool) -> Cover<'_> {
         let shape = &self.lattice.blank;
         let cells = vec![false; shape.width as usize * shape.height as usize];
         let mut cover = Cover { shape, cells, fences: BTreeSet::new() };
         self.content.for_each_tile(|cell, piece| {
-            if chosen[piece] && !matches!(self.content.pieces[piece].form, Form::Oversized(_)) {
+            if is_chosen(piece) {
                 cover.block(shape.numbering.to_grid(cell));
             }
         });
-        bridges.iter().for_each(|&index| cover.cells[index] = false);
-        cover.add_outlines(&self.outlines(chosen, false));
         cover
     }
 
@@ -86,61 +101,70 @@ impl Cover<'_> {
     /// Takes the cells whose centres are covered, then stops each step that still touches an
     /// outline. Straight steps go first, since stopping one also rules out the diagonals by it.
     fn add_outlines(&mut self, outlines: &[Outline]) {
-        let is_thin: Vec<bool> = outlines.iter().map(|outline| !self.fill(outline)).collect();
-        for diagonal in [false, true] {
-            for (outline, &is_thin) in outlines.iter().zip(&is_thin) {
-                outline.edges().for_each(|edge| self.cut(edge, diagonal, is_thin));
-            }
+        outlines.iter().for_each(|outline| self.fill(outline));
+        let is_hex = matches!(self.shape.moves, Moves::Hex(_));
+        for diagonal in [false, true].into_iter().filter(|&diagonal| !(diagonal && is_hex)) {
+            outlines.iter().flat_map(Outline::edges).for_each(|edge| self.cut(edge, diagonal));
         }
         let fences = std::mem::take(&mut self.fences).into_iter();
         self.fences = fences.filter(|fence| fence.iter().all(|&cell| self.is_open(cell))).collect();
     }
 
-    /// Returns whether the outline covers any centre.
-    fn fill(&mut self, outline: &Outline) -> bool {
+    /// Takes the cells whose centres a closed outline covers.
+    fn fill(&mut self, outline: &Outline) {
         let last = [self.shape.width as i32 - 1, self.shape.height as i32 - 1];
-        let corner = |point: Point, slack: i32| {
-            let cell = self.cell_at(point);
-            [0, 1].map(|axis| cell[axis].saturating_add(slack).clamp(0, last[axis]))
+        let moves = self.shape.moves;
+        let span = |[low, high]: [Point; 2], axis: usize| {
+            let line = |point: Point| moves.cell_at(point.map(|value| value as f32))[axis];
+            line(low).saturating_sub(1).max(0)..=line(high).saturating_add(1).min(last[axis])
         };
-        let [low, high] = outline.bounds();
-        let (first, last) = (corner(low, -1), corner(high, 1));
-        let mut covers_any = false;
         // Every other cell of a row has its centre on one line, even where columns are shifted.
-        let lines = (first[1]..=last[1]).flat_map(|y| [[first[0], y], [first[0] + 1, y]]);
-        for [start, y] in lines.take_while(|_| outline.is_closed) {
-            let crossings = outline.crossings(self.centre([start, y])[1]);
-            for cell in (start..=last[0]).step_by(2).map(|x| [x, y]) {
-                let [x, _] = self.centre(cell);
-                if crossings.partition_point(|&crossing| crossing <= x) % 2 == 1 {
-                    covers_any = true;
-                    self.block(cell);
+        let lines = span(outline.bounds(), 1).flat_map(|y| [[0, y], [1, y]]);
+        for [parity, y] in lines.take_while(|_| outline.is_closed) {
+            let [_, level] = self.centre([parity, y]);
+            for &[enters, leaves] in outline.crossings(level).as_chunks().0 {
+                for x in span([[enters, level], [leaves, level]], 0).filter(|x| x % 2 == parity) {
+                    if (enters..leaves).contains(&self.centre([x, y])[0]) {
+                        self.block([x, y]);
+                    }
                 }
             }
         }
-        covers_any
     }
 
-    fn cut(&mut self, edge: [Point; 2], diagonal: bool, is_thin: bool) {
+    fn cut(&mut self, edge: [Point; 2], diagonal: bool) {
         let far = [self.shape.width, self.shape.height].map(|side| f64::from(side) + 1.0);
         let Some(edge) = outline::clipped(edge, [[-1.0; 2], far]) else { return };
         let [dx, dy] = outline::subtract(edge[1], edge[0]);
         let stops = (dx.abs() + dy.abs()).min(2.0 * (far[0] + far[1])).ceil().max(1.0);
-        let is_hex = matches!(self.shape.moves, Moves::Hex(_));
-        for stop in 0..=stops as u32 {
-            let cell = self.cell_at(outline::between(edge, f64::from(stop) / stops));
-            let steps = around(cell).flat_map(|from| around(from).map(move |to| [from, to]));
-            for step in steps
-                .filter(|&[from, to]| diagonal == (!is_hex && to[0] != from[0] && to[1] != from[1]))
-            {
-                let share = outline::crossing(step.map(|cell| self.centre(cell)), edge);
-                match share.filter(|_| self.is_possible(step)) {
-                    Some(share) if is_thin && !diagonal && CLEAR_OF_CENTRES.contains(&share) => {
-                        self.fences.insert([step[0].min(step[1]), step[0].max(step[1])]);
-                    }
-                    Some(share) => self.block_nearer(step, share),
-                    None => {}
+        for stop in 0..stops as u32 {
+            let [a, b] =
+                [stop, stop + 1].map(|stop| outline::between(edge, f64::from(stop) / stops));
+            // A step that meets this stretch has an end within half a cell of it.
+            let is_near = |centre: Point| {
+                (0..2)
+                    .all(|i| (a[i].min(b[i]) - 0.501..a[i].max(b[i]) + 0.501).contains(&centre[i]))
+            };
+            for from in around(self.cell_at(outline::between([a, b], 0.5))) {
+                if self.is_open(from) && is_near(self.centre(from)) {
+                    self.cut_steps(from, edge, diagonal);
                 }
+            }
+        }
+    }
+
+    fn cut_steps(&mut self, from: Cell, edge: [Point; 2], diagonal: bool) {
+        let is_hex = matches!(self.shape.moves, Moves::Hex(_));
+        for to in
+            around(from).filter(|to| diagonal == (!is_hex && to[0] != from[0] && to[1] != from[1]))
+        {
+            let share = outline::crossing([from, to].map(|cell| self.centre(cell)), edge);
+            match share.filter(|_| self.is_possible([from, to])) {
+                Some(share) if !diagonal && CLEAR_OF_CENTRES.contains(&share) => {
+                    self.fences.insert([from.min(to), from.max(to)]);
+                }
+                Some(share) => self.block_nearer([from, to], share),
+                None => {}
             }
         }
     }

@@ -29,7 +29,12 @@ impl TileMap {
         let mut ground = self.ground(choices, &walls.pieces)?;
         ground.notes.splice(0..0, walls.notes);
         let walkable = match walls.floor {
-            Some(floor) => self.polygons(&floor, &[]).into_iter().filter(|p| p.len() > 2).collect(),
+            Some(floor) => {
+                let cells = self.tiles(|piece| floor[piece]).cells;
+                let mut polygons = self.polygons(&cells, &self.objects_among(&floor));
+                polygons.retain(|polygon| polygon.len() > 2);
+                polygons
+            }
             None => {
                 let is_inside = |index: usize| {
                     ground.terrains[usize::from(ground.cells[index])].name != Terrain::OUTSIDE
@@ -37,11 +42,11 @@ impl TileMap {
                 self.in_pixels(ground.outlines(is_inside))
             }
         };
-        let mut level = Level {
-            walkable,
-            obstacles: self.polygons(&walls.pieces, &walls.bridges),
-            ..Level::default()
-        };
+        let is_whole = |piece: usize| matches!(self.content.pieces[piece].form, Form::Cell);
+        let mut cells = self.tiles(|piece| walls.pieces[piece] && is_whole(piece)).cells;
+        walls.bridges.iter().for_each(|&index| cells[index] = false);
+        let obstacles = self.polygons(&cells, &walls.pieces);
+        let mut level = Level { walkable, obstacles, ..Level::default() };
         for (kind, terrain) in (0..Kind::MAX).zip(&ground.terrains) {
             if let Some(cost) = terrain.cost.filter(|cost| *cost != 1.0) {
                 let polygons = self.in_pixels(ground.outlines(|index| ground.cells[index] == kind));
@@ -73,13 +78,10 @@ impl TileMap {
         polygons.map(|polygon| polygon.into_iter().map(pixel).collect()).collect()
     }
 
-    /// What the `chosen` pieces cover. A line becomes a polygon of two points for each of its edges.
-    fn polygons(&self, chosen: &[bool], bridges: &[usize]) -> Vec<Polygon> {
-        let pieces = self.content.pieces.iter().zip(chosen);
-        let whole: Vec<bool> =
-            pieces.map(|(piece, &chosen)| chosen && matches!(piece.form, Form::Cell)).collect();
-        let cover = self.cover_but(&whole, bridges);
-        let mut polygons = self.in_pixels(self.lattice.blank.outlines(|index| cover.cells[index]));
+    /// The outlines of some cells, and of the `chosen` pieces' shapes. A line becomes a polygon of
+    /// two points for each of its edges.
+    fn polygons(&self, cells: &[bool], chosen: &[bool]) -> Vec<Polygon> {
+        let mut polygons = self.in_pixels(self.lattice.blank.outlines(|index| cells[index]));
         let convert = |points: &[Point]| points.iter().map(|&point| self.pixel(point)).collect();
         for outline in self.outlines(chosen, true) {
             match &outline {

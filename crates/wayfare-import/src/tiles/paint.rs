@@ -20,8 +20,8 @@ impl TileMap {
         let walls = self.walls(choices)?;
         let mut map = self.ground(choices, &walls.pieces)?;
         map.notes.splice(0..0, walls.notes);
-        let mut cover = self.cover_but(&walls.pieces, &walls.bridges);
-        let floor = walls.floor.map(|floor| self.cover(&floor).cells);
+        let mut cover = self.cover(&walls.pieces, &walls.bridges);
+        let floor = walls.floor.map(|floor| self.spread(&floor));
         for (index, is_wall) in cover.cells.iter_mut().enumerate() {
             let is_inside = map.terrains[usize::from(map.cells[index])].cost.is_some();
             *is_wall = is_inside && (*is_wall || floor.as_ref().is_some_and(|floor| !floor[index]));
@@ -56,7 +56,14 @@ impl TileMap {
             let chosen = self.content.with_any(|mark| mark.matches(selector));
             let terrain = Terrain { cost: Some(*cost), ..Terrain::floor(selector) };
             if chosen.contains(&true) {
-                paint(&mut map, &self.cover(&chosen).cells, terrain)?;
+                let cells = self.spread(&chosen);
+                let is_in_vain = !cells.contains(&true);
+                map.warnings.extend(
+                    is_in_vain.then(|| {
+                        format!("--cost {} covers the centre of no cell", quote(selector))
+                    }),
+                );
+                paint(&mut map, &cells, terrain)?;
             } else if !map.set_cost(selector, Some(*cost)) {
                 map.warnings
                     .push(format!("--cost {} matches nothing on this map", quote(selector)));

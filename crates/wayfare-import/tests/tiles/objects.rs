@@ -1,4 +1,4 @@
-use wayfare::grid::Grid;
+use wayfare::grid::{HexLayout, Moves};
 use wayfare_import::grids::TerrainMap;
 use wayfare_import::tiles::{Choices, ReadOptions};
 
@@ -109,20 +109,60 @@ fn no_path_crosses_a_drawn_line() {
     let mut steps = 0;
     for _ in 0..200 {
         let (map, edges) = scribbles(&mut rng);
-        let fenced = map.to_grid().unwrap();
-        let grid = Grid::from_kinds(12, 12, map.moves, &map.thick_kinds()).unwrap();
+        let grid = map.to_grid().unwrap();
         for _ in 0..60 {
             let [from, to] = [(); 2].map(|()| [rng.i32(0..12), rng.i32(0..12)]);
             let cells = grid.find_path(from, to).map(|path| path.cells).unwrap_or_default();
             assert_crosses_nothing(&cells, &edges);
             steps += cells.len();
-            let Ok(exact) = fenced.find_path(from, to) else { continue };
-            assert_crosses_nothing(&exact.cells, &edges);
-            if cells.last() == Some(&to) {
-                assert_eq!(exact.status, wayfare::Status::Complete);
-                assert!(exact.cost <= grid.find_path(from, to).unwrap().cost + 1e-4);
-            }
         }
     }
     assert!(steps > 10_000);
+}
+
+#[test]
+fn a_thin_arm_of_a_solid_shape_is_a_fence_too() {
+    let shape = r#"<object><polygon points="0,10 20,10 20,0 30,0 30,11 0,11"/></object>"#;
+    let map = load(&with_objects(3, shape));
+    assert_eq!(rows(&map), "..#/.../...");
+    assert_eq!(map.fences, [[[0, 0], [0, 1]], [[1, 0], [1, 1]]]);
+}
+
+#[test]
+fn a_tile_is_floor_or_terrain_in_its_cell_whatever_its_shapes() {
+    let rail = r#"<tile id="1"><objectgroup><object width="10" height="2"/></objectgroup></tile>"#;
+    for set in [tileset(rail), tileset(rail).replace(r#"tileheight="10""#, r#"tileheight="20""#)] {
+        let text = tmx(4, 1, &(set + &layer("Ground", "1,2,1,0")));
+        let tiles = read(&[("a", &text)], &ReadOptions::default()).unwrap();
+        let ground = String::from("layer:Ground");
+        let floor = Choices { floor: vec![ground.clone()], ..Choices::default() };
+        assert_eq!(rows(&tiles.to_terrain(&floor).unwrap()), "...#");
+        let mesh =
+            wayfare::navmesh::NavMesh::from_level(&tiles.to_level(&floor).unwrap().level, &[0.0]);
+        assert_eq!(mesh.unwrap().surface().area(), 300.0);
+        let priced = Choices { costs: vec![(ground, 5.0)], ..crate::choose_walls("none") };
+        assert_eq!(rows(&tiles.to_terrain(&priced).unwrap()), "555.");
+    }
+}
+
+#[test]
+fn other_moves_open_no_way_through_a_fence() {
+    let mut map = load(&with_objects(3, r#"<object x="10" height="20"/>"#));
+    map.set_moves(Moves::Four).unwrap();
+    assert_eq!(map.fences.len(), 2);
+    let refusal = map.set_moves(Moves::Hex(HexLayout::OddRows)).unwrap_err();
+    assert!(refusal.to_string().contains("thin walls"));
+}
+
+#[test]
+fn hexes_are_shifted_by_the_editors_lines() {
+    let chunk = r#"<chunk x="1" y="1" width="2" height="2">1,1,1,1</chunk>"#;
+    let text =
+        tmx(4, 4, &(tileset("") + &layer("Ground", chunk))).replacen(' ', r#" infinite="1" "#, 1);
+    for layout in [HexLayout::OddRows, HexLayout::OddColumns] {
+        let mut map = crate::load_with(&text, &crate::choose_walls("none")).unwrap();
+        map.set_moves(Moves::Hex(layout)).unwrap();
+        let [from, to] = [[1, 1], [2, 2]].map(|cell| map.numbering.to_grid(cell));
+        assert_eq!(map.to_grid().unwrap().find_path(from, to).unwrap().cost, 1.0);
+    }
 }
