@@ -60,7 +60,7 @@ function open() {
       map.precompute();
       map.clearIndex();
     },
-    draw: () => void (map.geometry?.() ?? map.kinds()),
+    draw: () => void (map.geometry?.() ?? map.outline()),
     step() {
       crowd.step(map, 1 / 64);
       return crowd.positions()[(trips.length >> 1) * dimensions];

@@ -24,6 +24,8 @@ export interface GridData {
   /** Each cell's terrain or `WALL`, row by row from the top. By default all are 0. */
   kinds?: ArrayLike<Kind>;
   costs?: Costs;
+  /** Thin walls, as for `setFences`. */
+  fences?: Points<2>;
 }
 
 /** Who is walking. */
@@ -129,6 +131,21 @@ export class Grid extends GroundMap<2, Cell, GridOptions, GridPath> {
     this.native.set_kind(cell, kind);
   }
 
+  /** The column and the row of the two cells of each thin wall. */
+  fences(): Int32Array {
+    return this.native.fences();
+  }
+
+  /** Replaces the thin walls. Each is two cells in the list, which share an edge. It drops any index. */
+  setFences(cells: Points<2>): void {
+    this.native.set_fences(cells);
+  }
+
+  /** The lines that draw walls and fences: the world positions of both ends of each. */
+  outline(): Float32Array {
+    return this.native.outline();
+  }
+
   /** Puts the grid in the world, where obstacles, agents and waypoints are. */
   place(origin: Point<2>, spacing: Point<2>): void {
     this.native.place(origin, spacing);
@@ -144,7 +161,7 @@ export class Grid extends GroundMap<2, Cell, GridOptions, GridPath> {
     return this.native.cell_at(position);
   }
 
-  /** Whether walls leave a way between two cells. It takes no search. */
+  /** Whether walls leave a way between two cells. Only fences make it search. */
   isReachable(from: Cell, to: Cell): boolean {
     return this.native.cells_are_joined(from, to);
   }

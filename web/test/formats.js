@@ -49,6 +49,12 @@ const intGrid = {
   layerDefUid: 1,
 };
 
+/** Two cells by two, with a thin wall between the upper ones. */
+export const FENCED = {
+  "fenced.tmx": `<map orientation="orthogonal" width="2" height="2" tilewidth="8" tileheight="8">
+    <objectgroup name="Collisions"><object x="7" y="0" width="2" height="7"/></objectgroup></map>`,
+};
+
 /** Each holds the rows above. */
 export const GRIDS = [
   { "a.txt": symbols(".", "#") },

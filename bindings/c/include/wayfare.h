@@ -109,7 +109,7 @@ typedef enum WfPathStatus {
 
 // What a line of a map's drawing stands for.
 typedef enum WfLineType {
-    // The rim of a navmesh, or a side of a grid's wall.
+    // The rim of a navmesh, or a grid's wall or fence.
     WF_LINE_TYPE_WALL,
     // A side that two polygons share.
     WF_LINE_TYPE_SEAM,
@@ -433,6 +433,14 @@ typedef struct WfIndexInfo {
     // Whether no edit has come since it was built. Paths are exact either way.
     bool is_fresh;
 } WfIndexInfo;
+
+// A thin wall between two cells that share an edge.
+typedef struct WfFence {
+    // The cell on one side.
+    struct WfCell a;
+    // The cell on the other.
+    struct WfCell b;
+} WfFence;
 
 // What a field knows of a cell.
 typedef struct WfFieldCell {
@@ -1069,6 +1077,17 @@ enum WfResult wf_grid_place(struct WfMap *grid, const float *origin, const float
 // Changes a cell, under any obstacle or area that lies on it.
 enum WfResult wf_grid_set_kind(struct WfMap *grid, struct WfCell cell, uint8_t kind);
 
+// Replaces the grid's thin walls. Paths, sight and agents cross none. It drops any index.
+enum WfResult wf_grid_set_fences(struct WfMap *grid,
+                                 const struct WfFence *fences,
+                                 size_t fence_count);
+
+// Lists the grid's thin walls.
+enum WfResult wf_grid_fences(const struct WfMap *grid,
+                             struct WfFence *fences,
+                             size_t capacity,
+                             size_t *count);
+
 // The kind of a cell as paths find it, with obstacles and areas.
 enum WfResult wf_grid_kind(const struct WfMap *grid, struct WfCell cell, uint8_t *kind);
 
@@ -1212,7 +1231,7 @@ enum WfResult wf_navmesh_from_polygons(uint32_t dimensions,
 // The index of the narrowest size of agent that is at least this wide, or -1.
 enum WfResult wf_navmesh_size_for(const struct WfMap *navmesh, float radius, int32_t *size);
 
-// Adds a link. Its ends snap to the navmesh as a goal does.
+// Adds a link. Its ends snap to the navmesh from up to the agent's width plus 0.25 away.
 enum WfResult wf_navmesh_add_link(struct WfMap *navmesh,
                                   const struct WfLink *link,
                                   WfLinkId *added);

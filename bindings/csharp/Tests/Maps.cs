@@ -53,6 +53,15 @@ namespace Wayfare.Tests
             }
         }
 
+        public static void FencesStopPathsAndAreDrawn()
+        {
+            using var grid = new Grid<Vector2>(2, 2);
+            grid.SetFences(new[] { new Fence(new Cell(0, 0), new Cell(1, 0)) });
+            using var path = grid.FindPath(new Cell(0, 0), new Cell(1, 0));
+            That(path.Cost == 3 && grid.GetLines().Length == 5);
+            That(grid.GetFences().Single().B == new Cell(1, 0));
+        }
+
         public static void GridQuestions()
         {
             using var grid = Walled();
@@ -60,7 +69,7 @@ namespace Wayfare.Tests
             That(grid.IsReachable(Vector2.Zero, new(8, 0)));
             That(!grid.IsClear(Vector2.Zero, new(8, 0)));
             That(grid.IsClear(new(0, 4), new(8, 4)));
-            That(grid.GetCorners().Length == 2 && grid.GetLines().Length == 36, grid.GetLines().Length);
+            That(grid.GetCorners().Length == 2 && grid.GetLines().Length == 8, grid.GetLines().Length);
             using var field = new Field();
             grid.Fill(field, new[] { new Cell(0, 0) }, 2);
             That(field.GetCells().Length == 6);

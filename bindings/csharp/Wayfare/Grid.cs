@@ -25,6 +25,12 @@ namespace Wayfare
             set => Native.GridSetKind(this, new Cell(x, y), value);
         }
 
+        /// <summary>Replaces the thin walls. Paths, sight and agents cross none. It drops any index.</summary>
+        public void SetFences(ReadOnlySpan<Fence> fences) => Native.GridSetFences(this, fences);
+
+        /// <summary>The thin walls.</summary>
+        public Fence[] GetFences() => Native.GridFences(this);
+
         /// <summary>
         /// Puts the first cell's centre at <paramref name="origin"/>, and scales the distance between neighbours on
         /// each axis.

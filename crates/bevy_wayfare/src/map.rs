@@ -85,6 +85,10 @@ macro_rules! kinds {
         /// Entities that are a map, or will be once it is loaded or baked.
         pub(crate) type IsMap = Or<($(With<NavMap<$map>>,)* IsLoading, IsBaking)>;
 
+        /// Maps that have been edited, replaced or turned.
+        #[cfg(feature = "gizmos")]
+        pub(crate) type HasChanged = Or<($(Changed<NavMap<$map>>,)* Changed<MapPlane>)>;
+
         pub(crate) enum MapMut<'a> {
             $($name(&'a mut $map),)*
         }

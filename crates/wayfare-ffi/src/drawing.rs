@@ -8,8 +8,8 @@ use crate::{
     query::{Query, WfQuery},
 };
 use wayfare::{
-    grid::{Cell, Grid, Moves, WALL},
-    navmesh::Surface,
+    grid::Grid,
+    navmesh::{Side, Surface},
     waypoints::Graph,
 };
 
@@ -17,7 +17,7 @@ use wayfare::{
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub enum WfLineType {
-    /// The rim of a navmesh, or a side of a grid's wall.
+    /// The rim of a navmesh, or a grid's wall or fence.
     Wall,
     /// A side that two polygons share.
     Seam,
@@ -55,50 +55,14 @@ fn line<const D: usize>(from: [f32; D], to: [f32; D], line_type: WfLineType) -> 
     WfLine { from: widen(from), to: widen(to), line_type }
 }
 
-/// For each side of a cell, the way to the cell beyond. It is alike for every other row and column.
-fn ways_out(moves: Moves, cell: Cell) -> Vec<Cell> {
-    let (center, corners) = (moves.center(cell), Vec::from_iter(moves.corners(cell)));
-    let way = |(from, to): (&[f32; 2], &[f32; 2])| {
-        let beyond = moves.cell_at([0, 1].map(|axis| from[axis] + to[axis] - center[axis]));
-        [0, 1].map(|axis| beyond[axis] - cell[axis])
-    };
-    corners.iter().zip(corners.iter().cycle().skip(1)).map(way).collect()
-}
-
-fn draw_grid(grid: &Grid, list: &mut Writer<WfLine>) {
-    let (moves, (origin, spacing)) = (grid.moves(), grid.placement());
-    let placed = |point: [f32; 2]| [0, 1].map(|axis| origin[axis] + point[axis] * spacing[axis]);
-    let is_open = |cell| grid.kind(cell).is_some_and(|kind| kind != WALL);
-    let (ways, mut ring) = ([0, 1, 2, 3].map(|at| ways_out(moves, [at & 1, at >> 1])), Vec::new());
-    for y in 0..grid.height() as i32 {
-        for x in (0..grid.width() as i32).filter(|&x| is_open([x, y])) {
-            ring.clear();
-            for (side, [dx, dy]) in ways[(x & 1 | (y & 1) << 1) as usize].iter().enumerate() {
-                if is_open([x + dx, y + dy]) {
-                    continue;
-                } else if ring.is_empty() {
-                    ring.extend(moves.corners([x, y]).map(placed));
-                    ring.push(ring[0]);
-                }
-                list.push(line(ring[side], ring[side + 1], WfLineType::Wall));
-            }
-        }
-    }
+fn grid_lines(grid: &Grid) -> impl Iterator<Item = WfLine> {
+    grid.outline().map(|[from, to]| line(from, to, WfLineType::Wall))
 }
 
 fn draw_navmesh<const D: usize>(surface: &Surface<D>, list: &mut Writer<WfLine>) {
-    for polygon in surface.polygons() {
-        let ends = polygon.vertices().skip(1).chain(polygon.vertices());
-        for ((from, to), beyond) in polygon.vertices().zip(ends).zip(polygon.neighbors()) {
-            match beyond {
-                None => list.push(line(from, to, WfLineType::Wall)),
-                Some(other) if polygon.index() < other => {
-                    list.push(line(from, to, WfLineType::Seam))
-                }
-                Some(_) => {}
-            }
-        }
-    }
+    surface.sides().for_each(|Side { ends: [from, to], is_wall }| {
+        list.push(line(from, to, if is_wall { WfLineType::Wall } else { WfLineType::Seam }));
+    });
     for link in surface.links() {
         let lanes = if link.from[0] == link.from[1] && link.to[0] == link.to[1] { 1 } else { 2 };
         (0..lanes)
@@ -126,7 +90,7 @@ pub unsafe extern "C" fn wf_map_lines(
     guard(|| {
         let (list, query) = (List::new(lines, capacity, count)?, Query::read(query)?);
         match &*read(map)? {
-            WfMap::Grid(grid) => list.write(|list| draw_grid(grid, list)),
+            WfMap::Grid(grid) => list.fill(grid_lines(grid)),
             WfMap::Graph2(graph) => list.fill(graph_lines(graph)),
             WfMap::Graph3(graph) => list.fill(graph_lines(graph)),
             map => {

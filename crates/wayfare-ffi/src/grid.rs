@@ -4,7 +4,7 @@ use crate::{
     error::{Failure, Result, WfResult, guard},
     map::WfMap,
     objects::{create, read, write},
-    pointers::{Choice, Out, choice, point, slice},
+    pointers::{Choice, List, Out, choice, point, slice},
 };
 use std::mem::MaybeUninit;
 use wayfare::grid::{Cell, Grid, HexLayout, Moves};
@@ -33,6 +33,16 @@ impl From<Cell> for WfCell {
     fn from([x, y]: Cell) -> Self {
         Self { x, y }
     }
+}
+
+/// A thin wall between two cells that share an edge.
+#[repr(C)]
+#[derive(Clone, Copy)]
+pub struct WfFence {
+    /// The cell on one side.
+    pub a: WfCell,
+    /// The cell on the other.
+    pub b: WfCell,
 }
 
 /// The shape of a grid's cells, and the moves between them.
@@ -121,6 +131,34 @@ pub unsafe extern "C" fn wf_grid_place(
 #[unsafe(no_mangle)]
 pub extern "C" fn wf_grid_set_kind(grid: *mut WfMap, cell: WfCell, kind: u8) -> WfResult {
     guard(|| Ok(grid!(&mut *write(grid)?).set_kind(cell.into(), kind)?))
+}
+
+/// Replaces the grid's thin walls. Paths, sight and agents cross none. It drops any index.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_grid_set_fences(
+    grid: *mut WfMap,
+    fences: *const WfFence,
+    fence_count: usize,
+) -> WfResult {
+    guard(|| {
+        let fences = slice(fences, fence_count, "fences")?.iter();
+        let fences = Vec::from_iter(fences.map(|fence| [fence.a.into(), fence.b.into()]));
+        Ok(grid!(&mut *write(grid)?).set_fences(&fences)?)
+    })
+}
+
+/// Lists the grid's thin walls.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn wf_grid_fences(
+    grid: *const WfMap,
+    fences: *mut WfFence,
+    capacity: usize,
+    count: *mut usize,
+) -> WfResult {
+    guard(|| {
+        let fence = |[a, b]: [Cell; 2]| WfFence { a: a.into(), b: b.into() };
+        List::new(fences, capacity, count)?.fill(grid!(&*read(grid)?).fences().map(fence))
+    })
 }
 
 /// The kind of a cell as paths find it, with obstacles and areas.

@@ -24,6 +24,13 @@ pub fn with_query<T>(options: &Fields, work: impl FnOnce(&GridQuery) -> Result<T
     work(&GridQuery { filter: &filter, width: options.or("width", 1)?, algorithm })
 }
 
+fn fence(grid: &mut Grid, Points(cells): Points<i32, 2>) -> Result<()> {
+    match cells.as_chunks() {
+        (fences, []) => Ok(grid.set_fences(fences)?),
+        _ => Err(Error::invalid("fences", "two cells each")),
+    }
+}
+
 impl Native {
     #[inline(always)]
     pub(crate) fn grid(&self) -> Result<Ref<'_, Grid>> {
@@ -51,6 +58,9 @@ impl Native {
             .0
             .into_iter()
             .try_for_each(|(kind, cost)| grid.set_cost(kind, cost))?;
+        if let Some(cells) = data.get("fences")? {
+            fence(&mut grid, cells)?;
+        }
         Ok(Any::Grid(grid.into()).into())
     }
 
@@ -75,6 +85,19 @@ impl Native {
     pub fn set_kind(&self, cell: &JsValue, kind: &JsValue) -> Result<()> {
         let (cell, kind) = (read(cell, "cell")?, read(kind, "kind")?);
         Ok(on!(&mut *self.any.edit()?, Grid, grid => grid.set_kind(cell, kind))?)
+    }
+
+    pub fn fences(&self) -> Result<Vec<i32>> {
+        Ok(self.grid()?.fences().flatten().flatten().collect())
+    }
+
+    pub fn set_fences(&self, fences: &JsValue) -> Result<()> {
+        let cells = read(fences, "fences")?;
+        on!(&mut *self.any.edit()?, Grid, grid => fence(grid, cells))
+    }
+
+    pub fn outline(&self) -> Result<Vec<f32>> {
+        Ok(Vec::from_iter(self.grid()?.outline()).into_flattened().into_flattened())
     }
 
     pub fn place(&self, origin: &JsValue, spacing: &JsValue) -> Result<()> {

@@ -67,16 +67,10 @@ fn geometry<const D: usize>(surface: &Surface<D>) -> JsValue {
         positions.extend(polygon.triangles().into_iter().map(face_up));
         kinds.resize(positions.len(), polygon.kind());
         islands.resize(positions.len(), polygon.island() as u32);
-        let corners: Vec<_> = polygon.vertices().collect();
-        for (side, beyond) in polygon.neighbors().enumerate() {
-            let ends = [corners[side], corners[(side + 1) % corners.len()]];
-            match beyond {
-                None => walls.extend(ends),
-                Some(beyond) if beyond > polygon.index() => edges.extend(ends),
-                Some(_) => {}
-            }
-        }
     }
+    surface
+        .sides()
+        .for_each(|side| if side.is_wall { &mut walls } else { &mut edges }.extend(side.ends));
     let links: Vec<_> = surface.links().flat_map(|link| [link.from[0], link.to[0]]).collect();
     object! {
         "positions": positions.as_flattened().as_flattened(), "kinds": &*kinds, "islands": &*islands,

@@ -58,6 +58,7 @@ function savedGrid(saved: Grid, names: Record<number, unknown> = {}): GridMap {
     moves,
     kinds,
     costs: terrains.map(({ cost }) => cost ?? 1),
+    fences: saved.fences(),
   };
   saved.dispose();
   return { type: "grid", grid, terrains };

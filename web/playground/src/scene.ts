@@ -112,7 +112,8 @@ export function* points<Position extends number[]>(
   dimensions: Position["length"],
 ): Generator<Position> {
   for (let at = 0; at < coordinates.length; at += dimensions) {
-    const [x, y] = [coordinates[at], coordinates[at + 1]];
-    yield (dimensions === 2 ? [x, y] : [x, y, coordinates[at + 2]]) as Position;
+    const point: unknown[] = [];
+    for (let axis = 0; axis < dimensions; axis++) point.push(coordinates[at + axis]);
+    yield point as Position;
   }
 }

@@ -5,7 +5,7 @@ import { basename, join } from "node:path";
 import { after } from "node:test";
 import { Graph, Grid, WALL } from "wayfare";
 import { example, near } from "../common.js";
-import { GRID_WALLS, GRIDS, MESHES } from "../formats.js";
+import { FENCED, GRID_WALLS, GRIDS, MESHES } from "../formats.js";
 import { scenario } from "./driver.js";
 
 scenario(
@@ -27,6 +27,16 @@ scenario(
     assert.equal(await ui.figure("Length"), 7);
   },
 );
+
+scenario("a thin wall is drawn, saved and opened again", "village", async (ui) => {
+  await ui.drop(FENCED);
+  await ui.shows("fenced.tmx");
+  await ui.drop({ "saved.wayfare": (await ui.download()).bytes });
+  await ui.shows("saved.wayfare");
+  assert.deepEqual(await ui.colour([0.5, -0.2]), [139, 157, 178]);
+  await ui.control("Moves").selectOption("four");
+  assert.deepEqual([...(await ui.download()).map.fences()], [0, 0, 1, 0]);
+});
 
 scenario("a folder can be dropped, with the folders in it", "village", async (ui) => {
   const folder = mkdtempSync(join(tmpdir(), "wayfare-"));

@@ -3,7 +3,7 @@ import { test } from "node:test";
 import { bake, Grid, load, NavMesh, WALL } from "wayfare";
 import { findMaps, readMap } from "wayfare/readers";
 import { example, fails, near } from "../common.js";
-import { GRID_WALLS, GRIDS, MESHES } from "../formats.js";
+import { FENCED, GRID_WALLS, GRIDS, MESHES } from "../formats.js";
 
 const first = (files, options) => readMap(files, Object.keys(files)[0], options);
 const examples = (...names) => Object.fromEntries(names.map((name) => [name, example(name)]));
@@ -18,6 +18,15 @@ test("every format of grid gives the same cells", () => {
       Object.keys(files)[0],
     );
   }
+});
+
+test("a thin wall stays between its cells", () => {
+  const grid = new Grid(structuredClone(first(FENCED)).grid);
+  const cost = () => grid.findPath([0, 0], [1, 0]).cost;
+  assert.deepEqual([[...grid.fences()], cost(), grid.outline().length], [[0, 0, 1, 0], 3, 20]);
+  fails(() => grid.setFences([[0, 0]]), "invalid", /two cells each/);
+  grid.setFences([]);
+  assert.equal(cost(), 1);
 });
 
 test("every format of level gives the same ground", () => {

@@ -164,9 +164,7 @@ macro_rules! played_mesh {
             }
 
             fn draw(&self) {
-                let surface = self.surface();
-                let sides = surface.polygons().map(|it| Vec::from_iter(it.vertices().zip(it.neighbors())));
-                black_box(Vec::from_iter(sides.flatten()));
+                black_box(Vec::from_iter(self.surface().sides()));
             }
 
             fn rays(&self, trips: impl Iterator<Item = [[f32; $d]; 2]>) -> f64 {
@@ -189,8 +187,7 @@ played! {
     }
 
     fn draw(&self) {
-        let row = |y| (0..self.width() as i32).map(move |x| self.kind([x, y]));
-        black_box(Vec::from_iter((0..self.height() as i32).flat_map(row)));
+        black_box(Vec::from_iter(self.outline()));
     }
 }
 

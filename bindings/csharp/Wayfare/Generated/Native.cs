@@ -1165,6 +1165,43 @@ namespace Wayfare
         }
 
         [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_grid_set_fences(IntPtr @grid, void* @fences, nuint @fenceCount);
+        internal static void GridSetFences(NativeObject? grid, ReadOnlySpan<Fence> fences)
+        {
+            ResultCode result;
+            fixed (Fence* fencesAt = &MemoryMarshal.GetReference(fences))
+            {
+                result = wf_grid_set_fences(NativeObject.Of(grid), fencesAt, (nuint)fences.Length);
+            }
+            GC.KeepAlive(grid);
+            Check(result);
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
+        internal static extern ResultCode wf_grid_fences(IntPtr @grid, void* @fences, nuint @capacity, void* @count);
+        internal static Span<Fence> GridFences(NativeObject? grid, ref Fence[] buffer)
+        {
+            ResultCode result;
+            nuint count = 0;
+            do
+            {
+                fixed (Fence* items = buffer)
+                {
+                    result = wf_grid_fences(NativeObject.Of(grid), items, (nuint)buffer.Length, &count);
+                }
+                GC.KeepAlive(grid);
+            }
+            while (Grow(result, count, ref buffer));
+            return buffer.AsSpan(0, (int)count);
+        }
+        internal static Fence[] GridFences(NativeObject? grid)
+        {
+            var buffer = Array.Empty<Fence>();
+            GridFences(grid, ref buffer);
+            return buffer;
+        }
+
+        [DllImport(Library, CallingConvention = CallingConvention.Cdecl, ExactSpelling = true)]
         internal static extern ResultCode wf_grid_kind(IntPtr @grid, Cell @cell, void* @kind);
         internal static byte GridKind(NativeObject? grid, Cell cell)
         {

@@ -87,7 +87,7 @@ namespace Wayfare
     /// <summary>What a line of a map's drawing stands for.</summary>
     public enum LineType
     {
-        /// <summary>The rim of a navmesh, or a side of a grid's wall.</summary>
+        /// <summary>The rim of a navmesh, or a grid's wall or fence.</summary>
         Wall,
         /// <summary>A side that two polygons share.</summary>
         Seam,
@@ -553,6 +553,20 @@ namespace Wayfare
         public bool IsFresh => _isFresh != 0;
         /// <summary>Sets every member.</summary>
         public IndexInfo(ulong bytes, bool exists, bool isFresh) { _bytes = bytes; _exists = exists ? (byte)1 : (byte)0; _isFresh = isFresh ? (byte)1 : (byte)0; }
+    }
+
+    /// <summary>A thin wall between two cells that share an edge.</summary>
+    [StructLayout(LayoutKind.Sequential)]
+    public readonly struct Fence
+    {
+        private readonly Cell _a;
+        /// <summary>The cell on one side.</summary>
+        public Cell A => _a;
+        private readonly Cell _b;
+        /// <summary>The cell on the other.</summary>
+        public Cell B => _b;
+        /// <summary>Sets every member.</summary>
+        public Fence(Cell a, Cell b) { _a = a; _b = b; }
     }
 
     /// <summary>What a field knows of a cell.</summary>

@@ -131,18 +131,14 @@ impl Reader<'_> {
     }
 }
 
-fn grid(mut map: TerrainMap) -> Result<JsValue> {
-    if !map.fences.is_empty() {
-        map.warnings
-            .push("each thin wall takes up a cell beside it; outlines keep them thin".into());
-    }
+fn grid(map: TerrainMap) -> Result<JsValue> {
     // Building it checks the size and the costs.
     map.to_grid()?;
-    let (kinds, width, height) = (map.thick_kinds(), map.width, map.height);
+    let (kinds, width, height) = (map.kinds(), map.width, map.height);
     let costs = (0..WALL).zip(&map.terrains).filter_map(|(kind, own)| Some((kind, own.cost?)));
     let grid = object! {
         "width": width, "height": height, "moves": map.moves, "kinds": &*kinds,
-        "costs": Costs(costs.collect()),
+        "costs": Costs(costs.collect()), "fences": map.fences.as_flattened().as_flattened(),
     };
     Ok(object! {
         "type": "grid", "grid": grid, "origin": map.origin(), "terrains": terrains(&map),

@@ -144,8 +144,12 @@ impl Grid {
 
     /// The world position of a cell's centre.
     pub fn center(&self, cell: Cell) -> [f32; 2] {
-        let center = self.moves.center(cell);
-        [0, 1].map(|axis| self.origin[axis] + center[axis] * self.spacing[axis])
+        self.placed(self.moves.center(cell))
+    }
+
+    /// The world position of a point in the units of [`Moves::center`].
+    pub(super) fn placed(&self, point: [f32; 2]) -> [f32; 2] {
+        [0, 1].map(|axis| self.origin[axis] + point[axis] * self.spacing[axis])
     }
 
     /// The cell at a world position, or `None` off the grid.

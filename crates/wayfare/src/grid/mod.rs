@@ -30,6 +30,7 @@ mod lattice;
 mod map;
 mod moves;
 mod nearest;
+mod outline;
 mod overlay;
 mod plane;
 mod probe;

@@ -83,20 +83,28 @@ impl Moves {
     /// A cell's corners, wound from X towards Y, in the units of [`center`](Self::center).
     /// Neighbours get the same bits for a shared corner.
     pub fn corners(self, cell: Cell) -> impl Iterator<Item = [f32; 2]> {
+        let count = if matches!(self, Self::Hex(_)) { 6 } else { 4 };
+        (0..count).map(move |index| self.corner(cell, index))
+    }
+
+    #[inline]
+    pub(super) fn corner(self, cell: Cell, index: usize) -> [f32; 2] {
         /// Half of a hex's side.
         const HALF: f32 = 0.288_675_13;
-        let (unit, steps): ([f32; 2], &[[i8; 2]]) = match self {
-            Self::Hex(HexLayout::OddRows | HexLayout::EvenRows) => {
-                ([0.5, HALF], &[[0, -2], [1, -1], [1, 1], [0, 2], [-1, 1], [-1, -1]])
+        const SQUARE: [[i64; 2]; 4] = [[-1, -1], [1, -1], [1, 1], [-1, 1]];
+        const POINTY: [[i64; 2]; 6] = [[0, -2], [1, -1], [1, 1], [0, 2], [-1, 1], [-1, -1]];
+        const FLAT: [[i64; 2]; 6] = [[-2, 0], [-1, -1], [1, -1], [2, 0], [1, 1], [-1, 1]];
+        let cell = cell.map(i64::from);
+        let (unit, center, step) = match self {
+            Self::Hex(layout) => {
+                let [column, row] = layout.upright(cell);
+                let center = [2 * column + ((row ^ i64::from(layout.parity())) & 1), 3 * row];
+                let steps = if layout.is_flat() { FLAT } else { POINTY };
+                (layout.upright([0.5, HALF]), layout.upright(center), steps[index])
             }
-            Self::Hex(_) => ([HALF, 0.5], &[[-2, 0], [-1, -1], [1, -1], [2, 0], [1, 1], [-1, 1]]),
-            _ => ([0.5; 2], &[[-1, -1], [1, -1], [1, 1], [-1, 1]]),
+            _ => ([0.5; 2], cell.map(|value| 2 * value), SQUARE[index]),
         };
-        let center = self.center(cell);
-        let corner = move |step: [i8; 2], i: usize| {
-            ((center[i] / unit[i]).round() + f32::from(step[i])) * unit[i]
-        };
-        steps.iter().map(move |&step| [corner(step, 0), corner(step, 1)])
+        [0, 1].map(|axis| (center[axis] + step[axis]) as f32 * unit[axis])
     }
 
     /// The cell that covers a position, in the units of [`center`](Self::center).

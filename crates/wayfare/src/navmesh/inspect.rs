@@ -55,25 +55,48 @@ impl<const D: usize> Polygon<'_, D> {
     pub fn triangles(&self) -> Vec<[[f32; D]; 3]> {
         let (ground, polygon) = (self.ground, self.index);
         let outline: Vec<Vec2> = ground.outline(polygon).collect();
-        let cut = |triangle: [Point; 3]| {
-            let mut ring = triangle.map(plan).to_vec();
-            if doubled_area(&ring) < 0.0 {
-                ring.reverse();
-            }
-            clip(&mut ring, &outline);
-            ring
+        let mut triangles = Vec::new();
+        let mut add_fan = |ring: &[Vec2], raise: &dyn Fn(Vec2) -> Point| {
+            let fans = (2..ring.len()).map(|i| [ring[0], ring[i - 1], ring[i]]);
+            let solid = fans.filter(|fan| doubled_area(&fan.map(|at| at.to_f32().into())) > 0.0);
+            triangles.extend(solid.map(|fan| fan.map(|at| outward(raise(at)))));
         };
-        let pieces = match ground.polygon(polygon).relief {
-            Relief::Plane(_) => vec![outline.clone()],
+        match ground.polygon(polygon).relief {
+            Relief::Plane(_) => add_fan(&outline, &|at| ground.point(Place { at, polygon })),
             Relief::Detailed(range) => {
-                ground.detail(ground.polygon(polygon)).triangles(range).map(cut).collect()
+                let mut ring = Vec::new();
+                for triangle in ground.detail(ground.polygon(polygon)).triangles(range) {
+                    let [a, b, c] = triangle.map(plan);
+                    let area = (b - a).cross(c - a);
+                    if area != 0.0 {
+                        ring.clear();
+                        ring.extend(if area > 0.0 { [a, b, c] } else { [c, b, a] });
+                        clip(&mut ring, &outline);
+                        add_fan(&ring, &|at| onto(triangle, at));
+                    }
+                }
             }
-        };
-        let fans =
-            pieces.iter().flat_map(|ring| (2..ring.len()).map(|i| [ring[0], ring[i - 1], ring[i]]));
-        let solid = fans.filter(|fan| doubled_area(&fan.map(|at| at.to_f32().into())) > 0.0);
-        solid.map(|fan| fan.map(|at| outward(ground.point(Place { at, polygon })))).collect()
+        }
+        triangles
     }
+}
+
+/// The point of a triangle over a position on the ground plane.
+fn onto(triangle: [Point; 3], at: Vec2) -> Point {
+    let ([a, b, c], [x, y]) = (triangle.map(|corner| plan(corner) - at), at.to_f32());
+    // Rounding must not carry a point beside a sliver far off its plane.
+    let weights = [b.cross(c), c.cross(a), a.cross(b)].map(f64::abs);
+    let weighed: f64 = (0..3).map(|corner| weights[corner] * f64::from(triangle[corner][2])).sum();
+    [x, y, (weighed / weights.iter().sum::<f64>()) as f32]
+}
+
+/// A side of a [`Polygon`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Side<const D: usize> {
+    /// In the order of the polygon's vertices.
+    pub ends: [[f32; D]; 2],
+    /// Whether no polygon lies beyond it.
+    pub is_wall: bool,
 }
 
 impl<'a, const D: usize> Surface<'a, D> {
@@ -86,6 +109,21 @@ impl<'a, const D: usize> Surface<'a, D> {
     pub fn polygons(&self) -> impl ExactSizeIterator<Item = Polygon<'a, D>> + Clone + use<'a, D> {
         let ground = self.ground();
         counted(ground.numbers(), ground.count as usize).map(move |index| Polygon { ground, index })
+    }
+
+    /// Each wall, and once each side that two polygons share.
+    pub fn sides(&self) -> impl Iterator<Item = Side<D>> + use<'a, D> {
+        let ground = self.ground();
+        let edges = ground
+            .numbers()
+            .flat_map(|polygon| ground.ring(polygon).map(move |edge| (polygon, edge)));
+        edges.filter_map(|(polygon, edge)| {
+            let (beyond, next) = (ground.across(edge), ground.edge(edge).next);
+            beyond.is_none_or(|beyond| polygon < beyond).then(|| Side {
+                ends: [edge, next].map(|edge| outward(ground.edge(edge).start)),
+                is_wall: beyond.is_none(),
+            })
+        })
     }
 
     /// The area of all polygons on the ground plane.

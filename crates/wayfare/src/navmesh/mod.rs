@@ -52,7 +52,7 @@ mod walker;
 mod zones;
 
 pub use input::{AgentSize, Layer, Link, Tile};
-pub use inspect::Polygon;
+pub use inspect::{Polygon, Side};
 pub use level::{Area, Level};
 pub use mesh::NavMesh;
 pub use query::{NavPath, NavQuery, TakenLink};

@@ -7,7 +7,7 @@ use crate::{
 use wayfare::{
     Sight, Status,
     crowd::{AgentSettings, Crowd},
-    grid::{Algorithm, Cell, Grid, GridQuery, Moves},
+    grid::{Algorithm, Cell, Grid, GridQuery, Moves, WALL},
     navmesh::NavMesh,
     save,
     waypoints::{Graph, GraphQuery, GraphSearch, Linking, Waypoint},
@@ -160,4 +160,35 @@ fn agents_arrive_and_keep_their_distance() {
         }
         assert!((0..2).all(|axis| (at[axis] - f64::from(goal[axis])).abs() < 0.05), "{moves:?}");
     }
+}
+
+#[test]
+fn the_outline_covers_each_shut_side_once() {
+    for_scenes(42, 2, |rng, model| {
+        let model = fenced(rng, model);
+        let grid = model.grid();
+        let is_open = |cell| grid.kind(cell).is_some_and(|kind| kind != WALL);
+        let pairs = model.cells().flat_map(|a| around(a).map(move |b| [a, b]));
+        let shut = pairs.filter(|&[a, b]| {
+            let is_shut = !is_open(b) || model.fences.contains(&[a, b]);
+            is_open(a) && model.distance(a, b) < 1.1 && is_shut
+        });
+        let key = |at: Point| at.map(|value| (value * 20.0 + 0.123).floor() as i32);
+        let mut expected = Vec::from_iter(shut.map(|pair| {
+            let [a, b] = pair.map(|cell| model.position(cell));
+            key([0, 1].map(|axis| a[axis].midpoint(b[axis])))
+        }));
+        let mut found = Vec::new();
+        for [from, to] in grid.outline().map(|line| line.map(|end| end.map(f64::from))) {
+            let sides = ((to[0] - from[0]).abs() + (to[1] - from[1]).abs()).round();
+            let share = |side| (f64::from(side) + 0.5) / sides;
+            let middle =
+                |side| [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share(side));
+            found.extend((0..sides as i32).map(middle).map(key));
+        }
+        expected.sort_unstable();
+        found.sort_unstable();
+        assert_eq!(found, expected);
+    });
+    assert_eq!(Grid::new(9, 7, Moves::Eight).unwrap().outline().count(), 4);
 }

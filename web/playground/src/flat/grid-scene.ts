@@ -6,6 +6,7 @@ import { drag, type End, Pins, points, reportPath, type Scene } from "../scene.j
 import { brushes, withSpares } from "./brushes.js";
 import { boundsOf, type Colour, drawLattice, Layer, palette } from "./cells.js";
 import { ALGORITHMS, type Algorithm, compare, Exploration, Flow } from "./exploration.js";
+import { fencePainter } from "./fences.js";
 import { Plane } from "./plane.js";
 
 const MOVES: [Moves, string][] = [
@@ -17,6 +18,13 @@ const MOVES: [Moves, string][] = [
   ["hex_odd_columns", "Hex, odd columns"],
   ["hex_even_columns", "Hex, even columns"],
 ];
+
+/** Fences lie on the sides of cells, so a grid that has any keeps its cells' shape. */
+function movesFor(grid: Grid): [Moves, string][] {
+  const shape = (moves: Moves) => (moves.startsWith("hex") ? moves : "square");
+  if (grid.fences().length === 0) return MOVES;
+  return MOVES.filter(([moves]) => shape(moves) === shape(grid.moves));
+}
 
 /** Two cells that are far apart, on the island that most of a sample of cells is on. */
 function farEnds(grid: Grid): Record<End, Vec2> {
@@ -43,6 +51,7 @@ export class GridScene implements Scene {
   readonly #table = h("table");
   #grid: Grid;
   #ground: Layer;
+  readonly #drawFences: (plane: Plane) => void;
   #exploration: Exploration;
   #flow?: Flow;
   #path: Vec2[] = [];
@@ -57,6 +66,7 @@ export class GridScene implements Scene {
     this.#terrains = withSpares(terrains);
     this.#colour = palette(this.#terrains);
     this.#grid = this.#build(data);
+    this.#drawFences = fencePainter(this.#grid);
     this.#ground = Layer.ofTerrain(this.#grid, this.#colour);
     this.#exploration = new Exploration(this.#grid);
     this.#ends = ends ? { start: ends[0] as Vec2, goal: ends[1] as Vec2 } : farEnds(this.#grid);
@@ -91,7 +101,7 @@ export class GridScene implements Scene {
         this.#showsFlow = on;
         this.#update("replay");
       }),
-      select("Moves", MOVES, this.#grid.moves, (moves) => this.#setMoves(moves)),
+      select("Moves", movesFor(this.#grid), this.#grid.moves, (moves) => this.#setMoves(moves)),
     );
   }
 
@@ -112,7 +122,8 @@ export class GridScene implements Scene {
 
   #setMoves(moves: Moves): void {
     const { width, height } = this.#grid;
-    const grid = this.#build({ width, height, moves, kinds: this.#grid.kinds() });
+    const [kinds, fences] = [this.#grid.kinds(), this.#grid.fences()];
+    const grid = this.#build({ width, height, moves, kinds, fences });
     this.#grid.dispose();
     this.#grid = grid;
     this.#ground = Layer.ofTerrain(grid, this.#colour);
@@ -181,6 +192,7 @@ export class GridScene implements Scene {
     this.#ground.draw(this.view);
     this.#exploration.draw(this.view);
     drawLattice(this.#grid, this.view);
+    this.#drawFences(this.view);
     this.#flow?.draw(this.view);
     this.view.drawPath(this.#path);
     this.#readout.show({ Explored: this.#exploration.count });

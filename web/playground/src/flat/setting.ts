@@ -3,6 +3,7 @@ import type { Dimensions, Grid, NavMesh, Vec2, Walls } from "wayfare";
 import type { Terrain } from "wayfare/readers";
 import { points } from "../scene.js";
 import { boundsOf, drawLattice, Layer, palette } from "./cells.js";
+import { fencePainter } from "./fences.js";
 import type { Plane } from "./plane.js";
 
 export type Setting = { radius: number } & (
@@ -31,6 +32,7 @@ export function backdrop(setting: Setting): Backdrop {
   const { grid, terrains, origin, radius } = setting;
   grid.place(origin, [1, 1]);
   const ground = Layer.ofTerrain(grid, palette(terrains));
+  const drawFences = fencePainter(grid);
   return {
     walls: grid,
     extent: boundsOf(grid),
@@ -39,6 +41,7 @@ export function backdrop(setting: Setting): Backdrop {
     draw(plane) {
       ground.draw(plane);
       drawLattice(grid, plane);
+      drawFences(plane);
     },
   };
 }
