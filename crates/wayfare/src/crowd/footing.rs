@@ -1,7 +1,7 @@
 //! Finding an agent's place on the map, after the one has been moved or the other edited.
 
 use super::{
-    EventKind,
+    EventKind, State,
     agent::{Agent, Errand, Footing},
     neighbours::Presence,
 };
@@ -48,7 +48,12 @@ impl Agent {
             return;
         }
         if self.errand != Errand::Going {
+            let was_there = self.outcome == State::Arrived && !self.is_stopped && !self.is_away();
             (self.anchor, self.velocity) = (self.spot.point(), Vec2::ZERO);
+            // An obstacle has taken its place, so it has not arrived until that is free again.
+            if was_there && self.is_away() {
+                self.errand = Errand::Going;
+            }
         }
         self.plan_afresh();
     }

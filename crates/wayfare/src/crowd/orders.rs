@@ -23,7 +23,7 @@ impl<const D: usize> Crowd<D> {
             (self.core.walker(id)?, checked("the destination", destination.into())?);
         self.core.end_patrol(index);
         let agent = &self.core.agents[index];
-        if agent.destination != Some(point) || agent.was_carried_off(point) {
+        if agent.destination != Some(point) || agent.errand == Errand::None && agent.is_away() {
             self.core.send(index, point);
         }
         Ok(())
@@ -170,13 +170,11 @@ impl<const D: usize> Crowd<D> {
 }
 
 impl Agent {
-    /// Whether the game has moved it away since it came to a destination.
-    fn was_carried_off(&self, destination: Point) -> bool {
+    /// Whether it rests away from its destination, although it is in no group.
+    pub(super) fn is_away(&self) -> bool {
         let leeway =
             f64::from(self.shortfall + self.settings.stopping_distance) + 2.0 * self.scale();
-        self.errand == Errand::None
-            && !self.is_gathered
-            && distance(self.anchor, destination) > leeway
+        !self.is_gathered && self.destination.is_some_and(|it| distance(self.anchor, it) > leeway)
     }
 }
 

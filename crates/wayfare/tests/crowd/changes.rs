@@ -166,3 +166,17 @@ fn a_door_that_opens_as_it_stops_short_is_not_missed_while_the_planner_is_busy()
         world.track(id, State::Arrived, 5.0);
     }
 }
+
+#[test]
+fn one_whose_place_an_obstacle_takes_comes_back_when_that_is_gone() {
+    for sort in EDITABLE {
+        let mut world = World::new(sort, &Floor::parted(2.0, 1.0));
+        let id = world.send([-8.0, 4.0], [-5.0, 4.0]);
+        world.all_arrive(4.0);
+        let building = world.map.block([-7.0, 2.0, -3.0, 6.0]);
+        world.track(id, State::AtPartialEnd, 6.0);
+        world.map.unblock(building);
+        world.all_arrive(4.0);
+        assert!(distance(world.at(id), [-5.0, 4.0]) < 0.01, "{sort:?}");
+    }
+}
