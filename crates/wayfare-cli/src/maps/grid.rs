@@ -307,7 +307,10 @@ fn locate(map: &TerrainMap, [from, to]: Ends) -> Result<[Cell; 2]> {
     let locate = |point, role: &str| {
         let [x, y] = cell(point, role)?;
         let cell = map.numbering.to_grid([x, y]);
-        let terrain = map.terrain_at(cell).filter(|terrain| terrain.name != Terrain::OUTSIDE);
+        // The corners of a staggered map's grid are off it. A gap between levels is a wall.
+        let is_on_map =
+            |terrain: &&Terrain| terrain.name != Terrain::OUTSIDE || map.origin().is_some();
+        let terrain = map.terrain_at(cell).filter(is_on_map);
         let terrain = terrain.with_context(|| format!("the {role} ({x}, {y}) is off the map"))?;
         ensure!(role == "goal" || terrain.cost.is_some(), "the start ({x}, {y}) is in a wall");
         Ok(cell)

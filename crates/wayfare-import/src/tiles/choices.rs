@@ -20,7 +20,8 @@ const MOST_TILES_LISTED: usize = 8;
 /// colon may be left out, and case does not matter.
 #[derive(Clone, Debug, Default)]
 pub struct Choices {
-    /// What is wall, or `none`. With neither this nor `floor`, the map's names must make it plain.
+    /// What is wall, or `none`, in place of what the map's names make plain. If they do not, this or
+    /// `floor` is needed.
     pub walls: Vec<String>,
     /// What is floor; all else is wall.
     pub floor: Vec<String>,
@@ -42,21 +43,26 @@ pub(super) struct Walls {
 }
 
 impl TileMap {
-    pub(super) fn walls(&self, choices: &Choices) -> Result<Walls> {
+    /// If it `keeps_outlines`, a shape counts even where it changes no cell.
+    pub(super) fn walls(&self, choices: &Choices, keeps_outlines: bool) -> Result<Walls> {
         let is_told = !choices.walls.is_empty() || !choices.floor.is_empty();
         if let Some(file) = self.missing.as_ref().filter(|_| !is_told) {
             let file = file.display();
             return Err(self.ask(&format!("its tileset {file} is missing, and may mark walls")));
         }
-        let is_plain =
-            !is_told && (choices.forbidden.is_empty() || !self.hinted_marks().is_empty());
+        let named_floor = self.select("--floor", choices.floor.iter())?;
+        let is_plain = choices.walls.is_empty()
+            && (choices.forbidden.is_empty() || !self.hinted_marks().is_empty());
         let (mut marks, floor) = if !is_plain {
             let walls = choices.walls.iter().filter(|name| !same(name, "none"));
-            (self.select("--walls", walls)?, self.select("--floor", choices.floor.iter())?)
-        } else if let Some(floor) = self.plain_floor() {
+            (self.select("--walls", walls)?, named_floor)
+        } else if is_told {
+            // Naming the floor is also the answer to a map whose walls are not plain.
+            (self.plain_walls(keeps_outlines).unwrap_or_default(), named_floor)
+        } else if let Some(floor) = self.plain_floor(keeps_outlines) {
             (Vec::new(), floor)
         } else {
-            (self.plain_walls()?, Vec::new())
+            (self.plain_walls(keeps_outlines)?, Vec::new())
         };
         let mut pieces = self.unpriced(self.pieces_with(&marks, is_plain), &marks, choices);
         let forbidden = self.select("--forbid", choices.forbidden.iter())?;
@@ -76,12 +82,14 @@ impl TileMap {
         Ok(Walls { pieces, bridges, floor, notes })
     }
 
-    /// The `walls` that have no price.
+    /// The `walls` that have no price and, if they were only found, are not named as floor.
     fn unpriced(&self, mut walls: Vec<bool>, marks: &[&Mark], choices: &Choices) -> Vec<bool> {
         let marks = set(marks);
         // A price on a whole layer is for its floor, unless that layer is what makes the wall.
         let opens = |mark: &Mark| mark.way != Way::Layer || marks.contains(&mark);
-        let is_priced = |mark: &Mark| choices.costs.iter().any(|(name, _)| mark.matches(name));
+        let floor = choices.floor.iter().filter(|_| choices.walls.is_empty());
+        let names = choices.costs.iter().map(|(name, _)| name).chain(floor);
+        let is_priced = |mark: &Mark| names.clone().any(|name| mark.matches(name));
         let priced = self.content.with_any(|mark| opens(mark) && is_priced(mark));
         walls.iter_mut().zip(priced).for_each(|(is_wall, is_priced)| *is_wall &= !is_priced);
         walls
@@ -146,12 +154,13 @@ impl TileMap {
     }
 
     /// The marks that are about walls, if one way of marking covers all that the others do.
-    fn plain_walls(&self) -> Result<Vec<&Mark>> {
+    fn plain_walls(&self, keeps_outlines: bool) -> Result<Vec<&Mark>> {
         let hinted = self.hinted_marks();
         let ways: BTreeSet<_> = hinted.iter().map(|mark| (mark.hint, mark.way)).collect();
         let pieces = self.pieces_with(&hinted, true);
         let all = self.cover(&pieces, &[]);
-        if !all.cells.contains(&true) && all.fences.is_empty() {
+        let has_shapes = keeps_outlines && self.objects_among(&pieces).contains(&true);
+        if !all.cells.contains(&true) && all.fences.is_empty() && !has_shapes {
             return Err(self.ask("nothing on this map is plainly marked as a wall"));
         } else if !all.cells.contains(&false)
             && self.bridges(&pieces, &vec![false; pieces.len()]).is_empty()
@@ -173,13 +182,15 @@ impl TileMap {
     }
 
     /// The marks that say walkable, if the map marks no walls and they leave some.
-    fn plain_floor(&self) -> Option<Vec<&Mark>> {
+    fn plain_floor(&self, keeps_outlines: bool) -> Option<Vec<&Mark>> {
         let floor = self.marks_with(|hint| hint == Hint::Walkable);
         if floor.is_empty() || !self.hinted_marks().is_empty() {
             return None;
         }
-        let cells = self.spread(&self.pieces_with(&floor, false));
-        (cells.contains(&true) && cells.contains(&false)).then_some(floor)
+        let pieces = self.pieces_with(&floor, false);
+        let has_shapes = keeps_outlines && self.objects_among(&pieces).contains(&true);
+        let cells = self.spread(&pieces);
+        (has_shapes || cells.contains(&true) && cells.contains(&false)).then_some(floor)
     }
 
     fn hinted_marks(&self) -> Vec<&Mark> {

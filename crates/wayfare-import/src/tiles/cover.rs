@@ -9,8 +9,8 @@ use super::outline::{self, Outline, Point};
 use super::sheet::Form;
 use crate::grids::{TerrainMap, around};
 
-/// A thin wall that crosses a step this far from both of its ends takes neither cell.
-const CLEAR_OF_CENTRES: std::ops::RangeInclusive<f64> = 0.2..=0.8;
+/// A line that crosses a step outside this stretch passes through a centre, and takes its cell.
+const CLEAR_OF_CENTRES: std::ops::RangeInclusive<f64> = 0.001..=0.999;
 
 /// Cells are the grid's, not the editor's.
 pub(super) struct Cover<'a> {
@@ -90,6 +90,10 @@ impl Cover<'_> {
         self.shape.index(cell).is_some_and(|index| !self.cells[index])
     }
 
+    fn is_hex(&self) -> bool {
+        matches!(self.shape.moves, Moves::Hex(_))
+    }
+
     fn centre(&self, cell: Cell) -> Point {
         self.shape.moves.center(cell).map(f64::from)
     }
@@ -98,13 +102,12 @@ impl Cover<'_> {
         self.shape.moves.cell_at(point.map(|value| value as f32))
     }
 
-    /// Takes the cells whose centres are covered, then stops each step that still touches an
-    /// outline. Straight steps go first, since stopping one also rules out the diagonals by it.
+    /// Takes the cells whose centres are covered, then fences each step that still touches an outline.
     fn add_outlines(&mut self, outlines: &[Outline]) {
         outlines.iter().for_each(|outline| self.fill(outline));
-        let is_hex = matches!(self.shape.moves, Moves::Hex(_));
-        for diagonal in [false, true].into_iter().filter(|&diagonal| !(diagonal && is_hex)) {
-            outlines.iter().flat_map(Outline::edges).for_each(|edge| self.cut(edge, diagonal));
+        outlines.iter().flat_map(Outline::edges).for_each(|edge| self.cut(edge));
+        if !self.is_hex() {
+            outlines.iter().for_each(|outline| self.stop_diagonals(outline));
         }
         let fences = std::mem::take(&mut self.fences).into_iter();
         self.fences = fences.filter(|fence| fence.iter().all(|&cell| self.is_open(cell))).collect();
@@ -132,7 +135,7 @@ impl Cover<'_> {
         }
     }
 
-    fn cut(&mut self, edge: [Point; 2], diagonal: bool) {
+    fn cut(&mut self, edge: [Point; 2]) {
         let far = [self.shape.width, self.shape.height].map(|side| f64::from(side) + 1.0);
         let Some(edge) = outline::clipped(edge, [[-1.0; 2], far]) else { return };
         let [dx, dy] = outline::subtract(edge[1], edge[0]);
@@ -147,38 +150,49 @@ impl Cover<'_> {
             };
             for from in around(self.cell_at(outline::between([a, b], 0.5))) {
                 if self.is_open(from) && is_near(self.centre(from)) {
-                    self.cut_steps(from, edge, diagonal);
+                    self.cut_steps(from, edge);
                 }
             }
         }
     }
 
-    fn cut_steps(&mut self, from: Cell, edge: [Point; 2], diagonal: bool) {
-        let is_hex = matches!(self.shape.moves, Moves::Hex(_));
-        for to in
-            around(from).filter(|to| diagonal == (!is_hex && to[0] != from[0] && to[1] != from[1]))
-        {
-            let share = outline::crossing([from, to].map(|cell| self.centre(cell)), edge);
-            match share.filter(|_| self.is_possible([from, to])) {
-                Some(share) if !diagonal && CLEAR_OF_CENTRES.contains(&share) => {
-                    self.fences.insert([from.min(to), from.max(to)]);
-                }
-                Some(share) => self.block_nearer([from, to], share),
+    fn cut_steps(&mut self, from: Cell, edge: [Point; 2]) {
+        let is_hex = self.is_hex();
+        for to in around(from).filter(|to| is_hex || to[0] == from[0] || to[1] == from[1]) {
+            match self.crossing([from, to], edge) {
+                Some(share) if CLEAR_OF_CENTRES.contains(&share) => self.fence([from, to]),
+                Some(share) => self.block(if share < 0.5 { from } else { to }),
                 None => {}
             }
         }
     }
 
-    /// A tie goes the same way from both ends of the step.
-    fn block_nearer(&mut self, [from, to]: [Cell; 2], share: f64) {
-        let is_tie = (share - 0.5).abs() < 1e-6;
-        self.block(if is_tie {
-            from.max(to)
-        } else if share < 0.5 {
-            from
-        } else {
-            to
-        });
+    /// A shape that lies between four centres may touch only diagonal steps. A fence on the side
+    /// nearest to it stops those, and parts no cells.
+    fn stop_diagonals(&mut self, outline: &Outline) {
+        let middle = outline::between(outline.bounds(), 0.5);
+        let [x, y] = middle.map(|value| (value.floor() as i32).min(i32::MAX - 1));
+        let is_crossed = |step| outline.edges().any(|edge| self.crossing(step, edge).is_some());
+        if [[[x, y], [x + 1, y + 1]], [[x + 1, y], [x, y + 1]]].into_iter().any(is_crossed) {
+            let ([right, down], [column, row]) =
+                (outline::subtract(middle, self.centre([x, y])), self.cell_at(middle));
+            let is_upright = (right - 0.5).abs() < (down - 0.5).abs();
+            self.fence(if is_upright {
+                [[x, row], [x + 1, row]]
+            } else {
+                [[column, y], [column, y + 1]]
+            });
+        }
+    }
+
+    fn fence(&mut self, [a, b]: [Cell; 2]) {
+        self.fences.insert([a.min(b), a.max(b)]);
+    }
+
+    /// How far along a step that is still possible it meets an edge.
+    fn crossing(&self, step: [Cell; 2], edge: [Point; 2]) -> Option<f64> {
+        outline::crossing(step.map(|cell| self.centre(cell)), edge)
+            .filter(|_| self.is_possible(step))
     }
 
     /// Whether nothing stops this step yet.

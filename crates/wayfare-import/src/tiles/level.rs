@@ -25,7 +25,7 @@ pub struct TileLevel {
 impl TileMap {
     /// Like [`to_terrain`](Self::to_terrain), but objects and collision shapes keep their outlines.
     pub fn to_level(&self, choices: &Choices) -> Result<TileLevel> {
-        let walls = self.walls(choices)?;
+        let walls = self.walls(choices, true)?;
         let mut ground = self.ground(choices, &walls.pieces)?;
         ground.notes.splice(0..0, walls.notes);
         let walkable = match walls.floor {

@@ -17,7 +17,7 @@ impl TileMap {
     ///
     /// Fails, with a list of candidates, if neither `choices` nor the map says what the walls are.
     pub fn to_terrain(&self, choices: &Choices) -> Result<TerrainMap> {
-        let walls = self.walls(choices)?;
+        let walls = self.walls(choices, false)?;
         let mut map = self.ground(choices, &walls.pieces)?;
         map.notes.splice(0..0, walls.notes);
         let mut cover = self.cover(&walls.pieces, &walls.bridges);

@@ -91,6 +91,10 @@ fn ways_that_differ_are_listed() {
 fn the_floor_can_be_named_in_place_of_the_walls() {
     let choices = Choices { floor: vec!["Road".into()], ..Choices::default() };
     assert_eq!(rows(&load_with(&ground("", &layer("Road", "1,0,1")), &choices).unwrap()), ".#.");
+    let blocked = ground("", &(layer("Road", "1,0,1") + &layer("Collision", "0,0,1")));
+    assert_eq!(rows(&load_with(&blocked, &choices).unwrap()), ".##");
+    let inverted = Choices { floor: vec!["Collision".into()], ..Choices::default() };
+    assert_eq!(rows(&load_with(&blocked, &inverted).unwrap()), "##.");
 }
 
 #[test]

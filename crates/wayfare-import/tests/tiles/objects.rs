@@ -135,7 +135,7 @@ fn a_tile_is_floor_or_terrain_in_its_cell_whatever_its_shapes() {
         let text = tmx(4, 1, &(set + &layer("Ground", "1,2,1,0")));
         let tiles = read(&[("a", &text)], &ReadOptions::default()).unwrap();
         let ground = String::from("layer:Ground");
-        let floor = Choices { floor: vec![ground.clone()], ..Choices::default() };
+        let floor = Choices { floor: vec![ground.clone()], ..crate::choose_walls("none") };
         assert_eq!(rows(&tiles.to_terrain(&floor).unwrap()), "...#");
         let mesh =
             wayfare::navmesh::NavMesh::from_level(&tiles.to_level(&floor).unwrap().level, &[0.0]);
@@ -165,4 +165,33 @@ fn hexes_are_shifted_by_the_editors_lines() {
         let [from, to] = [[1, 1], [2, 2]].map(|cell| map.numbering.to_grid(cell));
         assert_eq!(map.to_grid().unwrap().find_path(from, to).unwrap().cost, 1.0);
     }
+}
+
+#[test]
+fn shapes_that_cover_no_centre_take_no_cell() {
+    for y in [6.5, 10.0] {
+        let map = load(&with_objects(3, &format!(r#"<object y="{y}" width="30" height="3.5"/>"#)));
+        assert_eq!((&*rows(&map), map.fences.len()), (".../.../...", 3), "{y}");
+    }
+    let mut rng = fastrand::Rng::with_seed(2);
+    for _ in 0..50 {
+        let post = |cell| {
+            let [x, y] = [10 * cell, 10].map(|corner| corner - 1 - rng.i32(0..2));
+            format!(r#"<object x="{x}" y="{y}" width="3" height="3"/>"#)
+        };
+        let posts = format!(
+            r#"<objectgroup name="Collisions">{}</objectgroup>"#,
+            (1..6).map(post).collect::<String>()
+        );
+        let map = load(&tmx(6, 2, &posts));
+        assert_eq!((&*rows(&map), map.to_grid().unwrap().island_count()), ("....../......", 1));
+        assert_eq!(map.to_grid().unwrap().distance([0, 0], [1, 1]).unwrap(), 2.0);
+    }
+}
+
+#[test]
+fn a_shape_that_changes_no_cell_is_still_a_navmeshs_wall() {
+    let text = with_objects(3, r#"<object x="1" y="1" width="2" height="2"/>"#);
+    let tiles = read(&[("a", &text)], &ReadOptions::default()).unwrap();
+    assert_eq!(tiles.to_level(&Choices::default()).unwrap().level.obstacles.len(), 1);
 }
