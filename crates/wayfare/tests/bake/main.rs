@@ -7,6 +7,7 @@ mod links;
 mod outlines;
 mod rebaking;
 mod scenes;
+mod slopes;
 mod solids;
 mod stairwells;
 mod storeys;

@@ -38,6 +38,10 @@ impl Scene {
         self
     }
 
+    pub fn quad(&mut self, [a, b, c, d]: [Point; 4]) -> &mut Self {
+        self.triangles(&[[a, b, c], [a, c, d]])
+    }
+
     pub fn floor(&mut self, low: [f32; 2], high: [f32; 2], y: f32) -> &mut Self {
         self.triangles(&square(low, high, y))
     }

@@ -37,8 +37,8 @@ fn into_a_terrace(scene: &mut Scene, width: f32) -> Point {
 }
 
 fn ramp(scene: &mut Scene, width: f32) -> Point {
-    let [a, b, c, d] = [[0.0, 0.0, 0.0], [0.0, 0.0, width], [6.0, 3.0, width], [6.0, 3.0, 0.0]];
-    round_a_well(scene.triangles(&[[a, b, c], [a, c, d]]), width, [6.0, 3.0], 2.8)
+    scene.quad([[0.0, 0.0, 0.0], [0.0, 0.0, width], [6.0, 3.0, width], [6.0, 3.0, 0.0]]);
+    round_a_well(scene, width, [6.0, 3.0], 2.8)
 }
 
 fn switchback(scene: &mut Scene, width: f32) -> Point {
@@ -53,14 +53,54 @@ fn switchback(scene: &mut Scene, width: f32) -> Point {
     [-2.0, 3.0, 2.0]
 }
 
+/// Steep steps to a square landing, and on to the left.
+fn quarter_turn(scene: &mut Scene, width: f32) -> Point {
+    for step in (0..4_u8).map(f32::from) {
+        let (near, far) = (0.3 * step, 0.3 * (step + 1.0));
+        scene.block([near, 0.0, 0.0], [far, far, width]);
+        scene.block([1.2, 0.0, width + near], [1.2 + width, 1.5 + far, width + far]);
+    }
+    scene.block([1.2, 0.0, 0.0], [1.2 + width, 1.5, width]);
+    scene.block([0.0, 0.0, width + 1.2], [5.0, 2.7, 5.0]);
+    [3.0, 2.7, 4.0]
+}
+
+/// Three treads that fan out from one corner.
+fn winder(scene: &mut Scene, width: f32) -> Point {
+    let [x, top] = flight(scene, width, 6);
+    let rim = [[0.0, 0.0], [0.577, 0.0], [1.0, 0.0], [1.0, 0.423], [1.0, 1.0]];
+    for (side, tread) in rim.array_windows::<2>().zip([1.0, 2.0, 2.0, 3.0]) {
+        let y = top + 0.1875 * tread;
+        let [from, to] = side.map(|[right, ahead]| [x + width * right, y, width * ahead]);
+        scene.triangles(&[[[x, y, width], to, from]]);
+    }
+    for step in (0..3_u8).map(f32::from) {
+        let z = width + 0.28 * step;
+        scene.block([x, 0.0, z], [x + width, top + 0.1875 * (step + 4.0), z + 0.28]);
+    }
+    scene.block([0.0, 2.0, width + 0.84], [5.0, 2.25, 5.0]);
+    [3.0, 2.25, 4.0]
+}
+
+/// A ramp up beside one that is half as steep.
+fn two_ramps(scene: &mut Scene, width: f32) -> Point {
+    scene.quad([[0.0, 0.0, 0.0], [0.0, 0.0, width], [6.0, 3.0, width], [6.0, 3.0, 0.0]]);
+    scene.quad([[0.0, 0.0, -width], [0.0, 0.0, 0.0], [6.0, 1.5, 0.0], [6.0, 1.5, -width]]);
+    scene.floor([6.0, 0.0], [9.0, width], 3.0);
+    [8.0, 3.0, width / 2.0]
+}
+
 #[test]
 fn a_way_a_little_wider_than_the_agent_is_open_at_any_rotation() {
-    let ways: [(&str, Way); 5] = [
+    let ways: [(&str, Way); 8] = [
         ("slab", through_a_slab),
         ("rails", railed),
         ("terrace", into_a_terrace),
         ("ramp", ramp),
         ("switchback", switchback),
+        ("quarter turn", quarter_turn),
+        ("winder", winder),
+        ("two ramps", two_ramps),
     ];
     let (mut random, mut shut) = (fastrand::Rng::with_seed(8), Vec::new());
     for (name, way) in ways {

@@ -1,6 +1,6 @@
 //! A level's triangle as one tile sees it, and the cells that it touches.
 
-use super::frame::Frame;
+use super::frame::{Frame, Rules};
 use crate::{
     Kind,
     bake::{
@@ -15,7 +15,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) enum Role {
     Floor,
-    /// Too steep, but no higher than a step: floor where it joins two floors.
+    /// Too steep, but low: floor where it joins two floors.
     Bevel,
     /// In the way where it is more than a step above a floor.
     Wall,
@@ -97,6 +97,19 @@ pub(super) fn plan(corner: [f32; 3]) -> Vec2 {
     Vec2::from([corner[0], corner[1]])
 }
 
+/// Whether a triangle is low across its longest side, which is no steeper than a floor. So is a
+/// kerb whose road runs uphill, or one that is partly sunk.
+fn is_low_band([a, b, c]: [[f32; 3]; 3], rules: &Rules) -> bool {
+    let run =
+        |[from, to, _]: &[[f32; 3]; 3]| (plan(*to) - plan(*from)).dot(plan(*to) - plan(*from));
+    let longer = |best, next| if run(&next) > run(&best) { next } else { best };
+    let longest @ [from, to, apex] = longer(longer([a, b, c], [b, c, a]), [c, a, b]);
+    let (squared, climb) = (run(&longest), f64::from(to[2] - from[2]));
+    let share = (plan(apex) - plan(from)).dot(plan(to) - plan(from)) / squared;
+    squared >= f64::from(rules.level_enough) * (squared + climb * climb)
+        && (f64::from(apex[2] - from[2]) - climb * share).abs() <= 1.5 * f64::from(rules.step)
+}
+
 impl Facet {
     /// `None` for a triangle with no area.
     #[inline(always)]
@@ -118,7 +131,10 @@ impl Facet {
             Surface::Ground(kind) if uprightness >= rules.level_enough * whole => {
                 (Role::Floor, kind)
             }
-            Surface::Ground(kind) if uprightness > 0.03 * whole && top - bottom <= rules.step => {
+            Surface::Ground(kind)
+                if uprightness > 0.03 * whole
+                    && (top - bottom <= rules.step || is_low_band(corners, rules)) =>
+            {
                 (Role::Bevel, kind)
             }
             Surface::Ground(_) => (Role::Wall, 0),
@@ -177,13 +193,23 @@ impl Facet {
         [plan(self.corners[0]), plan(self.corners[1]), plan(self.corners[2])]
     }
 
+    /// For each side, a number that is positive if a point is on its left.
+    #[inline(always)]
+    fn turns(&self, at: Vec2) -> [f64; 3] {
+        let [a, b, c] = self.outline().map(|corner| corner - at);
+        [a.cross(b), b.cross(c), c.cross(a)]
+    }
+
     /// 1 if it covers the point and faces up, -1 if it does and faces down, or else 0.
     pub(super) fn winding_at(&self, at: Vec2) -> i32 {
-        let [a, b, c] = self.outline();
-        let [a, b, c] = [a - at, b - at, c - at];
-        let turns = [a.cross(b), b.cross(c), c.cross(a)];
+        let turns = self.turns(at);
         i32::from(turns.iter().all(|&turn| turn > 0.0))
             - i32::from(turns.iter().all(|&turn| turn < 0.0))
+    }
+
+    /// Whether a floor covers a point, be it only with a side.
+    pub(super) fn bears(&self, at: Vec2) -> bool {
+        self.turns(at).iter().all(|&turn| turn >= 0.0)
     }
 
     /// Cuts it at each whole number of ground axis `axis`, within a square of `width` cells.

@@ -397,7 +397,10 @@ impl Placer<'_> {
     fn join(&mut self, node: &Node, candidates: Range<u32>, direction: usize) -> u32 {
         for other in candidates {
             let near = &self.nodes[other as usize];
-            let step = (near.height - node.height).abs() - greater(node.rise, near.rise);
+            // The upper floor starts within its cell, so only half of its rise lies between them.
+            let lower = if near.height < node.height { near.rise } else { node.rise };
+            let step =
+                (near.height - node.height).abs() - greater(lower, 0.5 * (node.rise + near.rise));
             let back = &mut self.links[other as usize][direction];
             if step <= self.rules.step && near.blockers | *back == 0 {
                 *back = self.count as u32;

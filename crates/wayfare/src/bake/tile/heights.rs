@@ -81,8 +81,8 @@ impl Heights {
             is_crease |= patch.height != node.height;
         }
         if is_crease {
-            let under = patches()
-                .filter(|patch| ground.facets[patch.facet as usize].winding_at(node.at()) > 0);
+            let under =
+                patches().filter(|patch| ground.facets[patch.facet as usize].bears(node.at()));
             height = under.map(|patch| patch.height).reduce(greater);
         }
         Sample {

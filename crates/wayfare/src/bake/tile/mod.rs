@@ -4,7 +4,7 @@
 //! | --- | --- |
 //! | `columns`, `storeys` | the floors in each cell |
 //! | `graph` | where there is room to stand, and the steps between those nodes |
-//! | `sites`, `clearance` | each node's exact distance from the nearest wall or ledge |
+//! | `sites`, `ledges`, `clearance` | each node's exact distance from the nearest wall or ledge |
 //! | `regions`, `trace` | the outlines at the agent's radius, storey by storey |
 //! | `enclosure` | the regions that are inside solids |
 //! | `simplify`, `shapes` | few vertices for them |
@@ -20,6 +20,7 @@ mod frame;
 mod graph;
 mod heights;
 mod kinds;
+mod ledges;
 mod plain;
 mod polygons;
 mod reach;
