@@ -19,6 +19,12 @@ pub trait Sight<const N: usize>: Sync {
         self.is_walkable(from, to)
     }
 
+    /// In 3D, the height of the floor at a position that is on or near it. Agents keep their feet
+    /// there. By default it is unknown, and they follow the straight lines between waypoints.
+    fn floor_height(&self, _near: [f32; N]) -> Option<f32> {
+        None
+    }
+
     /// Whether it knows the whole level, as it does by default. One that knows only some obstacles
     /// rules ways out, but gives a path no leave to cut across the open.
     fn knows_all_walls(&self) -> bool {
@@ -55,6 +61,14 @@ where
 
     fn is_walkable_when_empty(&self, from: [f32; M], to: [f32; M]) -> bool {
         self.sight.is_walkable_when_empty((self.convert)(from), (self.convert)(to))
+    }
+
+    /// Only a conversion that keeps Y up, and its scale, passes it on.
+    fn floor_height(&self, near: [f32; M]) -> Option<f32> {
+        let converted = (self.convert)(near);
+        let rise = self.sight.floor_height(converted)? - converted[1];
+        let raised = (self.convert)(std::array::from_fn(|axis| near[axis] + f32::from(axis == 1)));
+        ((raised[1] - converted[1] - 1.0).abs() < 0.01).then_some(near[1] + rise)
     }
 
     fn knows_all_walls(&self) -> bool {

@@ -79,6 +79,10 @@ impl<const D: usize> Sight<D> for Walls<'_> {
         self.sight.is_walkable(padded(from), padded(to))
     }
 
+    fn floor_height(&self, near: [f32; D]) -> Option<f32> {
+        self.sight.floor_height(padded(near))
+    }
+
     fn is_walkable_when_empty(&self, from: [f32; D], to: [f32; D]) -> bool {
         self.sight.is_walkable_when_empty(padded(from), padded(to))
     }

@@ -4,14 +4,10 @@ use super::{Agent, Level, Settings, tile::LEAST_RADIUS};
 use crate::{
     Result,
     geometry::{Bounds, BoxTree, Vec2, sides},
+    map::{DROP_TAG, JUMP_TAG},
     navmesh::{Link, NavMesh, NavQuery, Surface},
     parallel,
 };
-
-/// The [`Link::tag`] of a generated drop.
-pub const DROP_TAG: u64 = u64::MAX;
-/// The [`Link::tag`] of a generated jump.
-pub const JUMP_TAG: u64 = u64::MAX - 1;
 
 /// How far apart, in cells, places to take off are tried, and places to land.
 const TAKE_OFF_SPACING: f64 = 4.0;

@@ -32,10 +32,10 @@ mod tiling;
 mod transform;
 mod whole;
 
+pub use crate::map::{DROP_TAG, JUMP_TAG};
 pub use baker::{Baker, PieceId};
 pub use face::split_face;
 pub use level::{Level, Surface, Volume};
-pub use links::{DROP_TAG, JUMP_TAG};
 pub use rebake::{Job, Rebaked};
 pub use report::{Areas, Report};
 pub use settings::{Agent, Settings};

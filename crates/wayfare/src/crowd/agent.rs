@@ -70,8 +70,10 @@ pub(super) struct Progress {
     pub(super) is_partial: bool,
     /// An edit may have cut it.
     pub(super) is_doubtful: bool,
-    /// How much longer than this one a route could be and still be cheaper.
+    /// How much longer than this one a route could be and still be cheaper, while nothing costs
+    /// less than this price.
     pub(super) slack: f32,
+    pub(super) least_price: f32,
     /// The least that has remained, and the seconds since that fell.
     pub(super) best: f32,
     pub(super) stalled: f32,

@@ -143,9 +143,10 @@ impl Turn<'_> {
     }
 
     fn plan_round_holders(&mut self, wish: Wish) {
-        let holds = |other: &Presence| other.role == Role::Fixed && other.velocity == [0.0; 2];
         let blocks = |contact: &Contact| {
-            holds(&contact.other) && contact.is_touching() && contact.normal.dot(wish.toward) > 0.0
+            contact.other.is_holding()
+                && contact.is_touching()
+                && contact.normal.dot(wish.toward) > 0.0
         };
         let (agent, me) = (&mut *self.agent, self.me);
         if self.scene.tick < agent.next_detour
@@ -158,20 +159,25 @@ impl Turn<'_> {
             self.scene.tick + (2.0 * f64::from(BLOCKED * agent.pace()) / self.scene.seconds) as u64;
         let (reach, goal) =
             (POSTS_WITHIN * agent.scale(), Vec2::from(self.scene.aims[me.index as usize]));
-        let posts = &mut agent.extras.get_or_insert_default().posts;
         self.scene.neighbours.visit(me.at, reach, |others| {
-            let is_post = |other: &&Presence| {
-                holds(other)
-                    && other.at.distance(me.at) < reach
+            let is_in_reach = |other: &&Presence| {
+                other.at.distance(me.at) < reach
                     && other.at.distance(goal) > f64::from(me.radius + other.radius) * 1.1
             };
-            for other in others.iter().filter(is_post) {
-                let post = Post { foot: other.foot(), radius: other.radius };
-                if posts.len() < MOST_POSTS && !posts.contains(&post) {
-                    posts.push(post);
-                }
+            for post in others.iter().filter(is_in_reach).filter_map(Presence::post) {
+                agent.add_post(post);
             }
         });
         agent.ask_for(Want::Route);
+    }
+}
+
+impl Agent {
+    /// Tells whether it has room for the post, and did not know of it.
+    pub(super) fn add_post(&mut self, post: Post) -> bool {
+        let posts = &mut self.extras.get_or_insert_default().posts;
+        let is_new = posts.len() < MOST_POSTS && !posts.contains(&post);
+        posts.extend(is_new.then_some(post));
+        is_new
     }
 }

@@ -9,12 +9,14 @@ use super::{
 use crate::{
     Change,
     geometry::{Vec2, coordinates::Point},
+    map::Ground,
 };
 
 impl Agent {
     pub(super) fn note_changes(
         &mut self,
         changes: &[Change],
+        map: &dyn Ground,
         routes: &Routes,
         presence: &mut Presence,
     ) {
@@ -44,7 +46,7 @@ impl Agent {
             if change.closes && self.route_meets(change, routes, margin) {
                 self.route.is_doubtful = true;
                 self.ask_for(Want::Route);
-            } else if change.opens && self.could_gain_by(change, margin) {
+            } else if change.opens && self.could_gain_by(change, map, margin) {
                 self.ask_for(Want::Shortcut);
             }
         }
@@ -84,12 +86,13 @@ impl Agent {
         })
     }
 
-    fn could_gain_by(&self, change: &Change, margin: f32) -> bool {
+    fn could_gain_by(&self, change: &Change, map: &dyn Ground, margin: f32) -> bool {
         let [x, y, _] = self.route.goal;
         let ends = [self.spot.at, [x, y].into()];
         let shortest: f64 = ends.map(|end| distance_to(change, end, margin)).iter().sum();
         let straight = ends[0].distance(ends[1]) + self.scale() * 0.1;
         self.route.is_partial
+            || (map.least_price(self.body()) as f32) < self.route.least_price
             || shortest.max(straight) < self.left_of_route() + f64::from(self.route.slack)
     }
 }

@@ -84,10 +84,15 @@ impl Agent {
     /// How much of its route it leaves unwalked.
     #[inline(always)]
     pub(super) fn stopping_distance(&self) -> f64 {
-        let stops_short = (self.errand == Errand::Going || self.is_gathered)
-            && !self.route.is_partial
-            && self.yielding.lay_by.is_none();
-        if stops_short { self.settings.stopping_distance.into() } else { 0.0 }
+        let stops_short =
+            (self.errand == Errand::Going || self.is_gathered) && self.yielding.lay_by.is_none();
+        // A partial route already ends short of the destination.
+        let shortfall = if self.route.is_partial { self.shortfall } else { 0.0 };
+        if stops_short {
+            (self.settings.stopping_distance - shortfall).max(0.0).into()
+        } else {
+            0.0
+        }
     }
 
     #[inline(always)]
@@ -182,9 +187,10 @@ impl Turn<'_> {
         }
     }
 
-    /// Alone it takes off from the very point; in a throng, from near enough.
+    /// Undisturbed, it takes off from the very point; in a throng or under physics, from near enough.
     fn takeoff_reach(&self) -> f64 {
-        self.agent.scale() * if self.notes.contacts.is_empty() { 1e-3 } else { 0.5 }
+        let is_undisturbed = self.notes.contacts.is_empty() && !self.agent.has_strayed;
+        self.agent.scale() * if is_undisturbed { 1e-3 } else { 0.5 }
     }
 
     fn is_past_corner(&self, is_looking: bool) -> bool {

@@ -6,7 +6,10 @@ use super::{
     neighbours::{Presence, Role},
     turn::Turn,
 };
-use crate::{geometry::Vec2, map::Spot};
+use crate::{
+    geometry::Vec2,
+    map::{Spot, is_leap},
+};
 
 impl Agent {
     /// Puts it at the far end of its link.
@@ -41,7 +44,8 @@ impl Turn<'_> {
             self.agent.velocity = Vec2::ZERO;
             return self.agent.presence(self.me.index);
         }
-        let (intent, share) = self.head_for(landing);
+        let target = self.next_on_link(landing);
+        let (intent, share) = self.head_for(target);
         self.set_limits();
         // Two whose links cross would otherwise wait for each other for ever.
         let is_patient = self.agent.route.stalled < 10.0 * self.agent.pace();
@@ -51,7 +55,7 @@ impl Turn<'_> {
             .fold(1.0_f64, |allowed, (contact, limit)| {
                 let is_underfoot = contact.overlaps()
                     && contact.other.role != Role::Gliding
-                    && landing.height != self.agent.height
+                    && target.height != self.agent.height
                     && is_patient;
                 let rate = intent.dot(limit.normal);
                 allowed.min(if is_underfoot {
@@ -62,7 +66,7 @@ impl Turn<'_> {
                     1.0
                 })
             });
-        self.glide(landing, intent * allowed, share * allowed);
+        self.glide(target, intent * allowed, share * allowed);
         let agent = &mut *self.agent;
         agent.route.stalled = if allowed < 0.05 {
             agent.route.stalled + self.scene.seconds as f32
@@ -72,7 +76,7 @@ impl Turn<'_> {
             agent.route.stalled
         };
         agent.is_stuck &= allowed < 0.05;
-        if share * allowed >= 1.0 {
+        if share * allowed >= 1.0 && target == landing {
             agent.land();
         } else if allowed < 0.05 && agent.route.stalled > self.scene.stuck_after {
             agent.be_stuck();
@@ -84,6 +88,16 @@ impl Turn<'_> {
             * 0.5;
         presence.span = [presence.span[0] + ahead.min(0.0), presence.span[1] + ahead.max(0.0)];
         presence
+    }
+
+    /// A drop or a jump is known to be free only level to above its landing, and then down.
+    fn next_on_link(&self, landing: Spot) -> Spot {
+        let (agent, routes) = (&*self.agent, self.scene.routes);
+        let passage = agent.takeoff(routes).and_then(|bend| routes.passage(bend));
+        let is_level = passage.is_some_and(|passage| is_leap(passage.tag))
+            && landing.height < agent.height
+            && agent.spot.at.distance(landing.at) > agent.rounding();
+        if is_level { Spot { height: agent.height, ..landing } } else { landing }
     }
 
     /// The velocity on the ground plane that leads straight through space to a place, and the share

@@ -1,10 +1,6 @@
 //! Agents that are sent to one point. They fill the ground round it, and have then all arrived.
 
-use super::{
-    agent::News,
-    neighbours::{Presence, Role},
-    turn::Turn,
-};
+use super::{agent::News, neighbours::Presence, turn::Turn};
 use crate::geometry::Vec2;
 
 // Patience, in paces.
@@ -31,7 +27,7 @@ impl Turn<'_> {
     /// Whether another rests at, or covers, the end of its route.
     fn is_fellow(&self, other: &Presence) -> bool {
         other.is(Presence::SETTLED) && self.shares_goal_with(other)
-            || other.role == Role::Fixed && self.is_at_goal(other.at, other)
+            || other.is_holding() && self.is_at_goal(other.at, other)
     }
 
     pub(super) fn touches_fellow(&self) -> bool {

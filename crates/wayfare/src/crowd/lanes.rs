@@ -75,8 +75,9 @@ pub(super) struct Found {
     pub(super) job: Job,
     pub(super) corners: Range<usize>,
     pub(super) is_partial: bool,
-    /// Its cost as a length of the cheapest ground.
+    /// Its cost as a length of the cheapest ground, and the price of that.
     pub(super) worth: f64,
+    pub(super) least_price: f32,
 }
 
 /// What all lanes read.
@@ -186,11 +187,13 @@ impl Office<'_> {
     fn file(&self, job: Job, desk: &mut Desk) {
         let (first, body) = (desk.corners.len(), self.agents[job.entry.index as usize].body());
         desk.corners.extend(&desk.route.corners);
+        let least_price = self.map.least_price(body);
         desk.found.push(Found {
             job,
             corners: first..desk.corners.len(),
             is_partial: desk.route.status == Status::Partial,
-            worth: desk.route.cost / self.map.least_price(body).max(1e-30),
+            worth: desk.route.cost / least_price.max(1e-30),
+            least_price: least_price as f32,
         });
     }
 }

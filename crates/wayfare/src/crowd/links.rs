@@ -4,18 +4,27 @@
 use super::{
     Event, EventKind,
     agent::{Agent, Footing, Want},
+    neighbours::{Neighbours, Presence},
     roster::Core,
-    routes::Bend,
+    routes::{Bend, Routes},
+    way::Way,
 };
 use crate::{
-    geometry::{Vec2, coordinates::distance},
+    geometry::coordinates::{Point, distance},
     sort::Sort,
 };
 use serde::{Deserialize, Serialize};
 
+/// The paces after which one at a link has waited long enough.
+const OVERDUE: f32 = 20.0;
+/// And those after which one on a link no longer keeps others off it.
+const HELD_UP: f32 = 2.0;
+/// Two links with a walk of fewer radii between them leave no room to pass there.
+const STEPPING_STONE: f64 = 6.0;
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub(super) struct Crossings {
-    /// The slots of those at a link, and of those on one.
+    /// The slots of those at a link, and of those on one or on a stepping stone between two.
     waiting: Vec<u32>,
     crossing: Vec<u32>,
 }
@@ -30,59 +39,43 @@ impl Crossings {
     }
 }
 
-/// The line along which an agent crosses, or would.
-#[derive(Clone, Copy)]
-struct Way {
-    ends: [Vec2; 2],
-    heights: [f32; 2],
-    radius: f64,
-    height: f32,
-}
-
-impl Way {
-    fn meets(self, other: Self) -> bool {
-        let span = |way: Self| {
-            [way.heights[0].min(way.heights[1]), way.heights[0].max(way.heights[1]) + way.height]
-        };
-        let ([a, b], [c, d], mine, theirs) = (self.ends, other.ends, span(self), span(other));
-        let is_near = |point: Vec2, from, to| {
-            point.nearest_on(from, to).distance(point) < self.radius + other.radius
-        };
-        let straddles = |from: Vec2, to: Vec2, p: Vec2, q: Vec2| {
-            (to - from).cross(p - from) * (to - from).cross(q - from) < 0.0
-        };
-        mine[0] < theirs[1] + f32::EPSILON
-            && theirs[0] < mine[1] + f32::EPSILON
-            && (is_near(a, c, d)
-                || is_near(b, c, d)
-                || is_near(c, a, b)
-                || is_near(d, a, b)
-                || straddles(a, b, c, d) && straddles(c, d, a, b))
+impl Agent {
+    /// The corner from which it took off, if it is on a link.
+    #[inline]
+    pub(super) fn takeoff(&self, routes: &Routes) -> Option<Bend> {
+        let before = self.route.next.checked_sub(1).filter(|_| self.footing == Footing::Link)?;
+        routes.get(self.route.span).get(before as usize).copied()
     }
 
-    fn goes_with(self, other: Self) -> bool {
-        let along =
-            |way: Self| (way.ends[1] - way.ends[0], f64::from(way.heights[1] - way.heights[0]));
-        let dot = |(a, up): (Vec2, f64), (b, rise): (Vec2, f64)| a.dot(b) + up * rise;
-        let (mine, theirs) = (along(self), along(other));
-        dot(mine, theirs) > 0.9 * (dot(mine, mine) * dot(theirs, theirs)).sqrt()
+    /// The take-off and the landing of the link that it is on, or that is at most one corner ahead.
+    fn link<'a>(&self, routes: &'a Routes) -> Option<&'a [Bend; 2]> {
+        self.links_ahead(routes).first()
+    }
+
+    /// The rest of its route from that take-off, in pairs.
+    fn links_ahead<'a>(&self, routes: &'a Routes) -> &'a [[Bend; 2]] {
+        let (bends, next) = (routes.get(self.route.span), self.route.next as usize);
+        let first = match self.footing {
+            Footing::Link => next.checked_sub(1),
+            Footing::Ground if self.is_walking() => {
+                (next..bends.len()).take(2).find(|&corner| bends[corner].takes_off())
+            }
+            _ => None,
+        };
+        first.and_then(|first| bends.get(first..)).unwrap_or(&[]).as_chunks().0
+    }
+
+    fn is_short_walk(&self, from: Point, to: Point) -> bool {
+        distance(from, to) < STEPPING_STONE * self.scale()
     }
 }
 
 impl Core {
-    /// The corner from which an agent on a link took off.
-    #[inline]
-    pub(super) fn takeoff(&self, agent: &Agent) -> Option<Bend> {
-        let before = agent.route.next.checked_sub(1).filter(|_| agent.footing == Footing::Link)?;
-        self.routes.get(agent.route.span).get(before as usize).copied()
-    }
-
+    /// For one who has a link at hand.
     fn way(&self, agent: &Agent) -> Way {
-        let is_on = agent.footing == Footing::Link;
-        let from = self.takeoff(agent).unwrap_or(agent.route.bend);
-        let to = self.routes.get(agent.route.span)[agent.route.next as usize + usize::from(!is_on)];
+        let [from, to] = agent.link(&self.routes).copied().unwrap_or_default();
         Way {
-            ends: [if is_on { from.at() } else { agent.spot.at }, to.at()],
+            ends: [if agent.footing == Footing::Link { from.at() } else { agent.spot.at }, to.at()],
             heights: [from.point[2], to.point[2]],
             radius: if agent.settings.avoids {
                 agent.settings.radius.into()
@@ -93,21 +86,27 @@ impl Core {
         }
     }
 
-    pub(super) fn admit_to_links(&mut self, seconds: f32) {
+    pub(super) fn admit_to_links(&mut self, neighbours: &Neighbours, seconds: f32) {
         let mut waiting = std::mem::take(&mut self.crossings.waiting);
         let agents = &self.agents;
-        self.crossings.crossing.retain(|&index| agents[index as usize].footing == Footing::Link);
+        self.crossings.crossing.retain(|&index| {
+            let agent = &agents[index as usize];
+            agent.link(&self.routes).is_some_and(|[takeoff, _]| {
+                agent.footing == Footing::Link || agent.is_short_walk(agent.point(), takeoff.point)
+            })
+        });
         waiting.retain(|&index| {
             let agent = &agents[index as usize];
             agent.footing == Footing::Ground
-                && agent.is_walking()
-                && agent.route.bend.takes_off()
-                && !agent.is_on_last_leg()
+                && agent.link(&self.routes).is_some_and(|[takeoff, _]| *takeoff == agent.route.bend)
         });
         let waited = |index: u32| agents[index as usize].route.stalled;
         waiting.order_by(|&a, &b| waited(b).total_cmp(&waited(a)).then(a.cmp(&b)));
         for (place, &index) in waiting.iter().enumerate() {
-            if self.may_cross(index, &waiting[..place], seconds) {
+            if self.may_cross(index, &waiting[..place], seconds)
+                && self.are_stones_free(index)
+                && !self.plans_round_holder(index, neighbours)
+            {
                 self.start_crossing(index as usize);
             }
         }
@@ -128,9 +127,73 @@ impl Core {
         let is_far_ahead = |other: &Agent, theirs| {
             way.goes_with(theirs) && distance(other.point(), agent.point()) >= spacing
         };
-        let is_overdue = |other: &Agent| other.route.stalled > 20.0 * other.pace() + seconds;
-        !others(&self.crossings.crossing, &|other, theirs| !is_far_ahead(other, theirs))
+        let is_overdue = |other: &Agent| other.route.stalled > OVERDUE * other.pace() + seconds;
+        // One on a stepping stone must get off it before it is anyone else's turn.
+        let earlier = if self.crossings.crossing.contains(&index) { &[] } else { earlier };
+        let bars = |other: &Agent, theirs| {
+            let is_held_up = other.route.stalled > HELD_UP * other.pace();
+            other.footing == Footing::Link
+                && !is_far_ahead(other, theirs)
+                && !way.leaves(theirs, other.spot.at, is_held_up)
+        };
+        !others(&self.crossings.crossing, &bars)
             && !others(earlier, &|other, theirs| !way.goes_with(theirs) && is_overdue(other))
+    }
+
+    /// Stepping stones take one agent each, and are not begun while another comes the other way.
+    fn are_stones_free(&self, index: u32) -> bool {
+        let (agent, crossing) = (&self.agents[index as usize], &self.crossings.crossing);
+        let hops = agent.links_ahead(&self.routes);
+        let goes_on = |[[_, landing], [next, _]]: &&[[Bend; 2]; 2]| {
+            next.takes_off() && agent.is_short_walk(landing.point, next.point)
+        };
+        let stones = hops.array_windows().take_while(goes_on).count();
+        if stones == 0 || !agent.settings.avoids {
+            return true;
+        }
+        let others = || {
+            let others = crossing.iter().filter(|&&other| other != index);
+            others.map(|&other| &self.agents[other as usize]).filter(|other| other.settings.avoids)
+        };
+        let (first, stone) = (self.way(agent), hops[0][1].point);
+        let is_met = |&[from, to]: &[Bend; 2]| {
+            let way =
+                Way { ends: [from.at(), to.at()], heights: [from.point[2], to.point[2]], ..first };
+            others()
+                .map(|it| self.way(it))
+                .any(|it| way.meets(it) && way.along().dot(it.along()) < 0.0)
+        };
+        let takes_stone = |other: &Agent| {
+            let bound_for =
+                if other.footing == Footing::Link { other.route.bend.point } else { other.point() };
+            let room = 2.0 * (agent.scale() + other.scale());
+            distance(bound_for, stone) < room.min(distance(bound_for, agent.point()))
+        };
+        // Stones may form a ring.
+        let is_patient = agent.route.stalled < 3.0 * OVERDUE * agent.pace();
+        !(is_patient && others().any(takes_stone))
+            && (crossing.contains(&index) || !hops[..=stones].iter().any(is_met))
+    }
+
+    /// It asks for another route if it finds that someone holds its landing. Others make way once
+    /// it comes.
+    fn plans_round_holder(&mut self, index: u32, neighbours: &Neighbours) -> bool {
+        let way = self.way(&self.agents[index as usize]);
+        let (agent, landing, mut is_news) = (&mut self.agents[index as usize], way.ends[1], false);
+        let is_there = |other: &&Presence| {
+            other.at.distance(landing) < way.radius + f64::from(other.radius)
+                && (other.span[0] - way.heights[1]).abs() < 0.5 * way.height
+        };
+        neighbours.visit(landing, way.radius.max(0.0) + neighbours.widest_common(), |others| {
+            let posts = others.iter().filter(is_there).filter_map(Presence::post);
+            posts.for_each(|post| is_news |= agent.add_post(post));
+        });
+        if is_news {
+            agent.route.is_doubtful = true;
+            agent.ask_for(Want::Route);
+            self.planner.enqueue(index as usize, agent);
+        }
+        is_news
     }
 
     fn start_crossing(&mut self, index: usize) {
@@ -143,7 +206,9 @@ impl Core {
         (agent.footing, agent.route.stalled, agent.dodge, agent.is_stuck) =
             (Footing::Link, 0.0, 0, false);
         agent.request.want = want;
-        self.crossings.crossing.push(index as u32);
+        if !self.crossings.crossing.contains(&(index as u32)) {
+            self.crossings.crossing.push(index as u32);
+        }
         self.events.push(Event { agent: self.id(index), kind: EventKind::EnteredLink });
         self.publish(index);
     }

@@ -51,6 +51,7 @@ mod slots;
 mod step;
 mod stride;
 mod turn;
+mod way;
 mod way_out;
 
 pub use report::{AgentView, Crossing, Event, EventKind, State};

@@ -3,6 +3,7 @@
 use super::claim::Claim;
 use crate::{
     geometry::{Vec2, coordinates::Point},
+    map::Post,
     parallel,
 };
 use serde::{Deserialize, Serialize};
@@ -78,6 +79,17 @@ impl Presence {
     pub(super) fn foot(&self) -> Point {
         let [x, y] = self.at.to_f32();
         [x, y, self.span[0]]
+    }
+
+    /// Whether it stands still, and makes way for nobody.
+    #[inline]
+    pub(super) fn is_holding(&self) -> bool {
+        self.role == Role::Fixed && self.velocity == [0.0; 2]
+    }
+
+    /// What others must plan round, if it is holding its place.
+    pub(super) fn post(&self) -> Option<Post> {
+        self.is_holding().then(|| Post { foot: self.foot(), radius: self.radius })
     }
 
     #[inline(always)]

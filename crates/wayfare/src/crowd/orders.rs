@@ -143,7 +143,7 @@ impl<const D: usize> Crowd<D> {
     pub fn set_agent_settings(&mut self, id: AgentId, settings: &AgentSettings) -> Result<()> {
         let (index, settings) = (self.core.index(id)?, settings.checked()?);
         let old = std::mem::replace(&mut self.core.agents[index].settings, settings);
-        if old.radius != settings.radius {
+        if old.radius != settings.radius || D == 3 && old.height != settings.height {
             self.core.reshape(index);
         }
         if old != settings {
@@ -170,11 +170,12 @@ impl<const D: usize> Crowd<D> {
 }
 
 impl Agent {
-    /// Whether it rests away from its destination, although it is in no group.
+    /// Whether it rests away from where it came to its destination. In a group it has more leeway.
     pub(super) fn is_away(&self) -> bool {
+        let radii = if self.is_gathered { 8.0 } else { 2.0 };
         let leeway =
-            f64::from(self.shortfall + self.settings.stopping_distance) + 2.0 * self.scale();
-        !self.is_gathered && self.destination.is_some_and(|it| distance(self.anchor, it) > leeway)
+            f64::from(self.shortfall + self.settings.stopping_distance) + radii * self.scale();
+        self.destination.is_some_and(|destination| distance(self.anchor, destination) > leeway)
     }
 }
 
@@ -218,7 +219,7 @@ impl Core {
         self.wake(index);
     }
 
-    /// The map is another to an agent whose radius or filter has changed.
+    /// The map is another to an agent whose size or filter has changed.
     fn reshape(&mut self, index: usize) {
         let agent = &mut self.agents[index];
         (agent.is_located, agent.look_in) = (false, 0.0);

@@ -228,7 +228,14 @@ impl Agent {
         self.take_route(
             routes,
             corners,
-            Progress { goal, is_partial, slack, stalled, ..Progress::default() },
+            Progress {
+                goal,
+                is_partial,
+                slack,
+                least_price: found.least_price,
+                stalled,
+                ..Progress::default()
+            },
         );
     }
 }

@@ -131,6 +131,9 @@ impl Agent {
         }
         if self.is_gathered {
             self.anchor = self.spot.point();
+            if let Some(destination) = self.destination.filter(|_| self.outcome == State::Arrived) {
+                self.shortfall = distance(self.anchor, destination) as f32;
+            }
         }
         (self.errand, self.velocity, self.calm) = (Errand::None, Vec2::ZERO, 0.0);
         if self.may_have_way {

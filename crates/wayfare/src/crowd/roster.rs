@@ -282,7 +282,7 @@ impl<const D: usize> Crowd<D> {
             state: agent.state(),
             destination: agent.destination.map(outward),
             remaining: agent.remaining(),
-            crossing: self.core.takeoff(agent).and_then(|takeoff| {
+            crossing: agent.takeoff(&self.core.routes).and_then(|takeoff| {
                 let passage = self.core.routes.passage(takeoff)?;
                 let [from, to] = [takeoff.point, agent.route.bend.point].map(outward);
                 Some(Crossing { link: passage.link, tag: passage.tag, from, to })

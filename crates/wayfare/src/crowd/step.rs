@@ -152,7 +152,7 @@ impl Step<'_> {
         let Core { agents, presences, routes, .. } = core;
         each_agent(agents, presences, notes, *is_parallel, |index, agent, presence, notes| {
             if agent.is_alive() {
-                agent.note_changes(changes, routes, presence);
+                agent.note_changes(changes, *map, routes, presence);
                 agent.note_move(*map, *seconds, presence);
                 notes.note(index, agent, presence);
             }
@@ -192,7 +192,7 @@ impl Step<'_> {
         }
         let Workspace { docket, neighbours, .. } = self.work;
         Referee { core: self.core, docket, map: self.map, neighbours }.hear_appeals();
-        self.core.admit_to_links(seconds as f32);
+        self.core.admit_to_links(&self.work.neighbours, seconds as f32);
     }
 
     /// Does what agents could not do side by side, in the order of their slots. Gives the last

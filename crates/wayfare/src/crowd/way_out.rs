@@ -4,7 +4,7 @@
 //! moves only as that one can. Only from within a wall or the air does it go straight.
 
 use super::{
-    agent::Agent,
+    agent::{Agent, Errand},
     contact::Contact,
     flood::{Flood, Scout},
     give_way::MARGIN,
@@ -44,7 +44,12 @@ impl Agent {
 
     /// Where to head next, and for how many paces.
     fn next_landing(&self, map: &dyn Ground, hold: Option<(Shrink, Spot)>) -> (Option<Spot>, f32) {
-        let Some((shrink, here)) = hold else { return (self.nearest_ground(map), GLANCED) };
+        let Some((shrink, here)) = hold else {
+            // One at rest whose ground has been streamed out waits for it to come back.
+            let is_going = self.errand == Errand::Going && !self.is_stopped;
+            let is_near = |ground: &Spot| ground.at.distance(self.spot.at) <= NEARBY * self.scale();
+            return (self.nearest_ground(map).filter(|it| is_going || is_near(it)), GLANCED);
+        };
         let body = shrink(self.body());
         let free = map.locate(THIN(self.body()), here, f64::INFINITY);
         let reach = free.map_or(0.0, |free| free.at.distance(here.at)) + NEARBY * self.scale();

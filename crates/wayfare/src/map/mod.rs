@@ -7,7 +7,8 @@ mod post;
 mod route;
 
 pub(crate) use ground::{AnySearch, Ground, GroundOf};
-pub(crate) use route::{Corner, Passage, Route, length};
+pub(crate) use route::{Corner, Passage, Route, is_leap, length};
+pub use route::{DROP_TAG, JUMP_TAG};
 
 use crate::{
     Change, Filter, Version,

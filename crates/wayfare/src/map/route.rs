@@ -6,6 +6,16 @@ use crate::{
 };
 use serde::{Deserialize, Serialize};
 
+/// The [`tag`](crate::navmesh::Link::tag) of a generated drop.
+pub const DROP_TAG: u64 = u64::MAX;
+/// The [`tag`](crate::navmesh::Link::tag) of a generated jump.
+pub const JUMP_TAG: u64 = u64::MAX - 1;
+
+/// Whether a link is a drop or a jump: it leads level to above its landing, and then straight down.
+pub(crate) fn is_leap(tag: u64) -> bool {
+    matches!(tag, DROP_TAG | JUMP_TAG)
+}
+
 /// A link that is not walked along, but jumped, climbed or teleported through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Passage {

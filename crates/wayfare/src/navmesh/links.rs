@@ -1,10 +1,12 @@
 //! Off-mesh links, as attached to one size's ground.
 //!
 //! A link has one lane, or several side by side if it is wide. The two ends of lane `n` are the
-//! stops `2n` and `2n + 1`. A lane is loose while either end has no ground to snap to.
+//! stops `2n` and `2n + 1`. A lane is loose while either end has no ground to snap to, and that of
+//! a drop or a jump also while an obstacle is in its way.
 
 use super::{
     AgentSize, Link,
+    carve::Shapes,
     ground::{Ground, NONE, Place, Point, plan},
     locate::Snap,
     prices::Prices,
@@ -16,6 +18,7 @@ use crate::{
         Bounds, Root, Trees, Vec2,
         coordinates::{checked, distance, outward},
     },
+    map::is_leap,
     pages::Slab,
     sort::Sort,
 };
@@ -154,7 +157,7 @@ impl Links {
         all.order_stably_by_key(|link| link.0);
         for (owner, link) in all {
             for number in links.add(ground.size, owner, link) {
-                if let Some(footing) = links.footing(ground, number) {
+                if let Some(footing) = links.footing(ground, &Shapes::default(), number) {
                     links.set_down(ground, number, footing);
                     let lane = &mut links.lanes[number];
                     lane.corners = [corner, corner + 1];
@@ -216,6 +219,15 @@ impl Links {
         });
     }
 
+    /// The same for the drops and jumps that could pass through `bounds`.
+    pub(super) fn leaps_near(&self, bounds: Bounds, lanes: &mut Vec<u32>) {
+        self.trees.touching(self.reaches, bounds, |end| {
+            let given = &self.given[end / 2];
+            lanes.extend(given.lanes.clone().filter(|_| is_leap(given.link.tag)));
+            true
+        });
+    }
+
     /// Whether any stop is this near to a point, on the ground plane.
     #[inline]
     pub(super) fn has_stop_within(&self, at: Vec2, reach: f64) -> bool {
@@ -234,20 +246,18 @@ impl Links {
 
     /// Where a lane would meet the ground now. Those of a very wide link may move half way to their
     /// neighbours.
-    pub(super) fn footing(&self, ground: &Ground, lane: u32) -> Option<Footing> {
+    pub(super) fn footing(&self, ground: &Ground, shapes: &Shapes, lane: u32) -> Option<Footing> {
         let Given { link, lanes, .. } = self.given.get(self.lanes[lane].link)?;
         let tries =
             libm::ceil(gaps_wanted(link, ground.size) / MOST_GAPS).clamp(1.0, MOST_TRIES) as i32;
         let places = (1..=tries).find_map(|turn| {
             let shift = (turn / 2 * if turn % 2 == 0 { 1 } else { -1 }) as f32 / tries as f32;
             let share = ((lane - lanes.start) as f32 + shift) / (lanes.len() - 1).max(1) as f32;
-            let end = |[a, b]: [Point; 2]| {
-                locate_end(
-                    ground,
-                    std::array::from_fn(|axis| a[axis] + (b[axis] - a[axis]) * share),
-                )
-            };
-            (0.0..=1.0).contains(&share).then(|| Some([end(link.from)?, end(link.to)?]))?
+            let ends = [link.from, link.to]
+                .map(|[a, b]| std::array::from_fn(|axis| a[axis] + (b[axis] - a[axis]) * share));
+            let is_open =
+                (0.0..=1.0).contains(&share) && !(is_leap(link.tag) && shapes.bars_leap(ends));
+            is_open.then(|| Some([locate_end(ground, ends[0])?, locate_end(ground, ends[1])?]))?
         })?;
         let points = places.map(|place| ground.point(place));
         let cells = places.map(|place| ground.polygon(place.polygon).cell);
@@ -358,10 +368,11 @@ impl Link<3> {
         fingerprint.note(self.tag);
     }
 
-    /// For each end, the box in which it may snap.
+    /// For each end, the box in which it may snap. The first of a drop or a jump holds its whole way.
     pub(super) fn reaches(&self, size: AgentSize) -> [Bounds; 2] {
         let snap = Snap::near(size);
-        [self.from, self.to]
-            .map(|end| Bounds::around(end).grown(snap.sideways, snap.down.max(size.step)))
+        let [from, to] = [self.from, self.to]
+            .map(|end| Bounds::around(end).grown(snap.sideways, snap.down.max(size.step)));
+        [if is_leap(self.tag) { from.join(to) } else { from }, to]
     }
 }

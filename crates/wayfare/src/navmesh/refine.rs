@@ -6,7 +6,7 @@ use super::{
     ground::{Ground, Place, Point},
     route::Trip,
 };
-use crate::geometry::Vec2;
+use crate::{geometry::Vec2, map::is_leap};
 
 const MOST_PASSES: usize = 12;
 /// A change must save more than this share of the legs that it touches.
@@ -199,8 +199,11 @@ impl Trip<'_> {
                 let [from, to] =
                     [0, 1].map(|side| self.walk_to(links.place(stop ^ side), end(side, share)));
                 let (from, to) = (from?, to?);
-                let across =
-                    links.link(stop).cost_between([from, to].map(|p| ground.point(p))) * price;
+                let (link, ends) = (links.link(stop), [from, to].map(|p| ground.point(p)));
+                if is_leap(link.tag) && self.walkable.shapes.bars_leap(ends) {
+                    return None;
+                }
+                let across = link.cost_between(ends) * price;
                 let costs =
                     [self.line_cost(before.place, from)?, across, self.line_cost(to, after.place)?];
                 (costs.iter().sum::<f64>() < limit).then_some(([from, to], costs))

@@ -48,7 +48,7 @@ impl Walkable {
         wound.lanes.dedup();
         for index in 0..wound.lanes.len() {
             let lane = wound.lanes[index];
-            self.move_lane(wound, lane, self.links.footing(&self.ground, lane));
+            self.move_lane(wound, lane, self.links.footing(&self.ground, &self.shapes, lane));
         }
     }
 

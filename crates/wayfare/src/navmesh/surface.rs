@@ -220,6 +220,10 @@ impl<const D: usize> crate::Sight<D> for Surface<'_, D> {
         self.has_line(from, to, self.rounding_at(to))
     }
 
+    fn floor_height(&self, near: [f32; D]) -> Option<f32> {
+        Some(inward(self.locate(near)?.point)[2])
+    }
+
     fn is_walkable_when_empty(&self, from: [f32; D], to: [f32; D]) -> bool {
         let reach = self.rounding_at(to).into();
         let [from, to] = [from, to]

@@ -151,7 +151,8 @@ impl Walkable {
     fn check_links(&self) -> Verdict {
         let (ground, links) = (&self.ground, &self.links);
         for (lane, number) in links.lanes.iter().zip(0..) {
-            let is_snapped = links.footing(ground, number).is_some() == lane.is_attached();
+            let is_snapped =
+                links.footing(ground, &self.shapes, number).is_some() == lane.is_attached();
             require(is_snapped, "lane", number, "has not been snapped again")?;
         }
         for stop in links.stops() {

@@ -255,6 +255,9 @@ impl<const D: usize> Navigator<D> for Sighted<'_, D> {
     /// A sight does not tell which way a wall runs, so this tries some turns to either side.
     fn slide(&self, body: Body, from: Spot, to: Vec2, height: f32) -> Spot {
         let is_free = |spot: &Spot| self.sees(body, from.point(), spot.point());
+        let floor =
+            |sight: &dyn Sight<D>| sight.floor_height(outward(Spot { at: to, ..from }.point()));
+        let height = self.sight.filter(|_| D == 3).and_then(floor).unwrap_or(height);
         let whole = Spot { at: to, height, ..from };
         if is_free(&whole) {
             return whole;

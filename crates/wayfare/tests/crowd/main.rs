@@ -3,9 +3,11 @@
 mod alone;
 mod changes;
 mod floor;
+mod leaps;
 mod links;
 mod machinery;
 mod meeting;
+mod orders;
 mod passages;
 mod scene;
 mod snapshots;

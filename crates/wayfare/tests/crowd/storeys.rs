@@ -180,3 +180,36 @@ fn one_whose_floor_is_raised_is_never_under_it() {
     crowd.step(&ground, 0.02).unwrap();
     assert_eq!(crowd.positions().map(|at| at[1]).collect::<Vec<_>>(), [0.5; 2]);
 }
+
+#[test]
+fn on_waypoints_feet_keep_to_the_floor_that_a_sight_knows() {
+    let level =
+        mesh(&[[-12.0, 0.0, 0.0, 0.0], [0.0, 0.0, 4.0, 3.0], [4.0, 3.0, 16.0, 3.0]], Vec::new());
+    let ends = [[-10.0, 0.0, 0.0], [14.0, 3.0, 0.0]];
+    let graph = Graph::from_parts(ends.map(Waypoint::at), [waypoints::Link::new(0, 1)]).unwrap();
+    let (frames, _) = run(&graph.with_sight(&level.surface()), &[ends], 500);
+    for &[x, y, _] in frames.iter().flatten() {
+        assert!((y - (0.75 * x).clamp(0.0, 3.0)).abs() < 0.3, "{x}, {y}");
+    }
+}
+
+#[test]
+fn one_who_crouches_goes_on_under_a_beam() {
+    use wayfare::bake::{Agent, Level, Settings, Shape, Transform};
+    let mut level = Level::new();
+    level.add(Shape::Box { size: [20.0, 0.2, 6.0] }, Transform::at([0.0, -0.1, 0.0])).unwrap();
+    level.add(Shape::Box { size: [1.0, 3.0, 8.0] }, Transform::at([0.0, 2.8, 0.0])).unwrap();
+    let agents = [2.0, 1.0].map(|height| Agent { height, ..Agent::default() }).to_vec();
+    let settings = Settings { agents, ..Settings::default() };
+    let mesh = level.bake_with(&settings, |_| std::ops::ControlFlow::Continue(())).unwrap().mesh;
+    let mut crowd = Crowd::new();
+    let id = crowd.add([-8.0, 0.0, 0.0], &AgentSettings::default()).unwrap();
+    crowd.set_destination(id, [8.0, 0.0, 0.0]).unwrap();
+    for (height, state) in [(2.0, State::AtPartialEnd), (1.0, State::Arrived)] {
+        crowd
+            .set_agent_settings(id, &AgentSettings { height, ..AgentSettings::default() })
+            .unwrap();
+        (0..100).for_each(|_| crowd.step(&mesh, 0.05).unwrap());
+        assert_eq!(crowd.agent(id).unwrap().state, state);
+    }
+}

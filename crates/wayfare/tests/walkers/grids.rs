@@ -215,6 +215,8 @@ fn a_guard_who_holds_a_door_sends_the_walker_to_the_other() {
 fn an_agent_under_a_crate_steps_out_on_its_own_side_of_a_wall() {
     let (mut grid, mut walker) = (two_doors(), Walker::usual([9.0, 7.0], [9.0, 7.0]));
     walker.walk(&grid, 1.0);
+    // With a destination under the crate, it would go on to the nearest place, which is by the door.
+    walker.crowd.clear(walker.id).unwrap();
     grid.add_obstacle(Footprint::rectangle([7.0, 7.0], [5.0, 7.0], 0.0)).unwrap();
     (0..60).for_each(|_| _ = walker.walk(&grid, STEP));
     assert!(walker.track.iter().all(|at| at[0] < 9.01), "{:?}", walker.end());

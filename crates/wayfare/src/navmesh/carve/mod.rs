@@ -61,6 +61,7 @@ impl Carver {
         let gone = old.map_or(Vec::new(), |bounds| walkable.shapes.of_owner(owner, bounds));
         for index in gone {
             let shape = walkable.remove_shape(index);
+            walkable.links.leaps_near(shape.bounds, &mut wound.lanes);
             touched[0] = touched[0].join(self.count(walkable, &shape, -1));
         }
         let size = walkable.ground.size;
@@ -71,6 +72,7 @@ impl Carver {
         let has_opened = !self.jobs.is_empty();
         for shape in shapes {
             touched[1] = touched[1].join(self.count(walkable, &shape, 1));
+            walkable.links.leaps_near(shape.bounds, &mut wound.lanes);
             walkable.shapes.add(shape);
         }
         let bounds = if has_opened { touched[0].join(touched[1]) } else { touched[1] };
@@ -98,6 +100,7 @@ impl Carver {
     pub(super) fn carve_all(&mut self, walkable: &mut Walkable, wound: &mut Wound) {
         for shape in walkable.shapes.clone().iter() {
             let floors = self.count(walkable, shape, 1);
+            walkable.links.leaps_near(shape.bounds, &mut wound.lanes);
             wound.windows.extend(Some(floors).filter(|floors| !floors.is_empty()));
         }
         self.jobs.iter_mut().for_each(|job| job.is_whole = true);

@@ -9,7 +9,7 @@ use crate::{
     },
     navmesh::{
         AgentSize,
-        ground::{Relief, plan},
+        ground::{Point, Relief, plan},
         walkable::Walkable,
     },
     pages::Slab,
@@ -313,6 +313,20 @@ impl Shapes {
         visit: impl FnMut(u32) -> bool,
     ) -> bool {
         self.trees.along(self.root, Bounds::flat(line).between(heights), line, visit)
+    }
+
+    /// Whether an obstacle is in the way of a drop or a jump.
+    pub(in crate::navmesh) fn bars_leap(&self, [from, to]: [Point; 2]) -> bool {
+        const NEARLY_THERE: f64 = 0.99;
+        let ([start, end], top) = ([from, to].map(plan), from[2].max(to[2]));
+        let is_free = |line, heights| {
+            let misses = |shape: &Shape| {
+                !matches!(shape.effect, Effect::Blocks) || shape.overlap(line).is_none()
+            };
+            self.along(line, heights, |index| misses(self.get(index)))
+        };
+        !(is_free([start, end], [top; 2])
+            && is_free([start.lerp(end, NEARLY_THERE), end], [to[2], top]))
     }
 
     pub(in crate::navmesh) fn bytes(&self) -> usize {
