@@ -35,7 +35,12 @@ impl TileMap {
     /// The cells of which the `chosen` pieces are the ground, whatever their collision shapes.
     pub(super) fn spread(&self, chosen: &[bool]) -> Vec<bool> {
         let mut cover = self.tiles(|piece| chosen[piece]);
-        self.outlines(&self.objects_among(chosen), false).iter().for_each(|it| cover.fill(it));
+        // A centre on an outline counts, on whichever side of the shape it is.
+        for outline in self.outlines(&self.objects_among(chosen), false) {
+            for nudge in [[-1e-6, -1e-6], [1e-6, -1e-6], [-1e-6, 1e-6], [1e-6, 1e-6]] {
+                cover.fill(&outline.map(|point| outline::add(point, nudge)));
+            }
+        }
         cover.cells
     }
 

@@ -195,3 +195,10 @@ fn a_shape_that_changes_no_cell_is_still_a_navmeshs_wall() {
     let tiles = read(&[("a", &text)], &ReadOptions::default()).unwrap();
     assert_eq!(tiles.to_level(&Choices::default()).unwrap().level.obstacles.len(), 1);
 }
+
+#[test]
+fn a_floor_takes_the_centres_on_all_its_sides() {
+    let text = with_objects(4, r#"<object x="5" y="5" width="20" height="10"/>"#);
+    let floor = Choices { floor: vec!["Collisions".into()], ..Choices::default() };
+    assert_eq!(rows(&crate::load_with(&text, &floor).unwrap()), "...#/...#/####/####");
+}

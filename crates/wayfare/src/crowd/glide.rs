@@ -44,7 +44,12 @@ impl Turn<'_> {
             self.agent.velocity = Vec2::ZERO;
             return self.agent.presence(self.me.index);
         }
-        let target = self.next_on_link(landing);
+        // A drop or a jump is known to be free only level to above its landing, and then down.
+        let (agent, is_leaping) = (&*self.agent, self.is_leaping());
+        let is_level = is_leaping
+            && landing.height < agent.height
+            && agent.spot.at.distance(landing.at) > agent.rounding();
+        let target = if is_level { Spot { height: agent.height, ..landing } } else { landing };
         let (intent, share) = self.head_for(target);
         self.set_limits();
         // Two whose links cross would otherwise wait for each other for ever.
@@ -82,22 +87,17 @@ impl Turn<'_> {
             agent.be_stuck();
         }
         let mut presence = Presence { intent: intent.to_f32(), ..agent.presence(self.me.index) };
-        // It needs the room that it is about to climb or drop into.
-        let ahead = (landing.height - agent.height)
-            .clamp(-agent.settings.height, agent.settings.height)
-            * 0.5;
+        // It needs the room that it is about to climb or drop into: for a leap, all of it.
+        let (rise, height) = (landing.height - agent.height, agent.settings.height);
+        let ahead = if is_leaping { rise } else { rise.clamp(-height, height) * 0.5 };
         presence.span = [presence.span[0] + ahead.min(0.0), presence.span[1] + ahead.max(0.0)];
         presence
     }
 
-    /// A drop or a jump is known to be free only level to above its landing, and then down.
-    fn next_on_link(&self, landing: Spot) -> Spot {
-        let (agent, routes) = (&*self.agent, self.scene.routes);
-        let passage = agent.takeoff(routes).and_then(|bend| routes.passage(bend));
-        let is_level = passage.is_some_and(|passage| is_leap(passage.tag))
-            && landing.height < agent.height
-            && agent.spot.at.distance(landing.at) > agent.rounding();
-        if is_level { Spot { height: agent.height, ..landing } } else { landing }
+    fn is_leaping(&self) -> bool {
+        let passage =
+            self.agent.takeoff(self.scene.routes).and_then(|it| self.scene.routes.passage(it));
+        passage.is_some_and(|passage| is_leap(passage.tag))
     }
 
     /// The velocity on the ground plane that leads straight through space to a place, and the share

@@ -27,6 +27,8 @@ pub(super) struct Crossings {
     /// The slots of those at a link, and of those on one or on a stepping stone between two.
     waiting: Vec<u32>,
     crossing: Vec<u32>,
+    /// Those who have waited long at a link, even if they have since been pushed aside.
+    overdue: Vec<u32>,
 }
 
 impl Crossings {
@@ -35,7 +37,7 @@ impl Crossings {
     }
 
     pub(super) fn indexes_mut(&mut self) -> impl Iterator<Item = &mut u32> {
-        self.waiting.iter_mut().chain(&mut self.crossing)
+        self.waiting.iter_mut().chain(&mut self.crossing).chain(&mut self.overdue)
     }
 }
 
@@ -65,6 +67,15 @@ impl Agent {
         first.and_then(|first| bends.get(first..)).unwrap_or(&[]).as_chunks().0
     }
 
+    fn is_by_link(&self, routes: &Routes) -> bool {
+        self.link(routes)
+            .is_some_and(|[takeoff, _]| self.is_short_walk(self.point(), takeoff.point))
+    }
+
+    fn is_overdue(&self) -> bool {
+        self.route.stalled > OVERDUE * self.pace()
+    }
+
     fn is_short_walk(&self, from: Point, to: Point) -> bool {
         distance(from, to) < STEPPING_STONE * self.scale()
     }
@@ -91,21 +102,26 @@ impl Core {
         let agents = &self.agents;
         self.crossings.crossing.retain(|&index| {
             let agent = &agents[index as usize];
-            agent.link(&self.routes).is_some_and(|[takeoff, _]| {
-                agent.footing == Footing::Link || agent.is_short_walk(agent.point(), takeoff.point)
-            })
+            agent.footing == Footing::Link || agent.is_by_link(&self.routes)
         });
         waiting.retain(|&index| {
             let agent = &agents[index as usize];
             agent.footing == Footing::Ground
                 && agent.link(&self.routes).is_some_and(|[takeoff, _]| *takeoff == agent.route.bend)
         });
+        let overdue = &mut self.crossings.overdue;
+        overdue.extend(&waiting);
+        overdue.retain(|&index| {
+            agents[index as usize].is_overdue() && agents[index as usize].is_by_link(&self.routes)
+        });
+        overdue.order();
+        overdue.dedup();
         let waited = |index: u32| agents[index as usize].route.stalled;
         waiting.order_by(|&a, &b| waited(b).total_cmp(&waited(a)).then(a.cmp(&b)));
         for (place, &index) in waiting.iter().enumerate() {
-            if self.may_cross(index, &waiting[..place], seconds)
+            if self.may_cross(index, &waiting[..place])
                 && self.are_stones_free(index)
-                && !self.plans_round_holder(index, neighbours)
+                && !self.plans_round_holder(index, neighbours, seconds)
             {
                 self.start_crossing(index as usize);
             }
@@ -114,7 +130,7 @@ impl Core {
         self.crossings.waiting = waiting;
     }
 
-    fn may_cross(&self, index: u32, earlier: &[u32], seconds: f32) -> bool {
+    fn may_cross(&self, index: u32, earlier: &[u32]) -> bool {
         let agent = &self.agents[index as usize];
         let way = self.way(agent);
         let spacing = f64::from(self.settings.link_spacing) * 2.0 * way.radius;
@@ -127,7 +143,6 @@ impl Core {
         let is_far_ahead = |other: &Agent, theirs| {
             way.goes_with(theirs) && distance(other.point(), agent.point()) >= spacing
         };
-        let is_overdue = |other: &Agent| other.route.stalled > OVERDUE * other.pace() + seconds;
         // One on a stepping stone must get off it before it is anyone else's turn.
         let earlier = if self.crossings.crossing.contains(&index) { &[] } else { earlier };
         let bars = |other: &Agent, theirs| {
@@ -137,10 +152,11 @@ impl Core {
                 && !way.leaves(theirs, other.spot.at, is_held_up)
         };
         !others(&self.crossings.crossing, &bars)
-            && !others(earlier, &|other, theirs| !way.goes_with(theirs) && is_overdue(other))
+            && !others(earlier, &|other, theirs| !way.goes_with(theirs) && other.is_overdue())
     }
 
-    /// Stepping stones take one agent each, and are not begun while another comes the other way.
+    /// Stepping stones take one agent each, and are not begun while another comes the other way or
+    /// has waited long to.
     fn are_stones_free(&self, index: u32) -> bool {
         let (agent, crossing) = (&self.agents[index as usize], &self.crossings.crossing);
         let hops = agent.links_ahead(&self.routes);
@@ -156,10 +172,16 @@ impl Core {
             others.map(|&other| &self.agents[other as usize]).filter(|other| other.settings.avoids)
         };
         let (first, stone) = (self.way(agent), hops[0][1].point);
+        // Stones may form a ring, and whoever's turn it is may be hemmed in.
+        let is_patient = agent.route.stalled < 3.0 * OVERDUE * agent.pace();
+        let overdue = self.crossings.overdue.iter().map(|&other| &self.agents[other as usize]);
+        let overdue =
+            overdue.filter(|other| is_patient && other.route.stalled > agent.route.stalled);
         let is_met = |&[from, to]: &[Bend; 2]| {
             let way =
                 Way { ends: [from.at(), to.at()], heights: [from.point[2], to.point[2]], ..first };
             others()
+                .chain(overdue.clone())
                 .map(|it| self.way(it))
                 .any(|it| way.meets(it) && way.along().dot(it.along()) < 0.0)
         };
@@ -169,16 +191,19 @@ impl Core {
             let room = 2.0 * (agent.scale() + other.scale());
             distance(bound_for, stone) < room.min(distance(bound_for, agent.point()))
         };
-        // Stones may form a ring.
-        let is_patient = agent.route.stalled < 3.0 * OVERDUE * agent.pace();
         !(is_patient && others().any(takes_stone))
             && (crossing.contains(&index) || !hops[..=stones].iter().any(is_met))
     }
 
     /// It asks for another route if it finds that someone holds its landing. Others make way once
     /// it comes.
-    fn plans_round_holder(&mut self, index: u32, neighbours: &Neighbours) -> bool {
-        let way = self.way(&self.agents[index as usize]);
+    fn plans_round_holder(&mut self, index: u32, neighbours: &Neighbours, seconds: f32) -> bool {
+        let agent = &self.agents[index as usize];
+        // Its posts are forgotten when there is no way round them.
+        if agent.posts().is_empty() && self.tick < agent.next_detour {
+            return false;
+        }
+        let way = self.way(agent);
         let (agent, landing, mut is_news) = (&mut self.agents[index as usize], way.ends[1], false);
         let is_there = |other: &&Presence| {
             other.at.distance(landing) < way.radius + f64::from(other.radius)
@@ -189,6 +214,7 @@ impl Core {
             posts.for_each(|post| is_news |= agent.add_post(post));
         });
         if is_news {
+            agent.next_detour = self.tick + (OVERDUE * agent.pace() / seconds) as u64;
             agent.route.is_doubtful = true;
             agent.ask_for(Want::Route);
             self.planner.enqueue(index as usize, agent);

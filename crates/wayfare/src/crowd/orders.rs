@@ -170,8 +170,12 @@ impl<const D: usize> Crowd<D> {
 }
 
 impl Agent {
-    /// Whether it rests away from where it came to its destination. In a group it has more leeway.
+    /// Whether it rests away from where it came to its destination. In a group it has more leeway,
+    /// and in one that cannot get there any place will do.
     pub(super) fn is_away(&self) -> bool {
+        if self.is_gathered && self.outcome == State::AtPartialEnd {
+            return false;
+        }
         let radii = if self.is_gathered { 8.0 } else { 2.0 };
         let leeway =
             f64::from(self.shortfall + self.settings.stopping_distance) + radii * self.scale();

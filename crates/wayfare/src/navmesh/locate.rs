@@ -32,7 +32,8 @@ impl Snap {
     /// to count as being on its roof, nor for one with room for a storey below it.
     pub(super) fn near(size: AgentSize) -> Self {
         const SLACK: f32 = 0.25;
-        let (sideways, outward) = (2.0 * size.radius + SLACK, size.radius + SLACK);
+        let (sideways, outward) =
+            (2.0 * size.radius + SLACK, size.radius + SLACK.max(0.5 * size.radius));
         Self { sideways, outward, down: size.height + size.step, up: size.height }
     }
 

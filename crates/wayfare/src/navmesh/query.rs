@@ -10,8 +10,8 @@ pub struct NavQuery<'a> {
     /// The index of the agent's size among those that the mesh was made for.
     /// [`NavMesh::size_for`](super::NavMesh::size_for) finds it by radius.
     pub size: usize,
-    /// How far from the mesh a goal may lie and still count as reached. By default it may be 0.25
-    /// into a wall, the agent's width plus 0.25 from a corner, its height and step above a floor, or
+    /// How far from the mesh a goal may lie and still count as reached. By default it may be half
+    /// the radius or 0.25 into a wall, the agent's width plus 0.25 from a corner, its height and step above a floor, or
     /// its height below. A start may lie four times as far, also within a wall.
     pub snap: Option<f32>,
     /// In 3D, a path gets a point wherever it would otherwise pass further than this above or below

@@ -24,6 +24,11 @@ fn ledge() -> NavMesh<3> {
     platforms(&[[-10.0, 0.0, 3.0, 8.0], [0.0, 10.0, 0.0, 8.0]])
 }
 
+fn stones() -> NavMesh<3> {
+    let [first, second, third] = [1.0, 4.0, 7.0].map(|x| [x, x + 2.0, 0.0, 2.0]);
+    platforms(&[[-10.0, 0.0, 0.0, 8.0], first, second, third, [10.0, 20.0, 0.0, 8.0]])
+}
+
 fn send(crowd: &mut Crowd<3>, [from, to]: [Point; 2], speed: f32) {
     let id = crowd.add(from, &AgentSettings { speed, ..AgentSettings::default() }).unwrap();
     crowd.set_destination(id, to).unwrap();
@@ -64,8 +69,7 @@ fn a_throng_goes_down_narrow_terraces() {
 
 #[test]
 fn throngs_cross_stepping_stones_even_from_both_banks() {
-    let [first, second, third] = [1.0, 4.0, 7.0].map(|x| [x, x + 2.0, 0.0, 2.0]);
-    let mesh = platforms(&[[-10.0, 0.0, 0.0, 8.0], first, second, third, [10.0, 20.0, 0.0, 8.0]]);
+    let mesh = stones();
     (0..9).for_each(|seed| throng(&mesh, 0.0, seed % 3, seed.into()));
 }
 
@@ -96,4 +100,38 @@ fn an_obstacle_shuts_the_drops_and_jumps_that_would_pass_through_it() {
         mesh.remove_obstacle(id).unwrap();
         assert_eq!(status(&mesh), Status::Complete, "{x}");
     }
+}
+
+#[test]
+fn nobody_drops_onto_one_who_idles_at_the_foot() {
+    let (mesh, mut crowd) = (ledge(), Crowd::new());
+    crowd.add([0.5, 0.0, 0.0], &AgentSettings::default()).unwrap();
+    send(&mut crowd, [[-5.0, 3.0, 0.0], [6.0, 0.0, 0.0]], 3.5);
+    for &[[x, y, z], [other_x, other_y, other_z]] in arrive(&mut crowd, &mesh, 8).as_chunks().0 {
+        let apart = (x - other_x) * (x - other_x) + (z - other_z) * (z - other_z);
+        assert!(apart > 0.95 || other_y - y > 2.0, "{apart}");
+    }
+}
+
+#[test]
+fn a_stream_over_stepping_stones_lets_an_oncomer_have_its_turn() {
+    let (mesh, mut crowd) = (stones(), Crowd::new());
+    let mut stream = Vec::new();
+    for place in 0..12_u8 {
+        let start = [-8.0 + 2.0 * f32::from(place / 4), 0.0, 2.0 * f32::from(place % 4) - 3.0];
+        let id = crowd.add(start, &AgentSettings::default()).unwrap();
+        crowd.set_destination(id, [19.0, 0.0, 0.0]).unwrap();
+        stream.push(id);
+    }
+    let oncomer = crowd.add([19.0, 0.0, 3.0], &AgentSettings::default()).unwrap();
+    crowd.set_destination(oncomer, [-9.0, 0.0, 3.5]).unwrap();
+    for _ in 0..1200 {
+        crowd.step(&mesh, 0.05).unwrap();
+        for &id in &stream {
+            if crowd.agent(id).unwrap().position[0] > 14.0 {
+                crowd.warp(id, [-9.0, 0.0, 0.0]).unwrap();
+            }
+        }
+    }
+    assert!(crowd.agent(oncomer).unwrap().position[0] < 0.0);
 }

@@ -86,3 +86,15 @@ fn one_at_rest_far_from_any_ground_waits_for_it() {
     world.crowd.set_destination(id, [0.0, 0.0]).unwrap();
     world.all_arrive(25.0);
 }
+
+#[test]
+fn a_group_that_is_sent_to_an_unreachable_point_on_every_step_comes_to_rest() {
+    let mut world = World::new(Sort::NavMesh, &hall());
+    let walkers = crate::scene::block(6, 10, 0.0, 0.0);
+    let ids = Vec::from_iter(walkers.iter().map(|it| world.add(it.from, AgentSettings::default())));
+    while world.time < 45.0 {
+        ids.iter().for_each(|&id| world.crowd.set_destination(id, [30.0, 0.0]).unwrap());
+        world.tick();
+    }
+    assert_eq!(world.events.len(), ids.len());
+}
