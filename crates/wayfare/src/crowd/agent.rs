@@ -182,6 +182,8 @@ pub(super) struct Agent {
     pub(super) may_have_way: bool,
     /// It shares its destination with others, so any place among them will do.
     pub(super) is_gathered: bool,
+    /// It came no nearer because a moving obstacle stood on its destination.
+    pub(super) is_kept_out: bool,
     pub(super) shuffle: Shuffle,
     /// The seconds since it last made way, and the times that it has set out to return since a
     /// walker disturbed it.
@@ -406,6 +408,8 @@ impl Agent {
             veer: (self.veer * 100.0) as u8,
             flags: if self.errand == Errand::None && self.outcome != State::Idle {
                 Presence::SETTLED
+            } else if self.footing == Footing::Carried {
+                Presence::CARRIED
             } else {
                 0
             },

@@ -52,7 +52,7 @@ impl Agent {
             (self.anchor, self.velocity) = (self.spot.point(), Vec2::ZERO);
             // An obstacle has taken its place, so it has not arrived until that is free again.
             if was_there && self.is_away() {
-                self.errand = Errand::Going;
+                (self.errand, self.is_kept_out) = (Errand::Going, false);
             }
         }
         self.plan_afresh();

@@ -1,6 +1,10 @@
 //! Agents that are sent to one point. They fill the ground round it, and have then all arrived.
 
-use super::{agent::News, neighbours::Presence, turn::Turn};
+use super::{
+    agent::{Errand, News},
+    neighbours::Presence,
+    turn::Turn,
+};
 use crate::geometry::Vec2;
 
 // Patience, in paces.
@@ -61,16 +65,42 @@ impl Turn<'_> {
             agent.route.stalled > SHUT_OUT * agent.pace() || agent.wedged > PRESSED * agent.pace();
         let has_reached = is_blocked && covered * 8.0 >= left * radius
             || !is_round_a_wall && (is_full(1.0) || is_full(self.open_share(end)));
-        self.agent.is_gathered |= has_reached;
+        if !has_reached {
+            return false;
+        }
+        self.gather();
         // Against a wall, moving up would only flatten the group.
-        if has_reached
-            && !is_round_a_wall
-            && !self.agent.route.is_partial
-            && self.open_share(end) == 1.0
-        {
+        if !is_round_a_wall && !self.agent.route.is_partial && self.open_share(end) == 1.0 {
             self.agent.news.add(News::JOINED_GROUP);
         }
-        has_reached
+        true
+    }
+
+    /// Makes do with a place in the group round its goal.
+    pub(super) fn gather(&mut self) {
+        (self.agent.is_gathered, self.agent.is_kept_out) = (true, self.is_goal_under_obstacle());
+    }
+
+    #[cold]
+    pub(super) fn set_out_if_let_in(&mut self) {
+        if !self.agent.is_stopped && !self.is_goal_under_obstacle() {
+            let agent = &mut *self.agent;
+            (agent.errand, agent.is_gathered, agent.is_kept_out) = (Errand::Going, false, false);
+            agent.plan_afresh();
+        }
+    }
+
+    fn is_goal_under_obstacle(&self) -> bool {
+        let (neighbours, aim) = (self.scene.neighbours, self.scene.aims[self.me.index as usize]);
+        let covers = |other: &Presence| {
+            other.is(Presence::CARRIED)
+                && other.is_level_with(self.me)
+                && self.is_at_goal(other.at, other)
+        };
+        let (reach, mut is_covered) =
+            (f64::from(self.me.radius) + neighbours.widest_common(), false);
+        neighbours.visit(aim.into(), reach, |others| is_covered |= others.iter().any(covers));
+        is_covered
     }
 
     /// The share of a disc round the goal that walls leave, with the agent on its rim.

@@ -75,6 +75,8 @@ impl Presence {
     pub(super) const IN_LAY_BY: u8 = 16;
     /// It stands in so many others that minding them all would take too long.
     pub(super) const IN_HEAP: u8 = 32;
+    /// It is an obstacle that the game moves.
+    pub(super) const CARRIED: u8 = 64;
 
     pub(super) fn foot(&self) -> Point {
         let [x, y] = self.at.to_f32();

@@ -76,6 +76,7 @@ impl<const D: usize> Crowd<D> {
         (agent.yielding, agent.shuffle, agent.is_stuck) = Default::default();
         (agent.destination, agent.errand, agent.outcome) = (None, Errand::None, State::Idle);
         (agent.anchor, agent.is_gathered, agent.is_coasting) = (agent.point(), false, true);
+        agent.is_kept_out = false;
         agent.withdraw();
         if agent.footing != Footing::Link {
             self.core.drop_route(index);
@@ -88,6 +89,7 @@ impl<const D: usize> Crowd<D> {
     pub fn warp(&mut self, id: AgentId, position: impl Into<[f32; D]>) -> Result<()> {
         let (index, point) = (self.core.index(id)?, checked("the position", position.into())?);
         self.core.drop_route(index);
+        self.core.note_obstacle_change(index);
         let agent = &mut self.core.agents[index];
         (agent.spot, agent.height, agent.anchor) = (Spot::near(point), point[2], point);
         (agent.velocity, agent.moved_to, agent.is_located) = (Vec2::ZERO, None, false);
@@ -147,6 +149,7 @@ impl<const D: usize> Crowd<D> {
             self.core.reshape(index);
         }
         if old != settings {
+            self.core.note_obstacle_change(index);
             let agent = &mut self.core.agents[index];
             if agent.footing != Footing::Carried {
                 agent.velocity = capped(agent.velocity, agent.speed());
@@ -215,6 +218,7 @@ impl Core {
             }
         }
         (agent.destination, agent.errand, agent.is_gathered) = (Some(point), Errand::Going, false);
+        agent.is_kept_out = false;
         if !agent.has_route() || agent.has_outdated_route() {
             agent.ask_for(Want::Route);
         }

@@ -237,7 +237,10 @@ impl Turn<'_> {
     fn rest(&mut self, resolve: Resolve) {
         let is_pushed = resolve.pusher.is_some();
         if is_pushed && !self.agent.is_gathered && self.touches_fellow() {
-            self.agent.is_gathered = true;
+            self.gather();
+        }
+        if self.agent.is_kept_out && self.agent.errand == Errand::None {
+            self.set_out_if_let_in();
         }
         let agent = &mut *self.agent;
         agent.dodge = 0;

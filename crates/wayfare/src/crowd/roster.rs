@@ -54,7 +54,7 @@ pub(crate) struct Core {
     /// Of the map at the last step.
     pub(super) version: Version,
     pub(super) tick: u64,
-    /// The game has moved an agent since the last step.
+    /// The game has moved an agent, or changed a moving obstacle, since the last step.
     pub(super) has_moves: bool,
     /// No agent is awake.
     pub(super) is_still: bool,
@@ -88,6 +88,11 @@ impl Core {
     pub(super) fn publish(&mut self, index: usize) {
         self.presences[index] = self.agents[index].presence(index as u32);
         self.is_still = false;
+    }
+
+    /// If this is a moving obstacle, those whom it keeps from their destinations will look again.
+    pub(super) fn note_obstacle_change(&mut self, index: usize) {
+        self.has_moves |= self.agents[index].footing == Footing::Carried;
     }
 
     pub(super) fn drop_route(&mut self, index: usize) {
@@ -188,6 +193,7 @@ impl<const D: usize> Crowd<D> {
     pub fn remove(&mut self, id: AgentId) -> Result<()> {
         let (index, core) = (self.core.index(id)?, &mut self.core);
         core.drop_route(index);
+        core.note_obstacle_change(index);
         let agent = &mut core.agents[index];
         agent.withdraw();
         *agent = Agent {

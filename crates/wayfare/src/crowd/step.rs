@@ -154,6 +154,7 @@ impl Step<'_> {
             if agent.is_alive() {
                 agent.note_changes(changes, *map, routes, presence);
                 agent.note_move(*map, *seconds, presence);
+                presence.is_asleep &= !agent.is_kept_out;
                 notes.note(index, agent, presence);
             }
         });

@@ -2,7 +2,7 @@
 
 use crate::{
     floor::distance,
-    world::{Map, Sort, World, hall},
+    world::{ALL, Map, Sort, World, hall},
 };
 use wayfare::{
     crowd::{AgentSettings, EventKind, State},
@@ -97,4 +97,36 @@ fn a_group_that_is_sent_to_an_unreachable_point_on_every_step_comes_to_rest() {
         world.tick();
     }
     assert_eq!(world.events.len(), ids.len());
+}
+
+#[test]
+fn those_kept_from_their_destination_by_a_moving_obstacle_go_there_once_it_has_gone() {
+    for sort in ALL {
+        for (count, exit) in
+            [1, 12].into_iter().flat_map(|n| ["rolls", "warps", "goes"].map(|e| (n, e)))
+        {
+            let mut world = World { is_checked: false, ..World::new(sort, &hall()) };
+            let cart = world.crowd.add_obstacle([0.0, 0.0], 2.0, 2.0).unwrap();
+            let start = |n: usize| [-8.0 - 1.5 * (n / 3) as f32, 1.5 * (n % 3) as f32];
+            let ids: Vec<_> = (0..count).map(|n| world.send(start(n), [0.0, 0.0])).collect();
+            world
+                .until(30.0, |world| ids.iter().all(|&id| world.agent(id).state == State::Arrived));
+            world.wait(10.0);
+            let told = world.count(ids[0], EventKind::Arrived);
+            match exit {
+                "rolls" => (1..600).for_each(|step| {
+                    world.crowd.set_position(cart, [step as f32 * 0.02, 0.0]).unwrap();
+                    world.tick();
+                }),
+                "warps" => world.crowd.warp(cart, [12.0, 0.0]).unwrap(),
+                _ => world.crowd.remove(cart).unwrap(),
+            }
+            world.wait(15.0);
+            let gaps = ids.iter().map(|&id| distance(world.at(id), [0.0, 0.0]));
+            let nearest = gaps.fold(f32::INFINITY, f32::min);
+            assert!(nearest < if count == 1 { 0.01 } else { 0.8 }, "{sort:?} {exit}: {nearest}");
+            assert!(ids.iter().all(|&id| world.agent(id).state == State::Arrived));
+            assert_eq!([told, world.count(ids[0], EventKind::Arrived)], [1, 2], "{sort:?} {exit}");
+        }
+    }
 }
