@@ -12,8 +12,10 @@ use crate::{
 /// How far apart, in cells, places to take off are tried, and places to land.
 const TAKE_OFF_SPACING: f64 = 4.0;
 const LANDING_SPACING: f64 = 1.0;
-/// How far, in cells, a drop may carry past the foot of its ledge, as over a skirting board.
+/// How far, in cells, a drop may carry with no cliff under it, as over a skirting board.
 const DROP_REACH: f64 = 4.0;
+/// How far a cliff may lean out, in heights of the agent.
+const MOST_LEAN: f32 = 2.0;
 /// From a tip, jumps are tried at so many angles to either side, this many radians apart.
 const TURNS: i32 = 22;
 const TURN: f64 = 0.06;
@@ -24,7 +26,14 @@ pub(super) fn furthest(settings: &Settings, agent: &Agent, cell: f64) -> f64 {
         return 0.0;
     }
     f64::from(settings.jump_distance + 3.0 * as_baked(*agent, cell).radius)
-        + (DROP_REACH + 1.0) * cell
+        + widest_drop(settings, agent, cell)
+        + cell
+}
+
+/// The widest gap between a ledge and the ground that a drop leads to, in whole cells.
+fn widest_drop(settings: &Settings, agent: &Agent, cell: f64) -> f64 {
+    let lean = settings.drop_height.min(MOST_LEAN * agent.height);
+    (DROP_REACH + libm::ceil(f64::from(lean) / cell)) * cell
 }
 
 /// The mesh keeps some way from its ledges even for an agent with no width.
@@ -45,6 +54,9 @@ struct Leap {
     to: [f32; 3],
     length: f64,
 }
+
+/// A range along a leap from its take-off, an even one to either side, and one of heights.
+type Room = [[f64; 2]; 3];
 
 fn plan([x, _, z]: [f32; 3]) -> Vec2 {
     Vec2::from([x, z])
@@ -146,16 +158,29 @@ impl Scout<'_> {
             (height >= lowest - rounding && height <= highest + rounding).then_some(leap)
         };
         let gaps = |widest: f64| {
-            let count = libm::ceil(widest / (LANDING_SPACING * self.cell)) as usize;
+            let count = libm::ceil(widest / (LANDING_SPACING * self.cell) - 1e-9) as usize;
             // A little more, because outlines may keep that much beyond the radius.
             (1..=count).map(move |index| widest * index as f64 / count as f64 + 0.2 * self.cell)
         };
         let lowest = from[1] - drop_height.max(step);
-        let drop = gaps(DROP_REACH * self.cell)
-            .find_map(|gap| landing(gap, lowest, from[1] - step - 2.0 * rounding));
+        let drop = gaps(widest_drop(self.linker.settings, &self.agent, self.cell))
+            .find_map(|gap| landing(gap, lowest, from[1] - step - 2.0 * rounding))
+            .filter(|drop| self.follows_cliff(drop, outward));
         let lowest = drop.map_or(lowest, |drop| drop.to[1] + step + 2.0 * rounding);
         let jump = gaps(jump_distance.into()).find_map(|gap| landing(gap, lowest, from[1] + step));
         [drop, jump].map(|leap| leap.filter(|leap| self.is_clear(leap, outward)))
+    }
+
+    /// Whether all but a few cells of the gap lie over a face that is between the two floors.
+    fn follows_cliff(&self, drop: &Leap, outward: Vec2) -> bool {
+        let (radius, cell) = (f64::from(self.agent.radius), self.cell);
+        let heights = [f64::from(drop.to[1]) + 0.1 * cell, f64::from(drop.from[1]) - 0.1 * cell];
+        let is_open = |&index: &usize| {
+            let along = [index, index + 1].map(|cells| radius + cells as f64 * cell);
+            self.is_empty(drop, outward, [along, [-0.5 * cell, 0.5 * cell], heights])
+        };
+        let cells = libm::round((drop.length - 2.0 * radius) / cell);
+        cells <= DROP_REACH || (0..cells as usize).filter(is_open).count() as f64 <= DROP_REACH
     }
 
     /// Whether the body can go level to above the landing, and then straight down.
@@ -169,22 +194,31 @@ impl Scout<'_> {
             [[0.0, leap.length], [-0.9 * half, 0.9 * half], [knee, head]],
             [[leap.length - square, leap.length + square], [-square, square], [foot, knee]],
         ];
-        let mut is_clear = true;
-        let reach = bounds([leap.from, leap.to]).grown(radius, height);
+        rooms.into_iter().all(|room| self.is_empty(leap, outward, room))
+    }
+
+    fn is_empty(&self, leap: &Leap, outward: Vec2, room: Room) -> bool {
+        let end = |end: usize| {
+            let [x, z] = (plan(leap.from) + outward * room[0][end]).to_f32();
+            [x, room[2][end] as f32, z]
+        };
+        let reach =
+            bounds([0, 1].map(end)).grown((room[1][1] + self.cell) as f32, self.cell as f32);
+        let mut is_empty = true;
         self.linker.triangles.touching(reach, |index| {
             let corners = self.linker.level.triangle(index).corners.map(|corner| {
                 let offset = plan(corner) - plan(leap.from);
                 [outward.dot(offset), outward.cross(offset), corner[1].into()]
             });
-            is_clear = !rooms.iter().any(|room| enters(corners, room));
-            is_clear
+            is_empty = !enters(corners, &room);
+            is_empty
         });
-        is_clear
+        is_empty
     }
 }
 
 /// Whether anything is left of a triangle when it is clipped to a range on each axis.
-fn enters(triangle: [[f64; 3]; 3], room: &[[f64; 2]; 3]) -> bool {
+fn enters(triangle: [[f64; 3]; 3], room: &Room) -> bool {
     let misses = |(axis, [low, high]): (usize, &[f64; 2])| {
         low >= high && axis == 2
             || triangle.iter().all(|corner| corner[axis] < *low)

@@ -91,3 +91,20 @@ fn a_jump_leads_on_from_the_end_of_a_narrow_walkway() {
         assert!(scene.connects(&mesh, near, far) && scene.connects(&mesh, far, near), "{degrees}°");
     }
 }
+
+#[test]
+fn a_drop_leads_down_a_cliff_that_leans_out() {
+    for (degrees, height, run) in [(0.0, 2.5, 1.0), (37.0, 2.5, 2.2), (80.0, 4.0, 3.0)] {
+        let mut scene = Scene::placed(degrees, [0.0; 3]);
+        scene.floor([-5.0, -3.0], [0.0, 3.0], height).floor([run, -3.0], [9.0, 3.0], 0.0);
+        let (top, ground) = ([-3.0, height, 0.0], [7.0, 0.0, 0.0]);
+        let over_a_chasm = scene.bake_with(settings(4.0, 0.0));
+        assert_eq!(over_a_chasm.report.links, 0, "{degrees}°");
+
+        scene.quad([[0.0, height, -3.0], [0.0, height, 3.0], [run, 0.0, 3.0], [run, 0.0, -3.0]]);
+        let mesh = scene.bake_with(settings(4.0, 0.0)).mesh;
+        assert!(scene.connects(&mesh, top, ground), "{degrees}°");
+        assert!(!scene.connects(&mesh, ground, top));
+        assert_eq!(scene.bake_with(settings(height - 0.5, 0.0)).report.links, 0);
+    }
+}
