@@ -5,6 +5,7 @@ use super::{
     claim::{Claim, Standing, Ticket},
     lay_by::Yielding,
     neighbours::{Bearing, Presence, Role},
+    queue::Berth,
     routes::{Bend, Span},
     shuffle::Shuffle,
 };
@@ -68,6 +69,7 @@ pub(super) struct Progress {
     /// The point that was asked for.
     pub(super) goal: Point,
     pub(super) is_partial: bool,
+    pub(super) berth: Berth,
     /// An edit may have cut it.
     pub(super) is_doubtful: bool,
     /// How much longer than this one a route could be and still be cheaper, while nothing costs
@@ -164,7 +166,7 @@ pub(super) struct Agent {
     pub(super) destination: Option<Point>,
     pub(super) errand: Errand,
     pub(super) is_stopped: bool,
-    /// How it rests: idle, arrived or at a partial end.
+    /// How it rests: idle, arrived, at a partial end, or stuck far from where it had arrived.
     pub(super) outcome: State,
     pub(super) is_stuck: bool,
     pub(super) haunt: Haunt,

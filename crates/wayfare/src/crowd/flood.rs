@@ -89,6 +89,13 @@ impl Flood {
         successors(Some(place), |&place| (place > 0).then(|| self.places[place].1))
     }
 
+    /// Leaves only the start, as place 0.
+    pub(super) fn begin(&mut self, start: Spot) {
+        self.places.clear();
+        self.places.reserve(MOST_PLACES + 10);
+        self.places.push((start, 0));
+    }
+
     /// Explores until a place is wanted, and gives its number. Steps are at eighths of a turn from `axis`.
     pub(super) fn run(
         &mut self,
@@ -97,9 +104,7 @@ impl Flood {
         axis: Vec2,
         is_wanted: &dyn Fn(Spot) -> bool,
     ) -> Option<usize> {
-        self.places.clear();
-        self.places.reserve(MOST_PLACES + 10);
-        self.places.push((start, 0));
+        self.begin(start);
         let slanted = (axis + axis.left()) * FRAC_1_SQRT_2;
         let ways = [axis, slanted].map(|way| [-way.left(), way.left(), way, -way]);
         if is_wanted(start) {

@@ -52,9 +52,18 @@ pub(super) struct LayBy {
     pub(super) claim: Claim,
     /// What was left of its own route.
     pub(super) beyond: f32,
-    /// It drives the leader before it, so that the two can change places at a fork.
-    pub(super) is_swap: bool,
+    pub(super) purpose: Purpose,
     pub(super) is_reached: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) enum Purpose {
+    /// It keeps off the leader's route.
+    Passing,
+    /// It drives the leader before it, so that the two can change places at a fork.
+    Swapping,
+    /// It lets the leader go into a narrow place first. The mouth is its own place in there.
+    Queueing,
 }
 
 impl Yielding {

@@ -36,6 +36,7 @@ mod neighbours;
 mod orders;
 mod planes;
 mod planner;
+mod queue;
 mod referee;
 mod report;
 mod rest;

@@ -23,7 +23,9 @@ impl<const D: usize> Crowd<D> {
             (self.core.walker(id)?, checked("the destination", destination.into())?);
         self.core.end_patrol(index);
         let agent = &self.core.agents[index];
-        if agent.destination != Some(point) || agent.errand == Errand::None && agent.is_away() {
+        let rests_elsewhere =
+            agent.errand == Errand::None && (agent.is_away() || agent.outcome == State::Stuck);
+        if agent.destination != Some(point) || rests_elsewhere {
             self.core.send(index, point);
         }
         Ok(())
@@ -176,13 +178,17 @@ impl Agent {
     /// Whether it rests away from where it came to its destination. In a group it has more leeway,
     /// and in one that cannot get there any place will do.
     pub(super) fn is_away(&self) -> bool {
+        self.would_be_away_at(self.anchor)
+    }
+
+    pub(super) fn would_be_away_at(&self, point: Point) -> bool {
         if self.is_gathered && self.outcome == State::AtPartialEnd {
             return false;
         }
         let radii = if self.is_gathered { 8.0 } else { 2.0 };
         let leeway =
             f64::from(self.shortfall + self.settings.stopping_distance) + radii * self.scale();
-        self.destination.is_some_and(|destination| distance(self.anchor, destination) > leeway)
+        self.destination.is_some_and(|destination| distance(point, destination) > leeway)
     }
 }
 

@@ -8,7 +8,7 @@ use super::{
     agent::{Agent, Errand, Footing, Progress, Want},
     claim::{Claim, Ticket},
     flood::Flood,
-    lay_by::{Appeal, LayBy},
+    lay_by::{Appeal, LayBy, Purpose},
     neighbours::{Neighbours, Presence},
     roster::Core,
     siding::{Leg, Siding},
@@ -18,6 +18,8 @@ use crate::map::{Corner, Ground, Spot};
 /// So many lay-bys are sought in a tick, and one more for so many agents. The others appeal again.
 const LEAST_SEARCHES: usize = 2;
 const AGENTS_A_SEARCH: usize = 2000;
+/// For each of those, so many may ask whether to queue.
+const QUESTIONS_A_SEARCH: usize = 8;
 
 // Patience, in paces.
 /// Until it gives up a lay-by that it gets no nearer to, and one in which it waits.
@@ -46,6 +48,7 @@ pub(super) struct Referee<'a> {
 impl Referee<'_> {
     pub(super) fn hear_appeals(mut self) {
         let mut searches = LEAST_SEARCHES + self.core.agents.len() / AGENTS_A_SEARCH;
+        let mut questions = QUESTIONS_A_SEARCH * searches;
         while let Some(index) = self.docket.appeals.pop().map(|index| index as usize) {
             let agent = &mut self.core.agents[index];
             match agent.yielding.appeal.take() {
@@ -53,6 +56,10 @@ impl Referee<'_> {
                 Some(appeal) if searches > 0 => {
                     searches -= 1;
                     self.settle(index, appeal);
+                }
+                None if agent.yielding.lay_by.is_none() && questions > 0 => {
+                    questions -= 1;
+                    self.queue(index);
                 }
                 _ if self.may_go_on(index) => self.release(index),
                 _ => {}
@@ -108,13 +115,20 @@ impl Referee<'_> {
 
     /// One who is pushed by another on its way to a lay-by stays, and has that one look elsewhere.
     fn stand_fast(&mut self, index: usize, pusher: usize) -> bool {
-        let theirs = self.core.agents[pusher].yielding.lay_by.filter(|lay_by| !lay_by.is_swap);
+        let theirs =
+            self.core.agents[pusher].yielding.lay_by.filter(|it| it.purpose == Purpose::Passing);
         let Some((theirs, leader)) = theirs.zip(self.core.leader(pusher)) else { return false };
         let is_waiting = self.core.presences[index].is(Presence::IN_LAY_BY);
         if leader == index || is_waiting {
             return false;
         }
-        let here = Siding { place: 0, leader, mouth: theirs.mouth, is_open: false, is_swap: false };
+        let here = Siding {
+            place: 0,
+            leader,
+            mouth: theirs.mouth,
+            is_open: false,
+            purpose: Purpose::Passing,
+        };
         self.send(index, here, theirs.claim);
         self.release(pusher);
         true
@@ -133,8 +147,8 @@ impl Referee<'_> {
         may_insist
     }
 
-    fn send(&mut self, index: usize, siding: Siding, claim: Claim) {
-        let Siding { place, leader, mouth, is_swap, .. } = siding;
+    pub(super) fn send(&mut self, index: usize, siding: Siding, claim: Claim) {
+        let Siding { place, leader, mouth, purpose, .. } = siding;
         let (core, Docket { flood, corners, .. }) = (&mut *self.core, &mut *self.docket);
         let (leader, point) = (core.agents[leader].handle, flood.spot(place).point());
         let agent = &mut core.agents[index];
@@ -142,7 +156,7 @@ impl Referee<'_> {
         if agent.errand == Errand::None {
             agent.set_out_to_return();
         }
-        if agent.yielding.lay_by.is_none() {
+        if agent.yielding.lay_by.is_none() && purpose != Purpose::Queueing {
             agent.note_setback(1);
         }
         let beyond = agent.yielding.lay_by.map_or(agent.way_left(), |old| old.beyond);
@@ -155,15 +169,18 @@ impl Referee<'_> {
             Progress { goal: point, ..Progress::default() },
         );
         agent.yielding.lay_by =
-            Some(LayBy { point, leader, mouth, claim, beyond, is_swap, is_reached: false });
+            Some(LayBy { point, leader, mouth, claim, beyond, purpose, is_reached: false });
         agent.relax();
         core.wake(index);
     }
 
     /// Whether the one for whom an agent has made way has passed, or never will.
-    fn may_go_on(&self, index: usize) -> bool {
+    fn may_go_on(&mut self, index: usize) -> bool {
         let agent = &self.core.agents[index];
         let Some(lay_by) = agent.yielding.lay_by else { return false };
+        if lay_by.purpose == Purpose::Queueing {
+            return self.has_turn(index, lay_by);
+        }
         let patience = if lay_by.is_reached { FORGOTTEN } else { BLOCKED };
         let is_patient = agent.route.stalled < patience * agent.pace();
         let Some(owner) = self.core.leader(index).filter(|_| is_patient) else { return true };
@@ -175,10 +192,10 @@ impl Referee<'_> {
                 .legs(owner)
                 .any(|ends| scout.gap(Spot::near(lay_by.mouth), ends).0 < reach);
         let is_planning = leader.errand != Errand::None && !leader.has_route();
-        let is_swapping = lay_by.is_swap
+        let is_swapping = agent.is_swapping()
             && (!lay_by.is_reached || leader.yielding.lay_by.is_some() && !leader.is_swapping());
         let is_awaited = leader.yielding.lay_by.is_some_and(|theirs| {
-            theirs.is_reached && (theirs.is_swap || theirs.leader == agent.handle)
+            theirs.is_reached && (leader.is_swapping() || theirs.leader == agent.handle)
         });
         !is_swapping && (is_awaited || !is_coming && !is_planning)
     }
@@ -199,7 +216,7 @@ impl Agent {
     }
 
     pub(super) fn is_swapping(&self) -> bool {
-        self.yielding.lay_by.is_some_and(|lay_by| lay_by.is_swap)
+        self.yielding.lay_by.is_some_and(|lay_by| lay_by.purpose == Purpose::Swapping)
     }
 
     /// Those who only go back to their places must not drive each other about for ever.

@@ -21,7 +21,8 @@ pub enum State {
     Arrived,
     /// It has come as near as it can to a destination that is out of reach.
     AtPartialEnd,
-    /// It has got no nearer for a long time, or cannot get past another. It keeps trying.
+    /// It has got no nearer for a long time, or cannot get past another. It keeps trying. One who
+    /// has made way and cannot get back tries again when it is sent again, or a walker comes by.
     Stuck,
     /// It is not on the map, and heads for the nearest place that is, if walls leave it a way.
     OffMap,

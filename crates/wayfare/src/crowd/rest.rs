@@ -95,8 +95,25 @@ impl Agent {
         }
     }
 
+    /// One who has made way and cannot get back is no longer where it arrived, and says so.
+    fn report_return(&mut self) {
+        let is_stranded = || {
+            !self.may_return() && !self.is_gathered && self.displacement() > TETHER * self.scale()
+        };
+        let (outcome, event) = match self.outcome {
+            _ if self.errand != Errand::None => return,
+            State::Arrived if is_stranded() => (State::Stuck, EventKind::Stuck),
+            State::Stuck if !self.would_be_away_at(self.spot.point()) => {
+                (State::Arrived, EventKind::Arrived)
+            }
+            _ => return,
+        };
+        self.outcome = outcome;
+        self.news.add(event);
+    }
+
     /// Whether it has hung about one place for as long as a queue may take, whatever its routes say.
-    fn is_loitering(&self, stuck_after: f32) -> bool {
+    pub(super) fn is_loitering(&self, stuck_after: f32) -> bool {
         let seconds = self.haunt.seconds;
         seconds > QUEUE * stuck_after
             && f64::from(seconds) * self.speed() > 8.0 * HAUNT * self.scale()
@@ -136,6 +153,7 @@ impl Agent {
             }
         }
         (self.errand, self.velocity, self.calm) = (Errand::None, Vec2::ZERO, 0.0);
+        self.report_return();
         if self.may_have_way {
             self.try_again();
         }
@@ -172,6 +190,9 @@ impl Turn<'_> {
         }
         if is_looking && self.has_reached_group() || self.has_reached_end(left) {
             return self.agent.end_errand();
+        }
+        if is_looking {
+            self.mind_order(wish.toward, left);
         }
         if self.notes.contacts.is_empty() {
             self.agent.relax();
@@ -256,6 +277,7 @@ impl Turn<'_> {
             agent.anchor = agent.spot.point();
         }
         agent.is_coasting &= agent.velocity != Vec2::ZERO || is_pushed;
+        agent.report_return();
         if agent.calm > CALM * agent.pace() && !agent.is_asking() && agent.is_displaced() {
             agent.set_out_to_return();
         }

@@ -2,6 +2,7 @@
 
 use super::{
     flood::Solid,
+    lay_by::Purpose,
     neighbours::{Presence, Role},
     planes::direction,
     referee::{Docket, Referee},
@@ -42,8 +43,7 @@ pub(super) struct Siding {
     pub(super) mouth: Point,
     /// It is no narrow place itself.
     pub(super) is_open: bool,
-    /// It lies past the leader, who must back away first.
-    pub(super) is_swap: bool,
+    pub(super) purpose: Purpose,
 }
 
 impl Referee<'_> {
@@ -70,7 +70,7 @@ impl Referee<'_> {
         let deeper = flood.extend(scout, place, outward * (COMFORT * span));
         let is_better = gap < CLEAR + COMFORT && nearest(flood.spot(deeper)).0 > gap + 0.01;
         let place = if is_better { deeper } else { place };
-        Some(Siding { place, leader, mouth: mouth.point(), is_open, is_swap: false })
+        Some(Siding { place, leader, mouth: mouth.point(), is_open, purpose: Purpose::Passing })
     }
 
     /// One arm of the nearest fork that lies past another agent, who will take the second.
@@ -97,7 +97,13 @@ impl Referee<'_> {
         let ahead = flood.way_back(far).take_while(is_off_side).last()?;
         let is_side_taken = gap(other.spot, side) + 0.1 * span < gap(other.spot, far);
         let place = if is_side_taken { ahead } else { side };
-        Some(Siding { place, leader, mouth: mouth.point(), is_open: false, is_swap: true })
+        Some(Siding {
+            place,
+            leader,
+            mouth: mouth.point(),
+            is_open: false,
+            purpose: Purpose::Swapping,
+        })
     }
 
     /// Those near an agent who hold their places, or have a flag.

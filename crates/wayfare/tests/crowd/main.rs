@@ -2,6 +2,7 @@
 
 mod alone;
 mod changes;
+mod dead_ends;
 mod floor;
 mod leaps;
 mod links;
