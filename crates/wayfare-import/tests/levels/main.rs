@@ -1,5 +1,6 @@
 //! Reading 3D levels.
 
+mod crowds;
 mod gltf;
 mod obj;
 mod shared;

@@ -15,7 +15,7 @@ fn data(file: &str) -> PathBuf {
     PathBuf::from(std::env::var_os("WAYFARE_DATA").unwrap_or(beside_checkout.into())).join(file)
 }
 
-fn level(file: &str, scale: f32) -> Level {
+pub fn level(file: &str, scale: f32) -> Level {
     read(&data(file), &Options { scale, ..Options::default() }).unwrap()
 }
 

@@ -3,7 +3,8 @@
 
 use super::{
     agent::{Agent, Errand, News, Progress, Want},
-    neighbours::Bearing,
+    contact::Contact,
+    neighbours::{Bearing, Role},
     planes::direction,
     routes::{Bend, Routes},
     turn::Turn,
@@ -19,6 +20,8 @@ const DRIFT: f64 = 0.1;
 const COURSE: f64 = 10.0;
 /// A new route that is this many radii longer than the old is another way.
 const DETOUR: f64 = 8.0;
+/// The paces after which it takes off from beside a link, if one on another keeps it from the start.
+const PINNED: f32 = 5.0;
 /// It brakes with this share of its acceleration.
 const BRAKING: f64 = 0.7;
 
@@ -174,7 +177,7 @@ impl Turn<'_> {
         let Progress { bend, next, is_doubtful, .. } = self.agent.route;
         if bend.takes_off()
             && !is_doubtful
-            && bend.at().distance(self.agent.spot.at) <= self.takeoff_reach()
+            && bend.at().distance(self.agent.spot.at) <= self.takeoff_reach(bend)
         {
             self.agent.news.add(News::WANTS_LINK);
         }
@@ -188,9 +191,24 @@ impl Turn<'_> {
     }
 
     /// Undisturbed, it takes off from the very point; in a throng or under physics, from near enough.
-    fn takeoff_reach(&self) -> f64 {
-        let is_undisturbed = self.notes.contacts.is_empty() && !self.agent.has_strayed;
-        self.agent.scale() * if is_undisturbed { 1e-3 } else { 0.5 }
+    /// One on a link cannot back off, so whoever it pins goes from where it stands.
+    fn takeoff_reach(&self, takeoff: Bend) -> f64 {
+        let (agent, contacts) = (&*self.agent, &self.notes.contacts);
+        let is_pinned = || {
+            let touching = || contacts.iter().filter(|contact| contact.is_touching());
+            let glides = |contact: &Contact| contact.other.role == Role::Gliding;
+            let is_ahead =
+                |contact: &&Contact| contact.normal.dot(takeoff.at() - agent.spot.at) > 0.0;
+            touching().any(glides) && touching().filter(is_ahead).all(glides) && self.sees(takeoff)
+        };
+        let radii = if contacts.is_empty() && !agent.has_strayed {
+            1e-3
+        } else if agent.route.stalled > PINNED * agent.pace() && is_pinned() {
+            2.0
+        } else {
+            0.5
+        };
+        radii * agent.scale()
     }
 
     fn is_past_corner(&self, is_looking: bool) -> bool {

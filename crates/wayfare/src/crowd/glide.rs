@@ -3,7 +3,9 @@
 use super::{
     EventKind,
     agent::{Agent, Errand, Footing, News},
+    contact::Contact,
     neighbours::{Presence, Role},
+    planes::nearest_allowed,
     turn::Turn,
 };
 use crate::{
@@ -11,17 +13,20 @@ use crate::{
     map::{Spot, is_leap},
 };
 
+/// One on a link swerves only if it keeps this share of its way. That takes it a tenth of a radius aside.
+const BRUSH: f64 = 0.9;
+
 impl Agent {
     /// Puts it at the far end of its link.
     pub(super) fn land(&mut self) {
         let point = self.route.bend.point;
-        (self.spot, self.height, self.anchor) = (Spot::near(point), point[2], point);
+        (self.spot, self.height) = (Spot::near(point), point[2]);
         (self.footing, self.is_located, self.moved_to) = (Footing::Ground, false, None);
         (self.route.best, self.route.stalled, self.is_stuck) = (self.route.bend.rest, 0.0, false);
         self.news.add(EventKind::LeftLink);
         if self.errand == Errand::None {
             self.news.add(News::ENDED_ROUTE);
-            self.velocity = Vec2::ZERO;
+            (self.anchor, self.velocity) = (point, Vec2::ZERO);
         }
     }
 }
@@ -71,7 +76,8 @@ impl Turn<'_> {
                     1.0
                 })
             });
-        self.glide(target, intent * allowed, share * allowed);
+        let (velocity, allowed) = self.brush_past(intent, allowed);
+        self.glide(target, velocity, share * allowed);
         let agent = &mut *self.agent;
         agent.route.stalled = if allowed < 0.05 {
             agent.route.stalled + self.scene.seconds as f32
@@ -92,6 +98,18 @@ impl Turn<'_> {
         let ahead = if is_leaping { rise } else { rise.clamp(-height, height) * 0.5 };
         presence.span = [presence.span[0] + ahead.min(0.0), presence.span[1] + ahead.max(0.0)];
         presence
+    }
+
+    /// The velocity for a share of its intent, and that share. A touch from the side does not stop it.
+    fn brush_past(&mut self, intent: Vec2, allowed: f64) -> (Vec2, f64) {
+        if allowed < BRUSH && !self.notes.contacts.iter().any(Contact::overlaps) {
+            let velocity = nearest_allowed(&mut self.notes.planes, intent, intent.length());
+            let share = velocity.dot(intent) / intent.dot(intent);
+            if share >= BRUSH {
+                return (velocity, share);
+            }
+        }
+        (intent * allowed, allowed)
     }
 
     fn is_leaping(&self) -> bool {

@@ -10,7 +10,7 @@ use super::{
     neighbours::{Presence, Role},
     turn::{Resolve, Turn},
 };
-use crate::geometry::coordinates::Point;
+use crate::geometry::{Vec2, coordinates::Point};
 use serde::{Deserialize, Serialize};
 
 // Patience, in paces.
@@ -143,7 +143,9 @@ impl Turn<'_> {
         if !self.shares_goal_with(other)
             && (is_cornered || is_walker && !is_leaving && is_too_narrow())
         {
-            let is_urgent = is_cornered || is_backing || agent.yielding.lay_by.is_some();
+            let is_jammed = resolve.is_deadlocked && agent.velocity == Vec2::ZERO;
+            let is_urgent =
+                is_cornered || is_jammed || is_backing || agent.yielding.lay_by.is_some();
             self.agent.yielding.appeal = Some(Appeal { pusher: other.index, is_urgent });
             self.agent.news.add(News::WANTS_REFEREE);
         }

@@ -76,6 +76,11 @@ impl Agent {
         self.route.stalled > OVERDUE * self.pace()
     }
 
+    /// Courtesy must end: stones may form a ring, and whoever's turn it is may be hemmed in.
+    fn has_patience(&self) -> bool {
+        self.route.stalled < 3.0 * OVERDUE * self.pace()
+    }
+
     fn is_short_walk(&self, from: Point, to: Point) -> bool {
         distance(from, to) < STEPPING_STONE * self.scale()
     }
@@ -167,13 +172,15 @@ impl Core {
         if stones == 0 || !agent.settings.avoids {
             return true;
         }
+        let is_patient = agent.has_patience();
+        // A long wait in a queue is no reason to jump at one who will soon go on.
+        let is_minded =
+            |other: &&Agent| other.settings.avoids && (is_patient || other.has_patience());
         let others = || {
             let others = crossing.iter().filter(|&&other| other != index);
-            others.map(|&other| &self.agents[other as usize]).filter(|other| other.settings.avoids)
+            others.map(|&other| &self.agents[other as usize]).filter(is_minded)
         };
         let (first, stone) = (self.way(agent), hops[0][1].point);
-        // Stones may form a ring, and whoever's turn it is may be hemmed in.
-        let is_patient = agent.route.stalled < 3.0 * OVERDUE * agent.pace();
         let overdue = self.crossings.overdue.iter().map(|&other| &self.agents[other as usize]);
         let overdue =
             overdue.filter(|other| is_patient && other.route.stalled > agent.route.stalled);
@@ -191,7 +198,7 @@ impl Core {
             let room = 2.0 * (agent.scale() + other.scale());
             distance(bound_for, stone) < room.min(distance(bound_for, agent.point()))
         };
-        !(is_patient && others().any(takes_stone))
+        !others().any(takes_stone)
             && (crossing.contains(&index) || !hops[..=stones].iter().any(is_met))
     }
 

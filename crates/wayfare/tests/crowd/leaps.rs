@@ -135,3 +135,34 @@ fn a_stream_over_stepping_stones_lets_an_oncomer_have_its_turn() {
     }
     assert!(crowd.agent(oncomer).unwrap().position[0] < 0.0);
 }
+
+#[test]
+fn a_long_queue_drops_down_a_flight_of_narrow_treads() {
+    for seed in 0..8 {
+        let width = 2.0 + 0.25 * seed as f32;
+        let tread = |n: u8| {
+            [1.33 * f32::from(n), 1.33 * f32::from(n + 1), 6.65 - 1.33 * f32::from(n), width]
+        };
+        let banks = [[-20.0, 0.0, 7.98, 12.0], [6.65, 30.0, 0.0, 12.0]];
+        let mesh = platforms(&Vec::from_iter((0..5).map(tread).chain(banks)));
+        let (mut crowd, mut rng) = (Crowd::new(), fastrand::Rng::with_seed(seed));
+        for place in 0..40_u8 {
+            let [x, z] = [place / 5, place % 5].map(|line| 2.0 * f32::from(line) + 0.5 * rng.f32());
+            send(&mut crowd, [[-18.0 + x, 7.98, z - 4.0], [13.0 + x, 0.0, z - 4.0]], 3.5);
+        }
+        arrive(&mut crowd, &mesh, 200);
+    }
+}
+
+#[test]
+fn one_who_is_shoved_over_a_gap_jumps_back_to_its_place() {
+    let mesh = platforms(&[[-10.0, 0.0, 0.0, 8.0], [1.4, 10.0, 0.0, 8.0]]);
+    let (mut crowd, place) = (Crowd::new(), [-3.0, 0.0, 0.0]);
+    send(&mut crowd, [place; 2], 3.5);
+    arrive(&mut crowd, &mesh, 1);
+    let id = crowd.agents().next().unwrap().id;
+    crowd.set_position(id, [4.0, 0.0, 0.0]).unwrap();
+    (0..200).for_each(|_| crowd.step(&mesh, 0.05).unwrap());
+    let [x, _, z] = crowd.agent(id).unwrap().position;
+    assert!((x - place[0]).abs() + z.abs() < 0.02, "{x} {z}");
+}
