@@ -189,7 +189,7 @@ typedef enum WfEventKind {
     WF_EVENT_KIND_STUCK,
     // It reached the start of a link.
     WF_EVENT_KIND_ENTERED_LINK,
-    // It reached the far end of a link.
+    // It reached the far end of a link, or was held up and stepped off it onto the ground.
     WF_EVENT_KIND_LEFT_LINK,
     // It is off the map.
     WF_EVENT_KIND_LEFT_MAP,

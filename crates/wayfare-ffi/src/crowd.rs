@@ -54,7 +54,7 @@ pub enum WfEventKind {
     Stuck,
     /// It reached the start of a link.
     EnteredLink,
-    /// It reached the far end of a link.
+    /// It reached the far end of a link, or was held up and stepped off it onto the ground.
     LeftLink,
     /// It is off the map.
     LeftMap,

@@ -172,7 +172,7 @@ namespace Wayfare
         Stuck,
         /// <summary>It reached the start of a link.</summary>
         EnteredLink,
-        /// <summary>It reached the far end of a link.</summary>
+        /// <summary>It reached the far end of a link, or was held up and stepped off it onto the ground.</summary>
         LeftLink,
         /// <summary>It is off the map.</summary>
         LeftMap,

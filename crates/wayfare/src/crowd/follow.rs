@@ -191,7 +191,7 @@ impl Turn<'_> {
     }
 
     /// Undisturbed, it takes off from the very point; in a throng or under physics, from near enough.
-    /// One on a link cannot back off, so whoever it pins goes from where it stands.
+    /// One on a link cannot step aside, so whoever it pins goes from where it stands.
     fn takeoff_reach(&self, takeoff: Bend) -> f64 {
         let (agent, contacts) = (&*self.agent, &self.notes.contacts);
         let is_pinned = || {

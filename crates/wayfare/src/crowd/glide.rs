@@ -4,25 +4,37 @@ use super::{
     EventKind,
     agent::{Agent, Errand, Footing, News},
     contact::Contact,
+    links::HELD_UP,
     neighbours::{Presence, Role},
     planes::nearest_allowed,
     turn::Turn,
 };
 use crate::{
-    geometry::Vec2,
+    geometry::{Vec2, coordinates::Point},
     map::{Spot, is_leap},
 };
 
-/// One on a link swerves only if it keeps this share of its way. That takes it a tenth of a radius aside.
-const BRUSH: f64 = 0.9;
+/// One on a link swerves only if it keeps this share of its way, which takes it half a radius aside.
+const BRUSH: f64 = 0.55;
+
+// In paces that it is held up on a link.
+/// Until it passes through others who are on links.
+const PATIENCE: f32 = 10.0;
+/// It presses on and backs off by turns.
+const PRESSING: f32 = 12.0;
+const BACKING: f32 = 3.0;
 
 impl Agent {
     /// Puts it at the far end of its link.
     pub(super) fn land(&mut self) {
-        let point = self.route.bend.point;
+        self.land_at(self.route.bend.point);
+    }
+
+    pub(super) fn land_at(&mut self, point: Point) {
         (self.spot, self.height) = (Spot::near(point), point[2]);
         (self.footing, self.is_located, self.moved_to) = (Footing::Ground, false, None);
-        (self.route.best, self.route.stalled, self.is_stuck) = (self.route.bend.rest, 0.0, false);
+        (self.route.best, self.route.stalled) = (self.left_of_route() as f32, 0.0);
+        self.is_stuck = false;
         self.news.add(EventKind::LeftLink);
         if self.errand == Errand::None {
             self.news.add(News::ENDED_ROUTE);
@@ -44,60 +56,95 @@ impl Turn<'_> {
     }
 
     pub(super) fn cross_link(&mut self) -> Presence {
-        let landing = Spot::near(self.agent.route.bend.point);
         if !self.agent.settings.crosses_links {
             self.agent.velocity = Vec2::ZERO;
             return self.agent.presence(self.me.index);
         }
-        // A drop or a jump is known to be free only level to above its landing, and then down.
-        let (agent, is_leaping) = (&*self.agent, self.is_leaping());
-        let is_level = is_leaping
-            && landing.height < agent.height
-            && agent.spot.at.distance(landing.at) > agent.rounding();
-        let target = if is_level { Spot { height: agent.height, ..landing } } else { landing };
-        let (intent, share) = self.head_for(target);
-        self.set_limits();
-        // Two whose links cross would otherwise wait for each other for ever.
-        let is_patient = self.agent.route.stalled < 10.0 * self.agent.pace();
-        let limits = self.notes.contacts.iter().zip(&self.notes.planes);
-        let allowed = limits
-            .filter(|(contact, _)| is_patient || contact.other.role != Role::Gliding)
-            .fold(1.0_f64, |allowed, (contact, limit)| {
-                let is_underfoot = contact.overlaps()
-                    && contact.other.role != Role::Gliding
-                    && target.height != self.agent.height
-                    && is_patient;
-                let rate = intent.dot(limit.normal);
-                allowed.min(if is_underfoot {
-                    0.0
-                } else if rate > limit.limit {
-                    limit.limit / rate
-                } else {
-                    1.0
-                })
-            });
-        let (velocity, allowed) = self.brush_past(intent, allowed);
-        self.glide(target, velocity, share * allowed);
-        let agent = &mut *self.agent;
-        agent.route.stalled = if allowed < 0.05 {
-            agent.route.stalled + self.scene.seconds as f32
-        } else if is_patient {
-            0.0
-        } else {
-            agent.route.stalled
+        let (landing, is_leaping) = (Spot::near(self.agent.route.bend.point), self.is_leaping());
+        let intent = match self.retreat(is_leaping) {
+            Some(takeoff) => self.back_off(takeoff),
+            None => self.press_on(landing, is_leaping),
         };
-        agent.is_stuck &= allowed < 0.05;
-        if share * allowed >= 1.0 && target == landing {
-            agent.land();
-        } else if allowed < 0.05 && agent.route.stalled > self.scene.stuck_after {
-            agent.be_stuck();
-        }
+        let agent = &*self.agent;
         let mut presence = Presence { intent: intent.to_f32(), ..agent.presence(self.me.index) };
         // It needs the room that it is about to climb or drop into: for a leap, all of it.
         let (rise, height) = (landing.height - agent.height, agent.settings.height);
         let ahead = if is_leaping { rise } else { rise.clamp(-height, height) * 0.5 };
         presence.span = [presence.span[0] + ahead.min(0.0), presence.span[1] + ahead.max(0.0)];
         presence
+    }
+
+    /// Where to back towards, if it is time to let out whoever it may have pinned.
+    fn retreat(&self, is_leaping: bool) -> Option<Spot> {
+        let agent = &*self.agent;
+        let takeoff = Spot::near(agent.takeoff(self.scene.routes)?.point);
+        let is_due = agent.route.stalled / agent.pace() % (PRESSING + BACKING) > PRESSING;
+        let is_falling = is_leaping && agent.height < takeoff.height - agent.scale() as f32;
+        (is_due && !is_falling).then_some(takeoff)
+    }
+
+    /// Both give the velocity that it would like.
+    fn back_off(&mut self, takeoff: Spot) -> Vec2 {
+        let (intent, share) = self.head_for(takeoff);
+        let allowed = self.allowed_share(intent, takeoff, true);
+        self.glide(takeoff, intent * allowed, share * allowed);
+        self.agent.route.stalled += self.scene.seconds as f32;
+        intent
+    }
+
+    fn press_on(&mut self, landing: Spot, is_leaping: bool) -> Vec2 {
+        // A drop or a jump is known to be free only level to above its landing, and then down.
+        let agent = &*self.agent;
+        let is_level = is_leaping
+            && landing.height < agent.height
+            && agent.spot.at.distance(landing.at) > agent.rounding();
+        let target = if is_level { Spot { height: agent.height, ..landing } } else { landing };
+        // Two whose links cross would otherwise wait for each other for ever.
+        let is_patient = agent.route.stalled < PATIENCE * agent.pace();
+        let (intent, share) = self.head_for(target);
+        let allowed = self.allowed_share(intent, target, is_patient);
+        let (velocity, allowed) = self.brush_past(intent, allowed);
+        self.glide(target, velocity, share * allowed);
+        let agent = &mut *self.agent;
+        let (is_blocked, left) = (allowed < 0.05, agent.left_of_route() as f32);
+        agent.route.best = if is_patient { left } else { agent.route.best.min(left) };
+        if is_blocked || left > agent.route.best {
+            agent.route.stalled += self.scene.seconds as f32;
+        } else if is_patient {
+            (agent.route.stalled, agent.is_stuck) = (0.0, false);
+        }
+        if share * allowed >= 1.0 && target == landing {
+            agent.land();
+        } else if is_blocked {
+            let has_left = agent.route.stalled > HELD_UP * agent.pace()
+                && agent.step_off(self.scene.map, self.scene.routes);
+            if !has_left && agent.route.stalled > self.scene.stuck_after {
+                agent.be_stuck();
+            }
+        }
+        intent
+    }
+
+    /// The share of a velocity that others leave it. Unless it `is_patient`, only those on the ground count.
+    fn allowed_share(&mut self, intent: Vec2, target: Spot, is_patient: bool) -> f64 {
+        self.set_limits();
+        let limits = self.notes.contacts.iter().zip(&self.notes.planes);
+        let limits =
+            limits.filter(|(contact, _)| is_patient || contact.other.role != Role::Gliding);
+        limits.fold(1.0_f64, |allowed, (contact, limit)| {
+            let is_underfoot = contact.overlaps()
+                && contact.other.role != Role::Gliding
+                && target.height != self.agent.height
+                && is_patient;
+            let rate = intent.dot(limit.normal);
+            allowed.min(if is_underfoot {
+                0.0
+            } else if rate > limit.limit {
+                limit.limit / rate
+            } else {
+                1.0
+            })
+        })
     }
 
     /// The velocity for a share of its intent, and that share. A touch from the side does not stop it.

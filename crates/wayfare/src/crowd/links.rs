@@ -11,14 +11,15 @@ use super::{
 };
 use crate::{
     geometry::coordinates::{Point, distance},
+    map::Ground,
     sort::Sort,
 };
 use serde::{Deserialize, Serialize};
 
 /// The paces after which one at a link has waited long enough.
 const OVERDUE: f32 = 20.0;
-/// And those after which one on a link no longer keeps others off it.
-const HELD_UP: f32 = 2.0;
+/// And those after which one on a link is held up. It no longer keeps others off, and lands if it can.
+pub(super) const HELD_UP: f32 = 2.0;
 /// Two links with a walk of fewer radii between them leave no room to pass there.
 const STEPPING_STONE: f64 = 6.0;
 
@@ -102,7 +103,12 @@ impl Core {
         }
     }
 
-    pub(super) fn admit_to_links(&mut self, neighbours: &Neighbours, seconds: f32) {
+    pub(super) fn admit_to_links(
+        &mut self,
+        map: &dyn Ground,
+        neighbours: &Neighbours,
+        seconds: f32,
+    ) {
         let mut waiting = std::mem::take(&mut self.crossings.waiting);
         let agents = &self.agents;
         self.crossings.crossing.retain(|&index| {
@@ -127,6 +133,7 @@ impl Core {
             if self.may_cross(index, &waiting[..place])
                 && self.are_stones_free(index)
                 && !self.plans_round_holder(index, neighbours, seconds)
+                && !self.walks_to_brink(index as usize, map, neighbours)
             {
                 self.start_crossing(index as usize);
             }
@@ -146,7 +153,8 @@ impl Core {
                 .any(|other| way.meets(self.way(other)) && is_in_the_way(other, self.way(other)))
         };
         let is_far_ahead = |other: &Agent, theirs| {
-            way.goes_with(theirs) && distance(other.point(), agent.point()) >= spacing
+            let starts = [agent.point(), agent.route.bend.point];
+            way.goes_with(theirs) && starts.iter().all(|&at| distance(other.point(), at) >= spacing)
         };
         // One on a stepping stone must get off it before it is anyone else's turn.
         let earlier = if self.crossings.crossing.contains(&index) { &[] } else { earlier };

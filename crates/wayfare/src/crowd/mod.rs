@@ -17,6 +17,7 @@
 //! ```
 
 mod agent;
+mod brink;
 mod census;
 mod claim;
 mod contact;

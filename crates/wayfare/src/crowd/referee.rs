@@ -70,11 +70,11 @@ impl Referee<'_> {
     fn settle(&mut self, index: usize, appeal: Appeal) {
         let pusher = appeal.pusher as usize;
         let Presence { claim, borrowed, .. } = self.core.presences[pusher];
-        let (claim, agent) = (claim.max(borrowed), &mut self.core.agents[index]);
+        let agent = &mut self.core.agents[index];
         agent.yielding.pressed = 0.0;
-        if !agent.may_be_sent_aside(claim) {
-            return;
-        }
+        // Whoever outbid one who cannot make way would stand against it for ever.
+        let claim = [claim, borrowed].into_iter().filter(|claim| !claim.is_unyielding()).max();
+        let Some(claim) = claim.filter(|&claim| agent.may_be_sent_aside(claim)) else { return };
         // Its own place may be out of the way.
         if agent.errand == Errand::None && agent.displacement() > 2.0 * agent.scale() {
             agent.set_out_to_return();

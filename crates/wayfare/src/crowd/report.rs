@@ -66,7 +66,7 @@ pub enum EventKind {
     Stuck,
     /// It became [`State::OnLink`].
     EnteredLink,
-    /// It reached the far end of a link.
+    /// It reached the far end of a link, or was held up and stepped off it onto the ground.
     LeftLink,
     /// It became [`State::OffMap`].
     LeftMap,

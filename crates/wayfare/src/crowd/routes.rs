@@ -86,6 +86,12 @@ impl Routes {
         span
     }
 
+    /// Moves a corner along the leg that starts there.
+    pub(super) fn advance(&mut self, span: Span, corner: u32, point: Point) {
+        let bend = &mut self.bends[(span.start + corner) as usize];
+        (bend.rest, bend.point) = (bend.rest - distance(bend.point, point) as f32, point);
+    }
+
     fn take_block(&mut self, len: u32) -> u32 {
         let (class, size) = block_for(len);
         if self.free.len() <= class {

@@ -193,7 +193,7 @@ impl Step<'_> {
         }
         let Workspace { docket, neighbours, .. } = self.work;
         Referee { core: self.core, docket, map: self.map, neighbours }.hear_appeals();
-        self.core.admit_to_links(&self.work.neighbours, seconds as f32);
+        self.core.admit_to_links(self.map, &self.work.neighbours, seconds as f32);
     }
 
     /// Does what agents could not do side by side, in the order of their slots. Gives the last

@@ -4,6 +4,7 @@ mod alone;
 mod changes;
 mod dead_ends;
 mod floor;
+mod islands;
 mod leaps;
 mod links;
 mod machinery;
