@@ -14,16 +14,21 @@ const STRIDES: u32 = 16;
 const STRIDE: f64 = 0.5;
 
 impl Agent {
-    /// Has one on a link step off it, if it is over ground from which it can walk to the landing. One
-    /// who set out from beside its take-off and has not got there may walk to that instead.
-    pub(super) fn step_off(&mut self, map: &dyn Ground, routes: &Routes) -> bool {
+    /// Has one on a link step off it, if it is over ground from which it can walk to the landing. It
+    /// goes back to its take-off instead if it has yet to get there, or if it `pins_walker`.
+    pub(super) fn step_off(
+        &mut self,
+        map: &dyn Ground,
+        routes: &Routes,
+        pins_walker: bool,
+    ) -> bool {
         let here = self.place_for(map, self.body()).filter(|_| map.has_walls());
         let Some((here, takeoff)) = here.zip(self.takeoff(routes)) else { return false };
         let can_walk_to = |bend: Bend| map.is_clear(self.body(), here, bend.point);
         if !can_walk_to(self.route.bend) {
             let (aside, along) = (here.at - takeoff.at(), self.route.bend.at() - takeoff.at());
             let is_short = aside.dot(along) < 0.0 && aside.length() > STRIDE * self.scale();
-            if !is_short || !can_walk_to(takeoff) {
+            if !(is_short || pins_walker) || !can_walk_to(takeoff) {
                 return false;
             }
             self.aim_at(routes, self.route.next - 1);

@@ -4,6 +4,7 @@
 use super::{
     agent::{Agent, Errand, News, Progress, Want},
     contact::Contact,
+    glide::pins_walker,
     neighbours::{Bearing, Role},
     planes::direction,
     routes::{Bend, Routes},
@@ -178,6 +179,7 @@ impl Turn<'_> {
         if bend.takes_off()
             && !is_doubtful
             && bend.at().distance(self.agent.spot.at) <= self.takeoff_reach(bend)
+            && !self.would_pin_walker()
         {
             self.agent.news.add(News::WANTS_LINK);
         }
@@ -209,6 +211,14 @@ impl Turn<'_> {
             0.5
         };
         radii * agent.scale()
+    }
+
+    /// On the ground it can still be asked to make way, so it stays there for a while.
+    fn would_pin_walker(&self) -> bool {
+        let landing = self.bends().get(self.agent.route.next as usize + 1);
+        let pins =
+            |landing: &Bend| pins_walker(&self.notes.contacts, landing.at() - self.agent.spot.at);
+        self.agent.has_patience() && landing.is_some_and(pins)
     }
 
     fn is_past_corner(&self, is_looking: bool) -> bool {

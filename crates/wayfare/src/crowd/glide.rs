@@ -6,7 +6,7 @@ use super::{
     contact::Contact,
     links::HELD_UP,
     neighbours::{Presence, Role},
-    planes::nearest_allowed,
+    planes::{direction, nearest_allowed},
     turn::Turn,
 };
 use crate::{
@@ -23,6 +23,16 @@ const PATIENCE: f32 = 10.0;
 /// It presses on and backs off by turns.
 const PRESSING: f32 = 12.0;
 const BACKING: f32 = 3.0;
+
+/// Whether a walker who gets nowhere stands right in the way of one who would go off in a direction.
+pub(super) fn pins_walker(contacts: &[Contact], way: Vec2) -> bool {
+    contacts.iter().any(|Contact { other, normal, gap, span }| {
+        other.role == Role::Walking
+            && *gap < 0.05 * span
+            && normal.dot(direction(way)) > 0.5
+            && Vec2::from(other.velocity).length() < 0.1 * span
+    })
+}
 
 impl Agent {
     /// Puts it at the far end of its link.
@@ -61,12 +71,14 @@ impl Turn<'_> {
             return self.agent.presence(self.me.index);
         }
         let (landing, is_leaping) = (Spot::near(self.agent.route.bend.point), self.is_leaping());
-        let intent = match self.retreat(is_leaping) {
+        let retreat = self.retreat(is_leaping);
+        let intent = match retreat {
             Some(takeoff) => self.back_off(takeoff),
             None => self.press_on(landing, is_leaping),
         };
         let agent = &*self.agent;
         let mut presence = Presence { intent: intent.to_f32(), ..agent.presence(self.me.index) };
+        presence.flags |= if retreat.is_some() { Presence::BACKING } else { 0 };
         // It needs the room that it is about to climb or drop into: for a leap, all of it.
         let (rise, height) = (landing.height - agent.height, agent.settings.height);
         let ahead = if is_leaping { rise } else { rise.clamp(-height, height) * 0.5 };
@@ -117,7 +129,11 @@ impl Turn<'_> {
             agent.land();
         } else if is_blocked {
             let has_left = agent.route.stalled > HELD_UP * agent.pace()
-                && agent.step_off(self.scene.map, self.scene.routes);
+                && agent.step_off(
+                    self.scene.map,
+                    self.scene.routes,
+                    pins_walker(&self.notes.contacts, intent),
+                );
             if !has_left && agent.route.stalled > self.scene.stuck_after {
                 agent.be_stuck();
             }
@@ -125,12 +141,18 @@ impl Turn<'_> {
         intent
     }
 
-    /// The share of a velocity that others leave it. Unless it `is_patient`, only those on the ground count.
+    /// The share of a velocity that others leave it. Unless it `is_patient`, it minds those on links
+    /// only if it follows them.
     fn allowed_share(&mut self, intent: Vec2, target: Spot, is_patient: bool) -> f64 {
         self.set_limits();
         let limits = self.notes.contacts.iter().zip(&self.notes.planes);
-        let limits =
-            limits.filter(|(contact, _)| is_patient || contact.other.role != Role::Gliding);
+        let is_leader = |Contact { other, normal, .. }: &Contact| {
+            let [mine, theirs] = [intent, other.intent.into()].map(direction);
+            other.is(Presence::BACKING) || mine.dot(theirs).min(mine.dot(*normal)) > 0.7
+        };
+        let limits = limits.filter(|(contact, _)| {
+            is_patient || contact.other.role != Role::Gliding || is_leader(contact)
+        });
         limits.fold(1.0_f64, |allowed, (contact, limit)| {
             let is_underfoot = contact.overlaps()
                 && contact.other.role != Role::Gliding

@@ -78,7 +78,7 @@ impl Agent {
     }
 
     /// Courtesy must end: stones may form a ring, and whoever's turn it is may be hemmed in.
-    fn has_patience(&self) -> bool {
+    pub(super) fn has_patience(&self) -> bool {
         self.route.stalled < 3.0 * OVERDUE * self.pace()
     }
 

@@ -5,6 +5,7 @@ mod changes;
 mod dead_ends;
 mod floor;
 mod islands;
+mod ladders;
 mod leaps;
 mod links;
 mod machinery;
