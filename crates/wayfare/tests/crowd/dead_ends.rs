@@ -40,7 +40,7 @@ fn one_who_waits_to_go_in_last_goes_on_when_the_reason_is_gone() {
         assert!(distance(world.at(last), [-3.0, 3.0]) < 0.5, "{sort:?}");
         match reason {
             0 => world.crowd.stop(first).unwrap(),
-            1 => _ = world.crowd.remove(first).unwrap(),
+            1 => world.crowd.remove(first).unwrap(),
             _ => world.crowd.set_destination(last, [-3.0, 8.0]).unwrap(),
         }
         world.track(last, State::Arrived, if reason == 2 { 2.3 } else { 3.5 });
