@@ -109,7 +109,8 @@ impl Scout<'_> {
             let height = self.surface.height_at([x, line + self.agent.height / 2.0, z]);
             let Some(from) = height.map(|height| [x, height, z]) else { return [None; 2] };
             let [drop, jump] = self.leaps(from, outward);
-            [drop, jump.or_else(|| (count == 1).then(|| self.jump_from_tip(from, outward))?)]
+            let jump = jump.or_else(|| (count == 1).then(|| self.jump_from_tip(from, outward))?);
+            [drop.or_else(|| self.drop_down_cliff(from, outward, jump)), jump]
         };
         let (drops, jumps): (Vec<_>, Vec<_>) =
             (0..count).map(leaps_at).map(|[a, b]| (a, b)).unzip();
@@ -148,27 +149,51 @@ impl Scout<'_> {
     /// The drop and the jump from a point. A jump lands on the first ground that is higher than
     /// the drop's, so it never merely drops farther out.
     fn leaps(&self, from: [f32; 3], outward: Vec2) -> [Option<Leap>; 2] {
-        let Settings { drop_height, jump_distance, .. } = *self.linker.settings;
         let (step, rounding) = (self.agent.step, 0.1 * self.cell as f32);
-        let landing = |gap: f64, lowest: f32, highest: f32| {
+        let depths @ [lowest, _] = self.drop_heights(from);
+        let drop = self.landing(from, outward, DROP_REACH * self.cell, depths);
+        let lowest = drop.map_or(lowest, |drop| drop.to[1] + step + 2.0 * rounding);
+        let widest = self.linker.settings.jump_distance.into();
+        let jump = self.landing(from, outward, widest, [lowest, from[1] + step]);
+        [drop, jump].map(|leap| leap.filter(|leap| self.is_clear(leap, outward)))
+    }
+
+    /// A drop past the foot of a cliff that leans out, unless a jump leads down there already.
+    fn drop_down_cliff(&self, from: [f32; 3], outward: Vec2, jump: Option<Leap>) -> Option<Leap> {
+        let depths = self.drop_heights(from);
+        if jump.is_some_and(|jump| jump.to[1] <= depths[1]) {
+            return None;
+        }
+        let widest = widest_drop(self.linker.settings, &self.agent, self.cell);
+        self.landing(from, outward, widest, depths)
+            .filter(|drop| self.follows_cliff(drop, outward) && self.is_clear(drop, outward))
+    }
+
+    /// The lowest and the highest ground that a drop can lead to.
+    fn drop_heights(&self, from: [f32; 3]) -> [f32; 2] {
+        let (step, rounding) = (self.agent.step, 0.1 * self.cell as f32);
+        [from[1] - self.linker.settings.drop_height.max(step), from[1] - step - 2.0 * rounding]
+    }
+
+    /// The nearest ground between two heights, beyond a gap that is no wider than `widest`.
+    fn landing(
+        &self,
+        from: [f32; 3],
+        outward: Vec2,
+        widest: f64,
+        [lowest, highest]: [f32; 2],
+    ) -> Option<Leap> {
+        let rounding = 0.1 * self.cell as f32;
+        let count = libm::ceil(widest / (LANDING_SPACING * self.cell) - 1e-9) as usize;
+        (1..=count).find_map(|index| {
+            // A little more, because outlines may keep that much beyond the radius.
+            let gap = widest * index as f64 / count as f64 + 0.2 * self.cell;
             let length = 2.0 * f64::from(self.agent.radius) + gap;
             let [x, z] = (plan(from) + outward * length).to_f32();
-            let height = self.surface.height_at([x, from[1] + step + rounding, z])?;
+            let height = self.surface.height_at([x, from[1] + self.agent.step + rounding, z])?;
             let leap = Leap { from, to: [x, height, z], length };
             (height >= lowest - rounding && height <= highest + rounding).then_some(leap)
-        };
-        let gaps = |widest: f64| {
-            let count = libm::ceil(widest / (LANDING_SPACING * self.cell) - 1e-9) as usize;
-            // A little more, because outlines may keep that much beyond the radius.
-            (1..=count).map(move |index| widest * index as f64 / count as f64 + 0.2 * self.cell)
-        };
-        let lowest = from[1] - drop_height.max(step);
-        let drop = gaps(widest_drop(self.linker.settings, &self.agent, self.cell))
-            .find_map(|gap| landing(gap, lowest, from[1] - step - 2.0 * rounding))
-            .filter(|drop| self.follows_cliff(drop, outward));
-        let lowest = drop.map_or(lowest, |drop| drop.to[1] + step + 2.0 * rounding);
-        let jump = gaps(jump_distance.into()).find_map(|gap| landing(gap, lowest, from[1] + step));
-        [drop, jump].map(|leap| leap.filter(|leap| self.is_clear(leap, outward)))
+        })
     }
 
     /// Whether all but a few cells of the gap lie over a face that is between the two floors.
